@@ -1,0 +1,1 @@
+"""Gaintree: a REST service that builds, stores and compares decision trees."""

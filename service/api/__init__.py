@@ -1,0 +1,1 @@
+"""The HTTP interface: one blueprint for each resource, with its schemas."""

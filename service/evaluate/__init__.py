@@ -1,0 +1,1 @@
+"""How good a tree is: folds, metrics and comparison statistics."""

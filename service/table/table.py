@@ -1,0 +1,110 @@
+"""The encoded table that every other part works on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+ColumnType = Literal["categorical", "numeric", "date"]
+
+UNSEEN = -1.0
+"""The cell of a category that the attribute does not know."""
+
+_EPOCH = datetime(1970, 1, 1)
+_MILLISECOND = timedelta(milliseconds=1)
+
+
+def format_date(milliseconds: float) -> str:
+    """ISO 8601 for a date, which is held as whole milliseconds since 1970 in UTC."""
+    return (_EPOCH + milliseconds * _MILLISECOND).isoformat().removesuffix("T00:00:00")
+
+
+def parse_date(text: str) -> float:
+    """The inverse of `format_date`."""
+    return (datetime.fromisoformat(text) - _EPOCH) / _MILLISECOND
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """How a dataset's cells were read. Its trees carry this, to read new rows the same way."""
+
+    missing: Sequence[str] = ()
+    fold_case: bool = False
+    decimal: str | None = None
+    date_format: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Attribute:
+    """What a tree knows of a column."""
+
+    name: str
+    type: ColumnType
+    categories: Sequence[str] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """A column as dense ranks.
+
+    `values` holds each different value once, ascending: doubles, or strings in code-point order.
+    `codes` gives each row's index into it, in the narrowest unsigned type; `len(values)` means missing.
+    """
+
+    name: str
+    type: ColumnType
+    values: np.ndarray
+    codes: np.ndarray
+
+    @cached_property
+    def attribute(self) -> Attribute:
+        return Attribute(self.name, self.type, self.values.tolist() if self.type == "categorical" else ())
+
+    def cell_of_code(self, attribute: Attribute) -> np.ndarray:
+        """The cell that each code, the missing one included, stands for under `attribute`."""
+        if self.type != "categorical":
+            return np.append(self.values, np.nan)
+        if attribute is self.attribute:
+            return np.append(np.arange(len(self.values)), np.nan)
+        known = {category: index for index, category in enumerate(attribute.categories)}
+        return np.array([*(known.get(value, UNSEEN) for value in self.values), np.nan])
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Columns in file order, the target among them. The target is categorical and never missing."""
+
+    columns: Sequence[Column]
+    target: str
+    conventions: Conventions = field(default_factory=Conventions)
+
+    @cached_property
+    def by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    @property
+    def rows(self) -> int:
+        return len(self.labels)
+
+    @property
+    def labels(self) -> np.ndarray:
+        """Each row's index into `classes`."""
+        return self.by_name[self.target].codes
+
+    @property
+    def classes(self) -> Sequence[str]:
+        return self.by_name[self.target].attribute.categories
+
+    def cells(self, attributes: Sequence[Attribute], rows: np.ndarray | None = None) -> np.ndarray:
+        """Rows as a tree reads them: (attributes, rows) doubles.
+
+        A cell is a number, a date, an index into the attribute's categories, UNSEEN, or NaN for missing.
+        """
+        cells = np.empty((len(attributes), self.rows if rows is None else len(rows)))
+        for line, attribute in zip(cells, attributes, strict=True):
+            column = self.by_name[attribute.name]
+            line[:] = column.cell_of_code(attribute)[column.codes if rows is None else column.codes[rows]]
+        return cells
