@@ -1,0 +1,124 @@
+"""Connections to SQLite or PostgreSQL, and the two ways to use them: `read` and `write`."""
+
+import select
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import orjson
+from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url
+from sqlalchemy.orm import Session
+
+from ..errors import Refusal
+
+PATIENCE_SECONDS = 60
+"""How long to wait for a connection, or for SQLite's one write lock."""
+
+UNAVAILABLE = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
+"""The database is down, full or too busy. The same request may work later."""
+
+
+class Database:
+    """Connects on first use. A process that has used it must `close` it before it forks."""
+
+    def __init__(self, url: str) -> None:
+        self.url = _parse_url(url)
+        self.is_sqlite = self.url.get_backend_name() == "sqlite"
+        self.reader = self._engine(connections=8, isolation_level="AUTOCOMMIT")
+        self.writer = self.new_writer(durable=True)
+
+    def read(self) -> Session:
+        """A session outside any transaction: each statement sees all that is committed, and blocks nobody."""
+        return Session(self.reader)
+
+    @contextmanager
+    def write(self) -> Iterator[Session]:
+        """One transaction, on disk when the block ends. Never nest two, and keep it short."""
+        with Session(self.writer, expire_on_commit=False) as session, session.begin():
+            yield session
+
+    def close(self) -> None:
+        self.reader.dispose()
+        self.writer.dispose()
+
+    def new_writer(self, *, durable: bool) -> Engine:
+        """A power cut may undo the last commits of a writer that is not durable, but never half of one."""
+        if not self.is_sqlite:
+            engine = self._engine(connections=4)
+            if not durable:
+                _on_connect(engine, "SET synchronous_commit = off")
+            return engine
+        # With one connection, a process's writers queue in the pool instead of polling SQLite's lock.
+        engine = self._engine(connections=1)
+        _on_connect(engine, f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+        event.listen(engine, "begin", _take_write_lock)
+        return engine
+
+    def _engine(self, connections: int, **options: Any) -> Engine:
+        engine = create_engine(
+            self.url,
+            pool_size=connections,
+            max_overflow=0,
+            pool_timeout=PATIENCE_SECONDS,
+            pool_use_lifo=True,
+            connect_args=_SQLITE if self.is_sqlite else _POSTGRESQL,
+            json_serializer=_to_json,
+            json_deserializer=orjson.loads,
+            hide_parameters=True,
+            **options,
+        )
+        if self.is_sqlite:
+            _on_connect(engine, "PRAGMA foreign_keys = ON", f"PRAGMA journal_size_limit = {64 << 20}")
+        else:
+            # A frozen process must not hold its locks for ever.
+            _on_connect(engine, f"SET idle_in_transaction_session_timeout = '{PATIENCE_SECONDS}s'")
+            event.listen(engine, "checkout", _refuse_if_closed)
+        return engine
+
+
+_SQLITE = {"timeout": PATIENCE_SECONDS}
+_POSTGRESQL = {"connect_timeout": 5, "keepalives_idle": 10, "tcp_user_timeout": 30_000}
+
+
+def _parse_url(text: str) -> URL:
+    try:
+        url = make_url(text)
+    except (exc.ArgumentError, ValueError):
+        url = URL.create("unknown")
+    if url.get_backend_name() in ("postgres", "postgresql"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
+        return url
+    raise Refusal(
+        "bad_setting",
+        "GAINTREE_DATABASE_URL must look like sqlite:///path/to/file.db or postgresql://user:password@host/name.",
+    )
+
+
+def _to_json(value: Any) -> str:
+    return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY).decode()
+
+
+def _on_connect(engine: Engine, *statements: str) -> None:
+    @event.listens_for(engine, "connect")
+    def prepare(connection: Any, _record: Any) -> None:
+        for statement in statements:
+            connection.execute(statement)
+        connection.commit()
+
+
+def _take_write_lock(connection: Connection) -> None:
+    """A transaction that read first and asked for the lock later would fail at once if another had it."""
+    try:
+        connection.connection.execute("BEGIN IMMEDIATE")
+    except sqlite3.OperationalError as error:
+        raise exc.OperationalError("BEGIN IMMEDIATE", None, error) from error
+
+
+def _refuse_if_closed(connection: Any, _record: Any, _proxy: Any) -> None:
+    """An idle connection has something to read only if the server has left. This costs less than a ping."""
+    poll = select.poll()
+    poll.register(connection.fileno(), select.POLLIN)
+    if poll.poll(0):
+        raise exc.DisconnectionError

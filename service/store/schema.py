@@ -1,0 +1,60 @@
+"""Bringing a database to this release's schema."""
+
+import fcntl
+import os
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from importlib.resources import files
+from pathlib import Path
+
+from alembic import command
+from alembic.config import Config
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import func, select
+
+from ..errors import Refusal
+from .database import Database
+
+_ADVISORY_LOCK = int.from_bytes(b"gaintree")
+
+
+def upgrade(database: Database) -> None:
+    """Applies the missing migrations in one transaction. Hold `migration_lock` if others may do the same."""
+    if database.is_sqlite:
+        with database.reader.connect() as connection:
+            connection.exec_driver_sql("PRAGMA auto_vacuum = INCREMENTAL")
+            connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+    config = Config()
+    config.set_main_option("script_location", str(files("gaintree.migrations")).replace("%", "%%"))
+    known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
+    with database.writer.begin() as connection:
+        current = MigrationContext.configure(connection).get_current_revision()
+        if current and current not in known:
+            raise Refusal(
+                "newer_database",
+                f"The database was written by a newer release of Gaintree (schema {current}; this release "
+                f"knows up to {max(known)}). Upgrade Gaintree, or restore a backup made by this release.",
+            )
+        config.attributes["connection"] = connection
+        command.upgrade(config, "head")
+
+
+@contextmanager
+def migration_lock(database: Database) -> Iterator[None]:
+    """Lets servers that start together migrate in turn."""
+    if database.is_sqlite:
+        # The folder is locked, since closing a second handle on the file would drop SQLite's own locks.
+        folder = os.open(Path(database.url.database or "").parent, os.O_RDONLY)
+        try:
+            fcntl.flock(folder, fcntl.LOCK_EX)
+            yield
+        finally:
+            os.close(folder)
+        return
+    with closing(database.reader.connect()) as connection:
+        connection.detach()  # so that closing really ends the session, and its lock
+        # A blocked statement would deadlock with the holder's CREATE INDEX CONCURRENTLY, hence the polling.
+        while not connection.scalar(select(func.pg_try_advisory_lock(_ADVISORY_LOCK))):
+            connection.execute(select(func.pg_sleep(0.05)))
+        yield
