@@ -1,0 +1,110 @@
+"""What a run may ask of its validation."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from ..errors import Refusal
+
+MAX_FOLDS = 10_000
+"""In all repeats together."""
+
+
+@dataclass(frozen=True)
+class Validation:
+    """Stratified k-fold, unless `holdout` or `test_dataset_id` is given."""
+
+    folds: int = 10
+    repeats: int = 1
+    seed: int = 0
+    holdout: float | None = None
+    """The share of rows to test on."""
+    group_by: str | None = None
+    """A column whose rows with one value stay on one side of every split."""
+    test_dataset_id: str | None = None
+
+    def restrict(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        """A run's options with the group column ignored, since no new row will come from a known group."""
+        ignored = options.get("ignore", ())
+        if self.group_by is None or self.group_by in ignored:
+            return dict(options)
+        return {**options, "ignore": [*ignored, self.group_by]}
+
+
+def check_validation(
+    given: Mapping[str, Any],
+    options: Mapping[str, Any],
+    dataset: Mapping[str, Any],
+    test_dataset: Mapping[str, Any] | None = None,
+) -> dict[str, Any]:
+    """The given settings with the defaults that apply to them, or a Refusal.
+
+    It needs no rows. Of a dataset it reads `target`, `fingerprint` and `columns` (name, type, distinct).
+    """
+    given = {name: value for name, value in given.items() if value is not None}
+    validation = Validation(**given)
+    if test_dataset is not None:
+        _refuse_beside(given, "test_dataset_id", *(set(given) - {"test_dataset_id"}))
+        _check_test_dataset(dataset, test_dataset, options)
+        return given
+    if "holdout" in given:
+        _refuse_beside(given, "holdout", "folds")
+    if validation.group_by is not None:
+        _check_group(validation.group_by, dataset)
+    total = validation.repeats * (1 if validation.holdout else validation.folds)
+    if total > MAX_FOLDS:
+        message = f"That is {total:,} folds in all, and the limit is {MAX_FOLDS:,}. Lower folds or repeats."
+        raise Refusal("too_many_folds", message, option="repeats")
+    unused = "folds" if validation.holdout else "holdout"
+    return {name: value for name, value in asdict(validation).items() if value is not None and name != unused}
+
+
+def _refuse_beside(given: Mapping[str, Any], scheme: str, *others: str) -> None:
+    for name in sorted(given.keys() & others):
+        message = f"{name} has no meaning beside {scheme}. Leave out one of them."
+        raise Refusal("conflicting_validation", message, option=name)
+
+
+def _check_group(name: str, dataset: Mapping[str, Any]) -> None:
+    distinct = {column["name"]: column["distinct"] for column in dataset["columns"]}
+    if name not in distinct:
+        fault = "the dataset has no such column"
+    elif name == dataset["target"]:
+        fault = "it is the target"
+    elif distinct[name] < 2:
+        fault = "it has fewer than two values"
+    else:
+        return
+    message = f"Folds cannot be grouped by {name!r}: {fault}. Name a column that tells the groups apart."
+    raise Refusal("invalid_group", message, option="group_by", column=name)
+
+
+def _check_test_dataset(
+    dataset: Mapping[str, Any], test: Mapping[str, Any], options: Mapping[str, Any]
+) -> None:
+    def refuse(message: str, **place: str) -> Refusal:
+        return Refusal(
+            "invalid_test_dataset", f"The test dataset {message}", option="test_dataset_id", **place
+        )
+
+    if test["fingerprint"] == dataset["fingerprint"]:
+        raise refuse("holds the training rows themselves. Give other rows, or use folds.")
+    if test["target"] != dataset["target"]:
+        raise refuse(f"has the target {test['target']!r}. Upload it with target={dataset['target']}.")
+    unread = {*options.get("ignore", ()), options.get("weight_column")}
+    offered = {column["name"]: column for column in test["columns"]}
+    for column in dataset["columns"]:
+        name, kind = column["name"], column["type"]
+        if name not in offered:
+            if name not in unread:
+                raise refuse(f"lacks the column {name!r}. Add it, or list it under ignore.", column=name)
+        elif (
+            offered[name]["type"] != kind
+            and offered[name]["distinct"]
+            and name not in options.get("ignore", ())
+        ):
+            raise refuse(
+                f"has {name!r} as {offered[name]['type']}, and the training dataset has it as {kind}. "
+                "Upload one of them again with categorical= or numeric=.",
+                column=name,
+            )

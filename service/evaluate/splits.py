@@ -1,0 +1,83 @@
+"""Which rows each fold tests. This depends on nothing but the table and the settings."""
+
+import numpy as np
+
+from ..learn.folds import deal_folds
+from ..table import Table
+from .settings import Validation
+
+NEVER_TESTED = -1
+
+
+class Splits:
+    """Deals units into folds. A unit is a row, or with `group_by` a group of rows."""
+
+    def __init__(self, table: Table, validation: Validation) -> None:
+        self.table, self.validation = table, validation
+        self.unit_of_row: np.ndarray | slice = slice(None)
+        self.strata = table.labels
+        if validation.group_by is not None:
+            self.unit_of_row = _number_groups(table, validation.group_by)
+            self.strata = _rarest_class(table.labels, self.unit_of_row)
+        self.units = len(self.strata)
+        self.folds = 0 if self.units < 2 else 1 if validation.holdout else min(validation.folds, self.units)
+
+    def deal(self, repeat: int) -> np.ndarray:
+        """The fold that tests each row, or NEVER_TESTED."""
+        random = np.random.default_rng([self.validation.seed, repeat])
+        if not self.validation.holdout:
+            return deal_folds(self.strata, self.folds, random)[self.unit_of_row]
+        # Even steps through the units, lined up by class, give each class its share.
+        place = deal_folds(self.strata, self.units, random).astype(np.int64)
+        held = min(max(round(self.validation.holdout * self.units), 1), self.units - 1)
+        tested = (place * held + random.integers(self.units)) % self.units < held
+        return np.where(tested, 0, NEVER_TESTED).astype(np.int32)[self.unit_of_row]
+
+    def adjustments(self) -> dict[str, str]:
+        """Where the table is too small for the settings, by code."""
+        validation, notes = self.validation, {}
+        unit = "group" if validation.group_by else "row"
+        if not self.folds:
+            return {
+                "not_validated": f"With a single {unit} nothing can be held out, so there are no metrics."
+            }
+        if validation.holdout:
+            if not 0 < round(validation.holdout * self.units) < self.units:
+                notes["holdout_changed"] = f"The share was changed to leave one {unit} on its smaller side."
+        elif self.folds < validation.folds:
+            notes["fewer_folds"] = (
+                f"There are only {self.units} {unit}s, so {self.folds} folds were used, not {validation.folds}."
+            )
+        needed = 1 / validation.holdout if validation.holdout else self.folds
+        rare = np.flatnonzero(np.bincount(self.table.labels) < needed)
+        if len(rare):
+            notes["rare_classes"] = (
+                f"Too few rows to be tested in every fold: {name_some([self.table.classes[i] for i in rare])}. "
+                "A fold's averages over classes leave out those that it lacks."
+            )
+        if validation.group_by is not None:
+            notes["group_ignored"] = f"The trees do not use {validation.group_by!r}, which groups the folds."
+            if self.units > len(self.table.by_name[validation.group_by].values):
+                notes["ungrouped_rows"] = f"Each row without {validation.group_by!r} is a group of its own."
+        return notes
+
+
+def name_some(names: list[str], most: int = 5) -> str:
+    shown = ", ".join(map(repr, names[:most]))
+    return shown if len(names) <= most else f"{shown} and {len(names) - most} more"
+
+
+def _number_groups(table: Table, name: str) -> np.ndarray:
+    column = table.by_name[name]
+    groups = column.codes.astype(np.int64)
+    ungrouped = np.flatnonzero(groups == len(column.values))
+    groups[ungrouped] += np.arange(len(ungrouped))
+    return groups
+
+
+def _rarest_class(labels: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """Each group's stratum: the rank of its rarest class, which is the one that most needs spreading."""
+    rank = np.argsort(np.argsort(np.bincount(labels), kind="stable"))
+    rarest = np.full(groups.max() + 1, len(rank))
+    np.minimum.at(rarest, groups, rank[labels])
+    return rarest
