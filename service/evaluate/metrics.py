@@ -5,8 +5,24 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-METRICS = ("accuracy", "balanced_accuracy", "macro_f1", "kappa", "log_loss", "roc_auc")
-LOWER_IS_BETTER = ("log_loss",)
+
+class Metric(NamedTuple):
+    title: str
+    is_share: bool = False
+    sign: int = 1
+    """-1 where lower is better."""
+    lowest: float = 0
+    highest: float = 1
+
+
+METRICS = {
+    "accuracy": Metric("accuracy", is_share=True),
+    "balanced_accuracy": Metric("balanced accuracy", is_share=True),
+    "macro_f1": Metric("macro F1", is_share=True),
+    "kappa": Metric("kappa", lowest=-1),
+    "log_loss": Metric("log loss", sign=-1, highest=np.inf),
+    "roc_auc": Metric("ROC AUC"),
+}
 
 
 def divide(top: Any, bottom: Any) -> np.ndarray:

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..learn.folds import deal_folds
 from ..table import Table
+from .phrases import join_words
 from .settings import Validation
 
 NEVER_TESTED = -1
@@ -46,13 +47,14 @@ class Splits:
                 notes["holdout_changed"] = f"The share was changed to leave one {unit} on its smaller side."
         elif self.folds < validation.folds:
             notes["fewer_folds"] = (
-                f"There are only {self.units} {unit}s, so {self.folds} folds were used, not {validation.folds}."
+                f"With only {self.units} {unit}s, {self.folds} folds were used, not {validation.folds}."
             )
         needed = 1 / validation.holdout if validation.holdout else self.folds
         rare = np.flatnonzero(np.bincount(self.table.labels) < needed)
         if len(rare):
+            names = join_words(repr(self.table.classes[label]) for label in rare)
             notes["rare_classes"] = (
-                f"Too few rows to be tested in every fold: {name_some([self.table.classes[i] for i in rare])}. "
+                f"Too few rows to be tested in every fold: {names}. "
                 "A fold's averages over classes leave out those that it lacks."
             )
         if validation.group_by is not None:
@@ -60,11 +62,6 @@ class Splits:
             if self.units > len(self.table.by_name[validation.group_by].values):
                 notes["ungrouped_rows"] = f"Each row without {validation.group_by!r} is a group of its own."
         return notes
-
-
-def name_some(names: list[str], most: int = 5) -> str:
-    shown = ", ".join(map(repr, names[:most]))
-    return shown if len(names) <= most else f"{shown} and {len(names) - most} more"
 
 
 def _number_groups(table: Table, name: str) -> np.ndarray:

@@ -11,10 +11,11 @@ import numpy as np
 
 from ..table import Table
 from ..tree import Tree
+from .phrases import join_words
 from .report import Fold, Report
 from .scoring import score_tree, weigh_rows
 from .settings import Validation
-from .splits import Splits, name_some
+from .splits import Splits
 
 if TYPE_CHECKING:
     from ..learn import Learner
@@ -61,7 +62,7 @@ def _test_on(learner: "Learner", table: Table, test: Table, threads: int) -> tup
     new = sorted(set(test.classes) - set(table.classes))
     index = {name: position for position, name in enumerate([*table.classes, *new])}
     truth = np.array([index[name] for name in test.classes])[test.labels]
-    note = f"Only the test dataset has {name_some(new)}. Those rows count as errors, and log loss omits them."
+    note = f"Only the test dataset has {join_words(map(repr, new))}. Those rows count as errors, and log loss omits them."
     fold = _run_fold(
         learner, table, np.arange(table.rows), test, np.arange(test.rows), truth, len(index), threads
     )

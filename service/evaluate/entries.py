@@ -1,0 +1,120 @@
+"""Runs as a comparison sees them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import orjson
+
+from ..errors import Refusal
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The little of a run's metrics that a comparison on one of them needs."""
+
+    scores: np.ndarray  # (folds,) NaN where the metric is not defined
+    baseline: float
+    leaves: float
+    depth: float
+    overlap: float
+    folds_fingerprint: str
+    trees_fingerprint: str
+
+    @classmethod
+    def of(cls, metrics: Mapping[str, Any], metric: str) -> "Outcome | None":
+        folds = metrics["folds"]
+        scores = np.array([fold[metric] for fold in folds], float)
+        if np.isnan(scores).all():
+            return None
+        return cls(
+            scores,
+            metrics["baseline"][metric],
+            metrics["leaves"],
+            metrics["depth"],
+            sum(fold["test_rows"] for fold in folds) / sum(fold["train_rows"] for fold in folds),
+            metrics["folds_fingerprint"],
+            metrics["trees_fingerprint"],
+        )
+
+
+@dataclass(frozen=True)
+class Source:
+    """A dataset. Of each column it needs `name`, `type` and `distinct`."""
+
+    id: str
+    name: str | None
+    target: str
+    columns: Sequence[Mapping[str, Any]]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A run that has ended. Without an outcome it is named, but not compared."""
+
+    id: str
+    dataset: Source
+    criterion: str
+    options: Mapping[str, Any]
+    validation: Mapping[str, Any] | None
+    outcome: Outcome | None
+    status: str = "succeeded"
+    error: str | None = None
+    name: str | None = None
+    tree_id: str | None = None
+
+    def only(self, names: Iterable[str]) -> dict[str, Any]:
+        return {name: self.options[name] for name in names if name in self.options}
+
+    def label(self, names: Iterable[str]) -> str:
+        """The criterion, and those of the named options that the run has."""
+        shown = ", ".join(f"{name}={_spell(value)}" for name, value in self.only(names).items())
+        return f"{self.criterion} ({shown})" if shown else self.criterion
+
+
+def differing_options(entries: Sequence[Entry]) -> set[str]:
+    """An option that `auto` was left to choose differs only from another `auto` that was given it."""
+    values: dict[str, set[str]] = {}
+    given: dict[str, list[set[str]]] = {}
+    for entry in entries:
+        given.setdefault(entry.criterion, []).append(set(entry.options))
+        for name, value in entry.options.items():
+            values.setdefault(name, set()).add(_spell(value))
+    partly_given = (set.union(*names) - set.intersection(*names) for names in given.values())
+    return {name for name, spellings in values.items() if len(spellings) > 1}.union(*partly_given)
+
+
+def check_paired(entries: Sequence[Entry], outcomes: Sequence[Outcome]) -> None:
+    """Runs on one dataset must have been tested on the same rows, counted the same way."""
+    first = entries[0]
+    for entry, outcome in zip(entries, outcomes, strict=True):
+        both = f"Runs {first.id} and {entry.id}"
+        if outcome.folds_fingerprint != outcomes[0].folds_fingerprint or _test_id(entry) != _test_id(first):
+            raise Refusal(
+                "folds_differ",
+                f"{both} were tested on different folds: their validation is {_spell(first.validation)} and "
+                f"{_spell(entry.validation)}. Run them again with the same validation.",
+                option="validation",
+            )
+        if entry.options.get("weight_column") != first.options.get("weight_column"):
+            raise Refusal(
+                "weights_differ",
+                f"{both} weigh their test rows differently, so their metrics measure different things. "
+                "Compare runs with the same weight_column.",
+                option="weight_column",
+            )
+
+
+def _test_id(entry: Entry) -> str | None:
+    return (entry.validation or {}).get("test_dataset_id")
+
+
+def _spell(value: Any) -> str:
+    """One spelling for equal values: 2.0 is 2, and the order of a list of columns says nothing."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    ordered = sorted(value) if isinstance(value, list | tuple) else value
+    return orjson.dumps(ordered, option=orjson.OPT_SORT_KEYS).decode()
