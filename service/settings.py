@@ -26,13 +26,14 @@ class Settings:
     max_columns: int = 10_000
     max_classes: int = 1_000
     max_cell_bytes: int = 64 << 10
+    max_cells: int = 250_000_000
     max_experiment_runs: int = 10_000
     max_queued_runs: int = 100_000
 
     build_threads: int = CORES
     run_seconds: float = 3600
     run_memory_bytes: int = psutil.virtual_memory().total // 2
-    run_attempts: int = 3
+    run_attempts: int = 4
     takeover_seconds: float = 15
 
     @classmethod

@@ -145,7 +145,7 @@ def upgrade() -> None:
     )
     index("idempotency_keys", "created_at")
 
-    op.create_table("workers", required("id", primary_key=True), required("seen_at", sa.DateTime))
+    op.create_table("workers", required("id", primary_key=True), required("seen_at", sa.Double))
 
     if op.get_bind().dialect.name == "postgresql":
         # PostgreSQL's own compression would take longer than building the tree.

@@ -2,12 +2,28 @@
 
 import select
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import orjson
-from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url
+import psycopg
+from sqlalchemy import (
+    URL,
+    ColumnElement,
+    Connection,
+    Double,
+    Engine,
+    cast,
+    create_engine,
+    event,
+    exc,
+    extract,
+    func,
+    literal,
+    make_url,
+)
 from sqlalchemy.orm import Session
 
 from ..errors import Refusal
@@ -15,8 +31,13 @@ from ..errors import Refusal
 PATIENCE_SECONDS = 60
 """How long to wait for a connection, or for SQLite's one write lock."""
 
-UNAVAILABLE = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
+UNAVAILABLE = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError, psycopg.OperationalError)
 """The database is down, full or too busy. The same request may work later."""
+
+
+def describe_outage(error: BaseException) -> str:
+    """The driver's own first line, which holds neither the statement nor a password."""
+    return str(getattr(error, "orig", error)).partition("\n")[0]
 
 
 class Database:
@@ -25,8 +46,18 @@ class Database:
     def __init__(self, url: str) -> None:
         self.url = _parse_url(url)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
-        self.reader = self._engine(connections=8, isolation_level="AUTOCOMMIT")
-        self.writer = self.new_writer(durable=True)
+        # With one connection, a process's writers queue in the pool instead of polling SQLite's lock.
+        writers = 1 if self.is_sqlite else 4
+        self.reader = self._engine(8, isolation_level="AUTOCOMMIT")
+        self.writer = self._engine(writers)
+        self.hasty = self._engine(4)
+        """For bookkeeping that can be redone: a power cut may undo its last commits, each whole."""
+        if self.is_sqlite:
+            _on_connect(self.writer, "PRAGMA synchronous = FULL")
+            _on_connect(self.hasty, "PRAGMA synchronous = NORMAL")
+            event.listen(self.writer, "begin", _take_write_lock)
+        else:
+            _on_connect(self.hasty, "SET synchronous_commit = off")
 
     def read(self) -> Session:
         """A session outside any transaction: each statement sees all that is committed, and blocks nobody."""
@@ -38,22 +69,26 @@ class Database:
         with Session(self.writer, expire_on_commit=False) as session, session.begin():
             yield session
 
-    def close(self) -> None:
-        self.reader.dispose()
-        self.writer.dispose()
+    @contextmanager
+    def own_connection(self) -> Iterator[Any]:
+        """The driver's connection, outside the pool and any transaction, for holding a lock or listening."""
+        pooled = self.reader.raw_connection()
+        connection = pooled.driver_connection
+        pooled.detach()
+        try:
+            yield connection
+        finally:
+            pooled.invalidate()
 
-    def new_writer(self, *, durable: bool) -> Engine:
-        """A power cut may undo the last commits of a writer that is not durable, but never half of one."""
-        if not self.is_sqlite:
-            engine = self._engine(connections=4)
-            if not durable:
-                _on_connect(engine, "SET synchronous_commit = off")
-            return engine
-        # With one connection, a process's writers queue in the pool instead of polling SQLite's lock.
-        engine = self._engine(connections=1)
-        _on_connect(engine, f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
-        event.listen(engine, "begin", _take_write_lock)
-        return engine
+    def close(self) -> None:
+        for engine in (self.reader, self.writer, self.hasty):
+            engine.dispose()
+
+    def clock(self) -> ColumnElement[float]:
+        """Seconds since 1970 by the database's clock, on which all machines agree."""
+        if self.is_sqlite:
+            return literal(time.time())
+        return cast(extract("epoch", func.clock_timestamp()), Double)
 
     def _engine(self, connections: int, **options: Any) -> Engine:
         engine = create_engine(

@@ -2,8 +2,9 @@
 
 import fcntl
 import os
+import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
 
@@ -11,7 +12,6 @@ from alembic import command
 from alembic.config import Config
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import func, select
 
 from ..errors import Refusal
 from .database import Database
@@ -52,9 +52,8 @@ def migration_lock(database: Database) -> Iterator[None]:
         finally:
             os.close(folder)
         return
-    with closing(database.reader.connect()) as connection:
-        connection.detach()  # so that closing really ends the session, and its lock
+    with database.own_connection() as connection:
         # A blocked statement would deadlock with the holder's CREATE INDEX CONCURRENTLY, hence the polling.
-        while not connection.scalar(select(func.pg_try_advisory_lock(_ADVISORY_LOCK))):
-            connection.execute(select(func.pg_sleep(0.05)))
+        while not connection.execute("SELECT pg_try_advisory_lock(%s)", [_ADVISORY_LOCK]).fetchone()[0]:
+            time.sleep(0.05)
         yield

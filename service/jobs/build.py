@@ -1,0 +1,74 @@
+"""The work of one run: load the table, build the tree, validate."""
+
+import time
+from collections.abc import Callable
+
+from sqlalchemy import Row
+
+from ..errors import Refusal
+from ..evaluate import Validation, validate
+from ..learn import Cancelled, Learner
+from ..store.models import new_id
+from ..table import Table
+from ..tree import write_document
+from .states import Result
+
+_MAX_DOCUMENT_BYTES = 900 << 20
+"""Neither database holds a value of a gigabyte."""
+
+
+class Build:
+    """One thread calls `execute`; another may read `progress` and `cancel`."""
+
+    def __init__(self, run: Row, load_table: Callable[[str], Table], threads: int) -> None:
+        self.run = run
+        self.load_table = load_table
+        self.threads = threads
+        self.validation = None if run.validation is None else Validation(**run.validation)
+        self.learner: Learner | None = None
+        self.validated = 0.0
+        self.cancelled = False
+
+    @property
+    def progress(self) -> float:
+        fits = self.validation.folds * self.validation.repeats if self.validation else 0
+        built = self.learner.progress if self.learner else 0.0
+        return min((built + fits * self.validated) / (1 + fits), 0.99)
+
+    def cancel(self) -> None:
+        self.cancelled = True
+        if self.learner:
+            self.learner.cancel()
+
+    def execute(self) -> Result:
+        run, table = self.run, self.load_table(self.run.dataset_id)
+        started = time.perf_counter()
+        self.learner = Learner(table, run.criterion, run.options)
+        if self.cancelled:
+            raise Cancelled
+        tree = self.learner.fit(threads=self.threads)
+        timing = {
+            "queued_seconds": max((run.started_at - run.created_at).total_seconds(), 0.0),
+            "build_seconds": time.perf_counter() - started,
+            "validation_seconds": None,
+        }
+
+        tree_id = new_id()
+        document = write_document(tree, id=tree_id, run_id=run.id, dataset_id=run.dataset_id)
+        if len(document) > _MAX_DOCUMENT_BYTES:
+            raise Refusal(
+                "tree_too_large",
+                f"The tree has {len(tree):,} nodes, and its document is past the {_MAX_DOCUMENT_BYTES >> 20} "
+                "MiB that can be stored. Raise min_cases, or set max_depth or max_leaves.",
+            )
+
+        metrics = None
+        if self.validation:
+            test_table = self.load_table(run.test_dataset_id) if run.test_dataset_id else None
+            started = time.perf_counter()
+            metrics = validate(self.learner, table, self.validation, test_table, self.threads, self._advance)
+            timing["validation_seconds"] = time.perf_counter() - started
+        return Result(tree_id, tree.summary, document, metrics, timing)
+
+    def _advance(self, share: float) -> None:
+        self.validated = share

@@ -1,0 +1,81 @@
+"""The job queue as the API sees it. Each run has one DBOS job, under the run's own id."""
+
+from collections.abc import Sequence
+
+from dbos import DBOS, DBOSClient, EnqueueOptions
+from sqlalchemy import ColumnElement, func, select
+from sqlalchemy.orm import Session
+
+from ..errors import Refusal
+from ..settings import Settings
+from ..store.changes import announce
+from ..store.database import Database
+from ..store.models import Run, Worker
+from ..store.schema import migration_lock, upgrade
+from . import states
+from .waiting import Waiters
+
+APPLICATION = "gaintree"
+QUEUE = "runs"
+WORKFLOW = "perform_run"
+
+
+class QueueFull(Refusal):
+    """The same request will be accepted once the workers have caught up."""
+
+
+def migrate(database: Database) -> None:
+    """Brings our tables and DBOS's up to date. Any number of processes may do so at once."""
+    with migration_lock(database):
+        upgrade(database)
+        DBOS.migrate(database.url.render_as_string(hide_password=False))
+        # One slot a process, so that a run which kills its worker takes no other with it.
+        connect(database).register_queue(QUEUE, worker_concurrency=1)
+
+
+def connect(database: Database) -> DBOSClient:
+    return DBOSClient(
+        system_database_engine=database.hasty,
+        application_name=APPLICATION,
+        lazy=True,
+        retry_connection_errors=False,
+    )
+
+
+class Jobs:
+    def __init__(self, database: Database, settings: Settings) -> None:
+        self.database = database
+        self.settings = settings
+        self.client = connect(database)
+        self.wait = Waiters(database).wait
+
+    def enqueue(self, session: Session, runs: Sequence[Run]) -> None:
+        """Stores new runs and their jobs in the caller's transaction, so neither exists without the other."""
+        waiting = session.scalar(select(func.count()).where(Run.status == "queued")) or 0
+        if waiting + len(runs) > self.settings.max_queued_runs:
+            raise QueueFull(
+                "queue_full",
+                f"The queue holds {waiting:,} runs and takes {self.settings.max_queued_runs:,} at most "
+                f"(GAINTREE_MAX_QUEUED_RUNS), so {len(runs):,} more do not fit. Try again later.",
+            )
+        session.add_all(runs)
+        session.flush()
+        # Every request's first run goes before any request's second, so nothing waits out a large experiment.
+        for position, run in enumerate(runs, 1):
+            self.add_job(session, run.id, priority=position)
+        announce(session, self.database, states.QUEUED)
+
+    def add_job(self, session: Session, run_id: str, priority: int) -> None:
+        options = EnqueueOptions(
+            workflow_name=WORKFLOW, queue_name=QUEUE, workflow_id=run_id, priority=priority
+        )
+        self.client.enqueue_in_transaction(session, options, run_id)
+
+    def cancel(self, session: Session, which: ColumnElement[bool]) -> None:
+        """Ends the active runs among `which`. Their workers notice, and stop."""
+        states.end(session, self.database, which, status="cancelled")
+
+    def live_workers(self) -> int:
+        fresh = Worker.seen_at > self.database.clock() - self.settings.takeover_seconds
+        with self.database.read() as session:
+            return session.scalar(select(func.count()).where(fresh)) or 0

@@ -1,0 +1,96 @@
+"""A run's way from queued to its end.
+
+Each step is one conditional UPDATE. So a final state never changes, and of two workers that both believe
+a run is theirs, only the first writes a result.
+"""
+
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, Row, insert, select, update
+from sqlalchemy.orm import Session
+
+from ..errors import Refusal
+from ..store.changes import announce
+from ..store.database import Database
+from ..store.models import ACTIVE, SCORES, Report, Run, Score, StoredTree, now
+
+QUEUED = "gaintree_queued"
+ENDED = "gaintree_ended"
+
+_RUNS = Run.metadata.tables["runs"]
+
+
+class Result(NamedTuple):
+    tree_id: str
+    summary: dict[str, int]
+    document: bytes
+    metrics: dict[str, Any] | None
+    timing: dict[str, float | None]
+
+
+def any_queued(database: Database) -> bool:
+    with database.reader.connect() as connection:
+        return connection.scalar(select(Run.id).where(Run.status == "queued").limit(1)) is not None
+
+
+def claim(database: Database, run_id: str, worker_id: str) -> Row | None:
+    """The run, now running on this worker; None if it was cancelled, deleted or taken meanwhile."""
+    with database.hasty.begin() as connection:
+        return connection.execute(
+            update(_RUNS)
+            .where(Run.id == run_id, Run.status == "queued")
+            .values(status="running", worker_id=worker_id, started_at=now())
+            .returning(_RUNS)
+        ).first()
+
+
+def report_progress(database: Database, run: Row, progress: float) -> bool:
+    """Whether the run is still this worker's."""
+    with database.hasty.begin() as connection:
+        ours = update(_RUNS).where(Run.id == run.id, Run.status == "running", Run.worker_id == run.worker_id)
+        return connection.execute(ours.values(progress=progress)).rowcount > 0
+
+
+def requeue(session: Session, database: Database, run_id: str) -> None:
+    active = update(_RUNS).where(Run.id == run_id, Run.status.in_(ACTIVE))
+    session.execute(active.values(status="queued", progress=0.0, worker_id=None, started_at=None))
+    announce(session, database, QUEUED)
+
+
+def end(session: Session, database: Database, which: ColumnElement[bool], **values: Any) -> bool:
+    active = update(_RUNS).where(which, Run.status.in_(ACTIVE))
+    announce(session, database, ENDED)
+    return session.connection().execute(active.values(finished_at=now(), **values)).rowcount > 0
+
+
+def fail(database: Database, run_id: str, reason: Refusal) -> bool:
+    error = {"code": reason.code, "message": str(reason), **reason.place}
+    with database.write() as session:
+        return end(session, database, Run.id == run_id, status="failed", error=error)
+
+
+def succeed(database: Database, run: Row, result: Result) -> bool:
+    metrics = result.metrics
+    figures = metrics and {name: value for name, value in metrics.items() if _is_figure(value)}
+    outcome = {"tree_id": result.tree_id, "timing": result.timing, "metrics": figures}
+    origin = {
+        "run_id": run.id,
+        "dataset_id": run.dataset_id,
+        "experiment_id": run.experiment_id,
+        "criterion": run.criterion,
+    }
+    with database.write() as session:
+        if not end(session, database, Run.id == run.id, status="succeeded", progress=1.0, **outcome):
+            return False
+        write = session.connection().execute
+        tree = {"id": result.tree_id, "summary": result.summary, "document": result.document}
+        write(insert(StoredTree), origin | tree)
+        if metrics:
+            write(insert(Report), {"run_id": run.id, "metrics": metrics})
+            if known := [name for name in SCORES if metrics.get(name) is not None]:
+                write(insert(Score), [origin | {"metric": name, "value": metrics[name]} for name in known])
+        return True
+
+
+def _is_figure(value: Any) -> bool:
+    return value is None or isinstance(value, int | float)

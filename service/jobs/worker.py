@@ -1,0 +1,163 @@
+"""A worker process. It takes one job at a time, and holds the build to its limits."""
+
+import logging
+import os
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from functools import lru_cache
+from itertools import count
+from typing import Any, NoReturn, TypeVar
+
+import psutil
+from dbos import DBOS, DBOSConfig
+from sqlalchemy import Row
+
+from ..errors import Refusal
+from ..learn import Cancelled
+from ..settings import Settings
+from ..store.changes import changes
+from ..store.database import UNAVAILABLE, Database
+from ..store.datasets import load_table
+from ..table import Table
+from . import states
+from .build import Build
+from .queue import APPLICATION, QUEUE, WORKFLOW
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+_NICENESS = 5
+"""Requests go before builds."""
+_CHECK_SECONDS = 0.05
+_CHECKS_PER_REPORT = 4
+_STOP_SECONDS = 0.5
+_FORGET_TABLES_SECONDS = 120
+
+
+class Worker:
+    def __init__(self, worker_id: str, database: Database, settings: Settings) -> None:
+        self.id = worker_id
+        self.database = database
+        self.settings = settings
+        self.slot = threading.Lock()
+        self.builder = ThreadPoolExecutor(1)
+        self.table = lru_cache(maxsize=2)(self._load_table)
+        self.busy_at = 0.0
+
+    def work(self, poll_seconds: float) -> None:
+        """Never returns. DBOS polls slowly, so this thread wakes it when there is a run and room for it."""
+        os.nice(_NICENESS)
+        self._launch()
+        log.info("Worker ready", extra={"worker_id": self.id})
+        for _ in changes(self.database, states.QUEUED, poll_seconds):
+            with suppress(*UNAVAILABLE):
+                while self._wants_job():
+                    DBOS.wake_queue(QUEUE)
+                    time.sleep(0.004)
+            if time.monotonic() > self.busy_at + _FORGET_TABLES_SECONDS:
+                self.table.cache_clear()
+
+    def _launch(self) -> None:
+        # The janitor counts crashes, since DBOS's count would include every restart of the service.
+        @DBOS.workflow(name=WORKFLOW, max_recovery_attempts=None)
+        def perform_run(run_id: str) -> None:
+            with self.slot:
+                if run := _patiently(states.claim, self.database, run_id, self.id):
+                    self._perform(run)
+                self.busy_at = time.monotonic()
+
+        config = DBOSConfig(
+            name=APPLICATION,
+            application_version="1",  # constant, so that a new release takes the old one's jobs
+            executor_id=self.id,
+            system_database_url=self.database.url.render_as_string(hide_password=False),
+            system_database_engine=self.database.hasty,
+            run_migrations=False,
+            use_listen_notify=False,
+            notification_listener_polling_interval_sec=60,
+            log_level="WARNING",
+        )
+        DBOS(config=config).launch()
+
+    def _wants_job(self) -> bool:
+        with self.slot:
+            return states.any_queued(self.database)
+
+    def _load_table(self, dataset_id: str) -> Table:
+        def load() -> Table:
+            with self.database.read() as session:
+                return load_table(session, dataset_id)
+
+        return _patiently(load)
+
+    def _perform(self, run: Row) -> None:
+        log.info("Run started", extra={"run_id": run.id, "worker_id": self.id})
+        build = Build(run, self.table, self.settings.build_threads)
+        try:
+            result = self._watch(build, self.builder.submit(build.execute))
+            if not _patiently(states.succeed, self.database, run, result):
+                raise Cancelled
+        except Cancelled:
+            log.info("Run was cancelled, deleted or taken over", extra={"run_id": run.id})
+        except Refusal as reason:
+            self._fail(run, reason)
+        except MemoryError:
+            self._fail(run, Refusal("memory_limit", "The run asked for more memory than its machine has."))
+        except Exception as error:
+            log.exception("Run raised an error", extra={"run_id": run.id})
+            self._fail(run, Refusal("build_failed", f"The build failed with {type(error).__name__}."))
+        else:
+            log.info("Run succeeded", extra={"run_id": run.id, "tree_id": result.tree_id, **result.timing})
+
+    def _watch(self, build: Build, outcome: Future[T]) -> T:
+        started = time.monotonic()
+        for check in count(1):
+            if wait([outcome], _CHECK_SECONDS).done:
+                break
+            if reason := self._broken_limit(time.monotonic() - started):
+                build.cancel()
+                self._fail(build.run, reason)
+                _make_way()
+            if check % _CHECKS_PER_REPORT == 0 and not self._report(build):
+                build.cancel()
+                if not wait([outcome], _STOP_SECONDS).done:
+                    _make_way()
+        return outcome.result()
+
+    def _report(self, build: Build) -> bool:
+        try:
+            return states.report_progress(self.database, build.run, build.progress)
+        except UNAVAILABLE:
+            return True
+
+    def _broken_limit(self, seconds: float) -> Refusal | None:
+        advice = "Ask for fewer folds or a smaller tree, or have the limit raised."
+        if seconds > (limit := self.settings.run_seconds):
+            broken = f"time limit of {limit:g} seconds (GAINTREE_RUN_SECONDS)"
+            return Refusal("time_limit", f"The run passed its {broken}. {advice}")
+        if psutil.Process().memory_info().rss > (limit := self.settings.run_memory_bytes):
+            broken = f"memory limit of {limit >> 20:,} MiB (GAINTREE_RUN_MEMORY_BYTES)"
+            return Refusal("memory_limit", f"The run passed its {broken}. {advice}")
+        return None
+
+    def _fail(self, run: Row, reason: Refusal) -> None:
+        if _patiently(states.fail, self.database, run.id, reason):
+            log.warning("Run failed", extra={"run_id": run.id, "code": reason.code})
+
+
+def _make_way() -> NoReturn:
+    """Ending the process is the one sure way to stop a build and free its memory. A fresh one follows."""
+    os._exit(0)
+
+
+def _patiently(action: Callable[..., T], *arguments: Any) -> T:
+    """Outlasts a database that is down or full."""
+    while True:
+        try:
+            return action(*arguments)
+        except UNAVAILABLE:
+            log.warning("Waiting for the database", exc_info=True)
+            time.sleep(1)

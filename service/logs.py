@@ -1,0 +1,50 @@
+"""Logs as one JSON object a line, on standard error. A record's `extra` fields become keys."""
+
+import logging
+import traceback
+from datetime import UTC, datetime
+from typing import Any
+
+import orjson
+
+from .errors import Refusal
+from .store.database import UNAVAILABLE, describe_outage
+
+_BUILT_IN = {*vars(logging.makeLogRecord({})), "message", "asctime"}
+
+
+class JsonFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        entry: dict[str, Any] = {
+            "time": datetime.fromtimestamp(record.created, UTC),
+            "level": record.levelname.lower(),
+            "logger": record.name,
+            "pid": record.process,
+            "message": record.getMessage(),
+        }
+        entry |= {key: value for key, value in vars(record).items() if key not in _BUILT_IN}
+        if record.exc_info and (error := record.exc_info[1]):
+            entry |= _describe(error)
+        return orjson.dumps(entry, default=str, option=orjson.OPT_UTC_Z).decode()
+
+
+def _describe(error: BaseException) -> dict[str, Any]:
+    """An exception's message may quote a user's data, so only its type and its place are logged."""
+    if isinstance(error, UNAVAILABLE):
+        return {"error": describe_outage(error)}
+    frames = traceback.extract_tb(error.__traceback__)
+    return {"error": type(error).__name__, "stack": [f"{f.filename}:{f.lineno} {f.name}" for f in frames]}
+
+
+def configure_logs(level: str) -> None:
+    if level.upper() not in logging.getLevelNamesMapping():
+        raise Refusal("bad_setting", f"GAINTREE_LOG_LEVEL must be info, warning or error, not {level!r}.")
+    handler = logging.StreamHandler()
+    handler.setFormatter(JsonFormatter())
+    logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
+    logging.captureWarnings(True)
+    logging.getLogger("gaintree").setLevel(level.upper())
+    # DBOS writes plain text unless its logger has a handler.
+    dbos = logging.getLogger("dbos")
+    dbos.handlers, dbos.propagate = [handler], False
+    dbos.setLevel(logging.WARNING)

@@ -1,0 +1,72 @@
+"""gunicorn, set up in code."""
+
+import logging
+import socket
+import struct
+from collections.abc import Callable
+from ipaddress import ip_address
+from typing import Any
+
+from gunicorn.app.base import BaseApplication
+from gunicorn.glogging import Logger
+
+from .errors import Refusal
+from .settings import Settings
+
+_STALL_SECONDS = 60
+"""A client that neither sends nor reads for this long loses its connection, and gives back its thread."""
+
+
+def bind(host: str, port: int, settings: Settings) -> socket.socket:
+    """Takes the address without listening, so that a mistake shows before the kernels are compiled."""
+    try:
+        family, _, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        if not settings.api_keys and not ip_address(address[0]).is_loopback:
+            raise Refusal(
+                "keys_required",
+                f"Other machines can reach {host}, so it needs access keys. Set GAINTREE_API_KEYS.",
+            )
+        listener = socket.socket(family)
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        listener.bind(address)
+    except OSError as error:
+        raise Refusal("bad_address", f"Cannot listen on {host}, port {port}: {error.strerror}.") from error
+    for option in (socket.SO_RCVTIMEO, socket.SO_SNDTIMEO):  # accepted sockets inherit these
+        listener.setsockopt(socket.SOL_SOCKET, option, struct.pack("ll", _STALL_SECONDS, 0))
+    return listener
+
+
+class Server(BaseApplication):
+    def __init__(
+        self, app: Any, listener: socket.socket, settings: Settings, on_fork: Callable[[], None]
+    ) -> None:
+        self.app = app
+        self.options = {
+            "bind": f"fd://{listener.fileno()}",
+            "worker_class": "gthread",
+            "workers": settings.web_processes,
+            "threads": settings.threads,
+            "timeout": 120,
+            "graceful_timeout": 8,  # container engines allow ten seconds
+            "keepalive": 30,
+            "limit_request_line": 8190,
+            "control_socket_disable": True,
+            "logger_class": _SharedLogger,
+            "post_fork": lambda _arbiter, _worker: on_fork(),
+        }
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name, value in self.options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Any:
+        return self.app
+
+
+class _SharedLogger(Logger):
+    """Sends gunicorn's warnings to the service's own log."""
+
+    def setup(self, cfg: Any) -> None:
+        self.loglevel = logging.WARNING
+        self.error_log.propagate = True

@@ -1,0 +1,143 @@
+"""The process that `gaintree serve` and `gaintree worker` become.
+
+It forks gunicorn and the job workers, replaces workers that die, and does the janitor's rounds.
+It starts no thread and holds no connection while it forks.
+"""
+
+import gc
+import logging
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from multiprocessing.connection import wait
+from multiprocessing.process import BaseProcess
+
+import psutil
+
+from .jobs import Jobs
+from .jobs.janitor import BEAT_SECONDS, Janitor
+from .jobs.worker import Worker
+from .settings import Settings
+from .store.database import UNAVAILABLE, Database
+from .store.models import new_id
+from .store.upkeep import tidy
+
+log = logging.getLogger(__name__)
+
+_STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGQUIT)
+_TIDY_SECONDS = 5
+_POLL_SECONDS_PER_WORKER = 0.003
+"""On SQLite, workers look for work in turn, so the idle cost does not grow with their number."""
+
+
+class Supervisor:
+    def __init__(self, database: Database, settings: Settings, workers: int) -> None:
+        self.database = database
+        self.settings = settings
+        self.size = workers
+        self.janitor = Janitor(Jobs(database, settings))
+        self.workers: dict[str, BaseProcess] = {}
+        self.stopped_since: dict[str, float] = {}
+        self.web: BaseProcess | None = None
+        self.tidied_at = 0.0
+        self.lifeline, self.held_end = os.pipe()
+        for number in _STOP_SIGNALS:
+            if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+                signal.signal(number, lambda *_: sys.exit())
+
+    def start_web(self, serve: Callable[[], None]) -> None:
+        self.web = self._fork(serve)
+
+    def die_with_supervisor(self) -> None:
+        """For any descendant, so that `kill -9` of the supervisor leaves none to hold the port."""
+
+        def watch() -> None:
+            os.read(self.lifeline, 1)
+            os._exit(1)
+
+        threading.Thread(target=watch, daemon=True).start()
+
+    def run(self) -> None:
+        """Until a signal asks it to stop, or gunicorn ends."""
+        try:
+            while not self.web or self.web.is_alive():
+                self._round()
+            sys.exit(self.web.exitcode != 0)
+        finally:
+            self._stop()
+
+    def _round(self) -> None:
+        try:
+            self._bury_dead_workers()
+            newcomers = [new_id() for _ in range(self.size - len(self.workers))]
+            self.janitor.beat([*self.workers, *newcomers])
+            for worker_id in newcomers:
+                work = Worker(worker_id, self.database, self.settings).work
+                self.workers[worker_id] = self._fork(partial(work, self.size * _POLL_SECONDS_PER_WORKER))
+            self.janitor.sweep()
+            if time.monotonic() > self.tidied_at + _TIDY_SECONDS:
+                self.tidied_at = time.monotonic()
+                tidy(self.database)
+        except UNAVAILABLE:
+            log.warning("Waiting for the database", exc_info=True)
+            time.sleep(BEAT_SECONDS)
+        if wait([child.sentinel for child in [*self.workers.values(), self.web] if child], BEAT_SECONDS):
+            time.sleep(0.2)  # if the whole service is being killed, go down before blaming a run
+
+    def _bury_dead_workers(self) -> None:
+        for worker_id, process in list(self.workers.items()):
+            if frozen := self._is_frozen(worker_id, process):
+                process.kill()
+                process.join()
+            if (code := process.exitcode) is not None:
+                crashed = not frozen and code != 0 and -code not in _STOP_SIGNALS
+                self.janitor.dismiss(worker_id, crashed)
+                del self.workers[worker_id]
+                log.warning("Worker ended", extra={"worker_id": worker_id, "exit_code": code})
+
+    def _is_frozen(self, worker_id: str, process: BaseProcess) -> bool:
+        since = self.stopped_since.pop(worker_id, time.monotonic())
+        if not process.is_alive() or psutil.Process(process.pid).status() != psutil.STATUS_STOPPED:
+            return False
+        self.stopped_since[worker_id] = since
+        return time.monotonic() > since + self.settings.takeover_seconds
+
+    def _fork(self, target: Callable[[], None]) -> BaseProcess:
+        def main() -> None:
+            for number in _STOP_SIGNALS:
+                signal.signal(number, signal.SIG_DFL)
+            os.close(self.held_end)
+            self.die_with_supervisor()
+            try:
+                target()
+            except Exception:
+                log.exception("Process failed")
+                os._exit(1)
+
+        self.database.close()
+        gc.freeze()  # no child's collector need ever walk the imported libraries
+        process = multiprocessing.get_context("fork").Process(target=main)
+        process.start()
+        return process
+
+    def _stop(self) -> None:
+        """Requests in flight may finish. Builds are dropped, and go back to the queue."""
+        log.info("Stopping")
+        if self.web:
+            self.web.terminate()
+        for process in self.workers.values():
+            process.kill()
+            process.join()
+        with suppress(*UNAVAILABLE):
+            for worker_id in self.workers:
+                self.janitor.dismiss(worker_id, crashed=False)
+            self.janitor.sweep()
+        if self.web:
+            self.web.join()
+        self.database.close()

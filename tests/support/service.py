@@ -1,0 +1,146 @@
+"""The real `gaintree` command, as processes of its own."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import httpx
+import psutil
+
+from .postgres import free_port
+
+GAINTREE = Path(sys.executable).with_name("gaintree")
+
+
+def eventually(condition, seconds=60):
+    """The first true value of `condition()`."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"still false after {seconds} s: {condition}"
+        time.sleep(0.02)
+    return value
+
+
+def environment_for(database_url, **settings):
+    """This process's environment with only the given settings: `run_seconds=1` is GAINTREE_RUN_SECONDS=1."""
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("GAINTREE_")}
+    given = {"database_url": database_url, **settings}
+    return inherited | {f"GAINTREE_{name.upper()}": str(value) for name, value in given.items()}
+
+
+class Command:
+    """A long-running command in a process group and a folder of its own. It can be started again."""
+
+    def __init__(self, arguments, environment):
+        self.arguments = [str(argument) for argument in arguments]
+        self.environment = environment
+        self.folder = tempfile.TemporaryDirectory(prefix="gaintree-test-")
+        self.log_path = Path(self.folder.name, "log")
+        self.process = None
+
+    def __enter__(self):
+        try:
+            return self.start()
+        except BaseException:
+            self.__exit__()
+            raise
+
+    def __exit__(self, *_):
+        self.kill()
+        self.folder.cleanup()
+
+    def launch(self):
+        with self.log_path.open("w") as log:
+            self.process = subprocess.Popen(
+                self.arguments,
+                env=self.environment | {"TMPDIR": self.folder.name},
+                cwd=self.folder.name,
+                stdout=log,
+                stderr=log,
+                process_group=0,
+            )
+
+    def start(self):
+        self.launch()
+        return self.wait_until_ready()
+
+    def wait_until_ready(self):
+        eventually(lambda: self.process.poll() is not None or self.is_ready(), seconds=600)
+        assert self.process.poll() is None, self.log
+        return self
+
+    def is_ready(self):
+        raise NotImplementedError
+
+    def stop(self):
+        """As an operator would. Gives the exit code."""
+        self.process.terminate()
+        return self.process.wait(30)
+
+    def signal_all(self, number):
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, number)
+
+    def kill(self):
+        if self.process and self.process.returncode is None:
+            self.signal_all(signal.SIGKILL)
+            self.process.wait()
+
+    @property
+    def log(self):
+        return self.log_path.read_text()
+
+    def logged(self, message, **fields):
+        """The log's entries with this message and these fields."""
+        entries = [json.loads(line) for line in self.log.split("\n")[:-1] if message in line]
+        return [entry for entry in entries if fields.items() <= entry.items()]
+
+    def processes(self):
+        supervisor = psutil.Process(self.process.pid)
+        return [supervisor, *supervisor.children(recursive=True)]
+
+    def worker_pids(self):
+        ended = {entry["worker_id"] for entry in self.logged("Worker ended")}
+        return [entry["pid"] for entry in self.logged("Worker ready") if entry["worker_id"] not in ended]
+
+
+class Workers(Command):
+    """`gaintree worker`."""
+
+    def __init__(self, database_url, workers=1, **settings):
+        super().__init__(
+            [GAINTREE, "worker", "--workers", workers], environment_for(database_url, **settings)
+        )
+        self.workers = workers
+
+    def is_ready(self):
+        return len(self.logged("Worker ready")) >= self.workers
+
+
+class Service(Command):
+    """`gaintree serve` at `url`, with an HTTP `client` for it that sends the first of any `api_keys`."""
+
+    def __init__(self, database_url, workers=1, port=None, **settings):
+        port = port or free_port()
+        arguments = [GAINTREE, "serve", "--port", port, "--workers", workers]
+        super().__init__(arguments, environment_for(database_url, **settings))
+        self.workers = workers
+        self.url = f"http://127.0.0.1:{port}"
+        key = settings.get("api_keys", "").partition(",")[0]
+        headers = {"Authorization": f"Bearer {key}"} if key else {}
+        self.client = httpx.Client(base_url=self.url, headers=headers, timeout=600, trust_env=False)
+
+    def __exit__(self, *_):
+        self.client.close()
+        super().__exit__()
+
+    def is_ready(self):
+        with suppress(httpx.TransportError):
+            return len(self.logged("Worker ready")) >= self.workers and self.client.get("/readyz").is_success
+        return False
