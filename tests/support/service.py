@@ -144,3 +144,31 @@ class Service(Command):
         with suppress(httpx.TransportError):
             return len(self.logged("Worker ready")) >= self.workers and self.client.get("/readyz").is_success
         return False
+
+    def get(self, path, **query):
+        return _document(self.client.get(path, params=query))
+
+    def upload(self, body, **query):
+        """The id of a new dataset."""
+        return _document(self.client.post("/v1/datasets", content=body, params=query))["id"]
+
+    def submit(self, kind="runs", wait=0, **request):
+        """A new run or experiment, as it stands after at most `wait` seconds."""
+        return _document(self.client.post(f"/v1/{kind}", json=request, headers={"Prefer": f"wait={wait}"}))
+
+    def ended(self, job, kind="runs"):
+        """The run or experiment once it has ended."""
+        deadline = time.monotonic() + 3600
+        while job["status"] in ("queued", "running"):
+            assert time.monotonic() < deadline, job
+            job = _document(self.client.get(f"/v1/{kind}/{job['id']}", headers={"Prefer": "wait=30"}))
+        return job
+
+    def build(self, dataset_id, **request):
+        """A new run, once it has ended."""
+        return self.ended(self.submit(wait=30, dataset_id=dataset_id, **request))
+
+
+def _document(response):
+    assert response.is_success, response.text
+    return response.json()
