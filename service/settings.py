@@ -20,7 +20,8 @@ class Settings:
     log_level: str = "info"
 
     web_processes: int = min(CORES, 4)
-    threads: int = 64
+    threads: int = 512
+    tree_cache_bytes: int = 256 << 20
 
     max_body_bytes: int = 2 << 30
     max_columns: int = 10_000

@@ -1,0 +1,89 @@
+"""Query strings and JSON bodies, read strictly so that a misspelt option never passes unnoticed."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from difflib import get_close_matches
+from typing import Any
+
+import orjson
+from flask import request
+from marshmallow import Schema, ValidationError, fields
+from webargs.flaskparser import FlaskParser
+
+from ..errors import Refusal
+from .problems import Rejection
+
+
+class StrictParser(FlaskParser):
+    def parse(self, argmap: Any, req: Any = None, *, location: str | None = None, **_: Any) -> Any:
+        return read_query(argmap) if location == "query" else load(argmap, read_json())
+
+
+def read_json() -> Any:
+    """The body, whatever its content type: `curl -d` calls JSON a form."""
+    try:
+        return orjson.loads(request.stream.read())
+    except orjson.JSONDecodeError as error:
+        message = (
+            f"The body must be JSON in UTF-8. At line {error.lineno}, column {error.colno}: {error.msg}."
+        )
+        raise Rejection(400, "invalid_json", message, line=error.lineno) from None
+
+
+def read_query(schema: Schema) -> Any:
+    given: dict[str, Any] = {}
+    known = {field.data_key or name: field for name, field in schema.load_fields.items()}
+    for name, values in request.args.lists():
+        if name not in known:
+            raise unknown("parameter", name, known)
+        if any("\0" in value for value in values):
+            raise Refusal("invalid_value", f"{name} must not hold a NUL character.", option=name)
+        if getattr(known[name], "is_multiple", isinstance(known[name], fields.List)):
+            given[name] = values
+        elif len(values) > 1:
+            raise Refusal("repeated_parameter", f"{name} is given more than once. Keep one.", option=name)
+        else:
+            given[name] = values[0]
+    return load(schema, given)
+
+
+def load(schema: Schema, given: Any) -> Any:
+    """What `schema` makes of the input, or a Refusal that names the field at fault."""
+    if not isinstance(given, Mapping):
+        raise Refusal("invalid_value", "The body must be a JSON object.")
+    try:
+        return schema.load(given)
+    except ValidationError as error:
+        faults = list(_faults(error.messages))
+    # A misspelt name comes first, since it is often why a required one is missing.
+    for path, message in faults:
+        if message == schema.error_messages["unknown"]:
+            raise unknown("field", path[-1], _names_within(schema, path[:-1]))
+    detail = " ".join(f"{'.'.join(path)}: {message}".removeprefix(": ") for path, message in faults[:5])
+    names = [name for name in faults[0][0] if not name.isdigit()]
+    raise Refusal("invalid_value", detail, **({"option": names[-1]} if names else {}))
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> Refusal:
+    known = sorted(known)
+    if close := get_close_matches(name, known, 1):
+        advice = f"Did you mean {close[0]!r}?"
+    else:
+        advice = f"Use one of: {', '.join(known)}." if known else "None is taken here."
+    return Refusal(f"unknown_{kind}", f"There is no {kind} {name!r}. {advice}", option=name)
+
+
+def _faults(messages: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], str]]:
+    if isinstance(messages, Mapping):
+        for name, inner in messages.items():
+            yield from _faults(inner, path if name == "_schema" else (*path, str(name)))
+    elif isinstance(messages, str):
+        yield path, messages
+    else:
+        for inner in messages:
+            yield from _faults(inner, path)
+
+
+def _names_within(schema: Any, path: tuple[str, ...]) -> Iterable[str]:
+    for name in path:
+        schema = getattr(schema.fields.get(name), "schema", schema)
+    return schema.load_fields

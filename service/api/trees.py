@@ -1,0 +1,81 @@
+"""Tree documents, and the gain tables of their nodes."""
+
+from typing import Any
+
+from flask import Response, request
+from marshmallow import Schema, fields, validate
+
+from ..store.models import Run, StoredTree
+from ..store.queries import get, newest
+from ..store.trees import compress
+from ..tree import Tree, write_document
+from .blueprint import Blueprint
+from .context import database, trees
+from .paging import listing, page_of
+from .runs import BuiltFromQuery
+from .schemas import Text, about
+from .tree_schemas import TreeEntrySchema, TreeSchema
+
+blueprint = Blueprint("trees", "Built trees. `@name` may stand for any `tree_id`.")
+
+IF_NONE_MATCH = {"name": "If-None-Match", "schema": {"type": "string"}}
+ETAG = {"ETag": {"schema": {"type": "string"}}}
+
+
+class TreesQuery(BuiltFromQuery):
+    run_id = Text()
+
+
+class DepthQuery(Schema):
+    max_depth = fields.Integer(
+        validate=validate.Range(0, 2**31), metadata=about("Makes leaves of the nodes at this depth.")
+    )
+
+
+def load_tree(reference: str) -> Tree:
+    """The tree that an id or `@alias` names."""
+    return trees.parsed(trees.find(reference))
+
+
+@blueprint.get("/trees")
+@blueprint.query(TreesQuery)
+@blueprint.response(200, page_of(TreeEntrySchema))
+def list_trees(query: dict[str, Any]) -> dict[str, Any]:
+    """List trees
+
+    `name`, `tag` and `status` are those of a tree's run.
+    """
+    if query.pop("status", "succeeded") != "succeeded":
+        return listing([])
+    named = [StoredTree.run_id == Run.id, Run.name == query.pop("name")] if "name" in query else []
+    with database.read() as session:
+        return listing(*newest(session, StoredTree, *named, **query))
+
+
+@blueprint.get("/trees/<tree_id>")
+@blueprint.query(DepthQuery)
+@blueprint.headers(IF_NONE_MATCH)
+@blueprint.answers(200, TreeSchema, headers=ETAG)
+@blueprint.answers(304, headers=ETAG)
+def get_tree(query: dict[str, Any], tree_id: str) -> Response:
+    """Get a tree's document"""
+    tree_id, max_depth = trees.find(tree_id), query.get("max_depth")
+    etag = tree_id if max_depth is None else f"{tree_id}-{max_depth}"
+    # Caches must ask every time, since the tree may be deleted and an alias may move.
+    headers = [("ETag", f'W/"{etag}"'), ("Cache-Control", "private, no-cache"), ("Vary", "Accept-Encoding")]
+    if "HTTP_IF_NONE_MATCH" in request.environ and request.if_none_match.contains_weak(etag):
+        return Response(status=304, headers=headers)
+    if takes_gzip := request.accept_encodings["gzip"]:
+        headers.append(("Content-Encoding", "gzip"))
+    if max_depth is None:
+        body = trees.gzipped(tree_id) if takes_gzip else trees.document(tree_id)
+    else:
+        body = compress(_trim(tree_id, max_depth)) if takes_gzip else _trim(tree_id, max_depth)
+    return Response(body, headers=headers, content_type="application/json")
+
+
+def _trim(tree_id: str, max_depth: int) -> bytes:
+    with database.read() as session:
+        row = get(session, StoredTree, tree_id)
+    tree = trees.parsed(tree_id).trimmed(max_depth)
+    return write_document(tree, id=row.id, run_id=row.run_id, dataset_id=row.dataset_id)

@@ -1,0 +1,59 @@
+"""The one place that wires the HTTP service together."""
+
+from typing import Any
+
+import orjson
+from flask import Flask, Response
+from flask.json.provider import JSONProvider
+
+from .api import access, aliases, bodies, criteria, health, observing, problems, runs, spec, trees
+from .api.lanes import Lanes
+from .jobs import Jobs
+from .settings import Settings
+from .store.database import Database
+from .store.trees import TreeCache
+
+RESOURCES = [
+    criteria,
+    runs,
+    trees,
+    aliases,
+    health,
+]
+
+
+def create_app(settings: Settings | None = None) -> Flask:
+    """Opens no connection and starts no thread, so a server may fork afterwards."""
+    settings = settings or Settings.from_environment()
+    database = Database(settings.database_url)
+    app = Flask(__name__, static_folder=None)
+    app.json = _FastJson(app)
+    app.url_map.merge_slashes = False
+    app.extensions.update(
+        settings=settings,
+        database=database,
+        jobs=Jobs(database, settings),
+        trees=TreeCache(database, settings.tree_cache_bytes),
+        lanes=Lanes(settings.threads),
+    )
+    # In this order: every answer has a request id, and no body is read for a client without access.
+    observing.install(app)
+    access.install(app, settings)
+    bodies.install(app)
+    problems.install(app)
+    spec.publish(app, [resource.blueprint for resource in RESOURCES])
+    return app
+
+
+class _FastJson(JSONProvider):
+    _OPTIONS = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_UTC_Z | orjson.OPT_NON_STR_KEYS
+
+    def dumps(self, obj: Any, **_: Any) -> str:
+        return orjson.dumps(obj, option=self._OPTIONS).decode()
+
+    def loads(self, s: str | bytes, **_: Any) -> Any:
+        return orjson.loads(s)
+
+    def response(self, *args: Any, **kwargs: Any) -> Response:
+        body = orjson.dumps(self._prepare_response_obj(args, kwargs), option=self._OPTIONS)
+        return Response(body, content_type="application/json")

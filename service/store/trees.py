@@ -1,0 +1,107 @@
+"""Stored trees and their aliases, and each process's cache of the trees in use."""
+
+import time
+from collections.abc import Callable
+from threading import Condition
+from typing import Any, NamedTuple
+
+from cachetools import LRUCache, cached
+from isal import igzip
+from sqlalchemy import bindparam, select
+from sqlalchemy.orm import Session
+
+from ..tree import Tree, read_document
+from .database import Database
+from .models import Alias, StoredTree
+from .queries import NotFound, Page, get, paged
+
+SWEEP_SECONDS = 10
+MIN_ENTRY_BYTES = 16 << 10
+
+_BY_ID = select(StoredTree.id).where(StoredTree.id == bindparam("key"))
+_BY_ALIAS = select(Alias.tree_id).where(Alias.name == bindparam("key"))
+
+
+class _Entry(NamedTuple):
+    value: Any
+    size: int
+
+
+class TreeCache:
+    """A tree never changes, so a copy is good for as long as its row exists.
+
+    Each request calls `find`, which always asks the database, and passes the id to the other methods.
+    """
+
+    def __init__(self, database: Database, max_bytes: int) -> None:
+        self._database = database
+        self._entries: LRUCache[Any, _Entry] = LRUCache(max_bytes, lambda entry: entry.size + MIN_ENTRY_BYTES)
+        self._lock = Condition()  # threads that miss together wait for the first
+        self._entry = cached(self._entries, condition=self._lock)(self._make)
+        self._swept_at = time.monotonic()
+
+    def find(self, reference: str) -> str:
+        """The id of the tree that an id or `@alias` names now."""
+        is_alias, key = reference.startswith("@"), reference.removeprefix("@")
+        with self._database.reader.connect() as connection:
+            tree_id = connection.scalar(_BY_ALIAS if is_alias else _BY_ID, {"key": key})
+        if tree_id is None:
+            raise NotFound("alias" if is_alias else "tree", key)
+        return tree_id
+
+    def document(self, tree_id: str) -> bytes:
+        return self._entry(tree_id, self._read).value
+
+    def gzipped(self, tree_id: str) -> bytes:
+        return self._entry(tree_id, self._compress).value
+
+    def parsed(self, tree_id: str) -> Tree:
+        return self._entry(tree_id, self._parse).value
+
+    def _make(self, tree_id: str, form: Callable[[str], _Entry]) -> _Entry:
+        if time.monotonic() - self._swept_at > SWEEP_SECONDS:
+            self._forget_deleted()
+        return form(tree_id)
+
+    def _read(self, tree_id: str) -> _Entry:
+        with self._database.read() as session:
+            document = session.scalar(select(StoredTree.document).where(StoredTree.id == tree_id))
+        if document is None:
+            raise NotFound("tree", tree_id)
+        return _Entry(document, len(document))
+
+    def _compress(self, tree_id: str) -> _Entry:
+        packed = compress(self.document(tree_id))
+        return _Entry(packed, len(packed))
+
+    def _parse(self, tree_id: str) -> _Entry:
+        document = self.document(tree_id)
+        return _Entry(read_document(document), len(document))  # its arrays take about as much as its text
+
+    def _forget_deleted(self) -> None:
+        with self._lock:
+            self._swept_at, keys = time.monotonic(), list(self._entries)
+        with self._database.read() as session:
+            alive = set(session.scalars(select(StoredTree.id).where(StoredTree.id.in_({k[0] for k in keys}))))
+        with self._lock:
+            for key in keys:
+                if key[0] not in alive:
+                    self._entries.pop(key, None)
+
+
+def compress(document: bytes) -> bytes:
+    return igzip.compress(document, compresslevel=1, mtime=0)
+
+
+def point_alias(session: Session, name: str, tree_id: str) -> tuple[Alias, bool]:
+    """The alias, and whether it is new."""
+    get(session, StoredTree, tree_id)
+    if alias := session.get(Alias, name, with_for_update=True):
+        alias.tree_id = tree_id
+        return alias, False
+    session.add(alias := Alias(name=name, tree_id=tree_id))
+    return alias, True
+
+
+def newest_aliases(session: Session, limit: int, cursor: str | None = None, **equal: str) -> Page:
+    return paged(session, select(Alias).filter_by(**equal), [Alias.updated_at, Alias.name], limit, cursor)
