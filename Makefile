@@ -1,6 +1,6 @@
 BIN := .venv/bin
 
-.PHONY: install run test lint bench pin
+.PHONY: install run test lint bench openapi pin
 
 install: .venv/installed
 
@@ -28,6 +28,9 @@ lint: .venv/with-test
 
 bench: .venv/with-bench
 	$(BIN)/python -m benchmarks
+
+openapi:
+	$(BIN)/flask --app gaintree.app openapi write --format yaml openapi.yaml
 
 pin:
 	uv pip compile --quiet --all-extras --no-header --no-annotate pyproject.toml --output-file requirements.txt

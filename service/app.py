@@ -6,7 +6,7 @@ import orjson
 from flask import Flask, Response
 from flask.json.provider import JSONProvider
 
-from .api import access, aliases, bodies, criteria, health, observing, problems, runs, spec, trees
+from .api import access, aliases, bodies, criteria, health, observing, runs, spec, trees
 from .api.lanes import Lanes
 from .jobs import Jobs
 from .settings import Settings
@@ -40,7 +40,6 @@ def create_app(settings: Settings | None = None) -> Flask:
     observing.install(app)
     access.install(app, settings)
     bodies.install(app)
-    problems.install(app)
     spec.publish(app, [resource.blueprint for resource in RESOURCES])
     return app
 

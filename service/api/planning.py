@@ -16,7 +16,7 @@ from ..store.models import Dataset, Run
 from ..store.queries import Conflict, get
 from .schemas import Number, Text, Whole, about
 
-_ABOVE_ZERO = validate.Range(0, 1e15, min_inclusive=False)
+_ABOVE_ZERO = validate.Range(0, 10**15, min_inclusive=False)
 
 
 def _choice(option: str, description: str) -> fields.String:

@@ -5,7 +5,7 @@ import logging
 from http import HTTPStatus
 from typing import Any
 
-from flask import Flask, Response, g, jsonify, request
+from flask import Response, g, jsonify, request
 from marshmallow import Schema, fields
 from sqlalchemy.exc import IntegrityError
 from werkzeug.exceptions import HTTPException
@@ -47,11 +47,6 @@ _HEADERS = {
     429: {"Retry-After": str(RETRY_SECONDS)},
     503: {"Retry-After": str(RETRY_SECONDS)},
 }
-
-
-def install(app: Flask) -> None:
-    for kind in (HTTPException, Exception):
-        app.register_error_handler(kind, answer)
 
 
 def answer(error: Exception) -> Response:

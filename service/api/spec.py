@@ -8,7 +8,7 @@ from typing import Any
 from flask import Flask, Response, send_from_directory
 from flask_smorest import Api, Blueprint
 
-from .problems import MEDIA_TYPE, ProblemSchema
+from .problems import MEDIA_TYPE, ProblemSchema, answer
 
 _CONFIG = {
     "API_TITLE": "Gaintree",
@@ -22,7 +22,8 @@ _CONFIG = {
 
 
 class Spec(Api):
-    ERROR_SCHEMA = ProblemSchema
+    def _register_error_handlers(self) -> None:
+        self._app.register_error_handler(Exception, answer)
 
     def _register_responses(self) -> None:
         content = {MEDIA_TYPE: {"schema": ProblemSchema}}
@@ -31,7 +32,7 @@ class Spec(Api):
 
 
 def publish(app: Flask, blueprints: Iterable[Blueprint]) -> None:
-    """Registers the resources, /openapi.json and /docs."""
+    """Registers the resources, their error handler, /openapi.json and /docs."""
     app.config.update(_CONFIG)
     options: dict[str, Any] = {
         "info": {"description": "Builds, stores and compares decision trees."},
