@@ -1,5 +1,24 @@
 """A built tree: its node arrays, its JSON document and its predictions."""
 
-from .tree import LEAF, Branch, Nodes, Tree
+from .document import read_document, write_document
+from .explain import explain
+from .predict import find_unseen, predict, shares_reaching
+from .tree import LEAF, NO_CHILD, TOLERANCE, Branch, Nodes, Tree, entropy, informative_value, offsets
 
-__all__ = ["LEAF", "Branch", "Nodes", "Tree"]
+__all__ = [
+    "LEAF",
+    "NO_CHILD",
+    "TOLERANCE",
+    "Branch",
+    "Nodes",
+    "Tree",
+    "entropy",
+    "explain",
+    "find_unseen",
+    "informative_value",
+    "offsets",
+    "predict",
+    "read_document",
+    "shares_reaching",
+    "write_document",
+]

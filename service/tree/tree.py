@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -15,11 +16,33 @@ TOLERANCE = 1e-6
 """Weights and scores closer than this are equal. Data values are always compared exactly."""
 
 
+def offsets(sizes: np.ndarray | Sequence[int], start: int = 0) -> np.ndarray:
+    """Where each of some stretches begins when they lie end to end, then where the last one ends."""
+    return np.append(start, sizes).cumsum(dtype=np.int64)
+
+
+def first_best(weights: np.ndarray) -> np.ndarray:
+    """For each row, the first of the classes that tie for the most weight."""
+    return np.argmax(weights >= weights.max(axis=1, keepdims=True) - TOLERANCE, axis=1)
+
+
+def entropy(counts: np.ndarray) -> np.ndarray:
+    """The entropy in bits of the class weights along the last axis."""
+    shares = counts / np.maximum(counts.sum(axis=-1, keepdims=True), np.finfo(float).tiny)
+    return np.abs((shares * np.log2(shares, out=np.zeros_like(shares), where=shares > 0)).sum(axis=-1))
+
+
+def informative_value(bits: Any, classes: int) -> Any:
+    """Shannon and Wiener's V: 1 for a pure set, 0 when all classes are equally likely."""
+    return 1 - bits / np.log2(max(classes, 2))
+
+
 class Nodes(NamedTuple):
     """Nodes in breadth-first order, so siblings are neighbours and each depth is one stretch.
 
     A threshold node has two children: at most the threshold, then above it.
     A categorical node has routes, in category order; a category without one stops at the node.
+    Indices are int64 and figures float64, so that the kernels are compiled once.
     """
 
     counts: np.ndarray  # (nodes, classes) training weight
@@ -69,6 +92,11 @@ class Tree:
         return [self.attributes[index] for index in self.tested]
 
     @cached_property
+    def input_of(self) -> np.ndarray:
+        """For each node that splits, its attribute's index into `inputs`."""
+        return np.searchsorted(self.tested, self.nodes.attribute)
+
+    @cached_property
     def levels(self) -> list[int]:
         """The first node of each depth, then the number of nodes."""
         starts = [0, 1]
@@ -84,6 +112,10 @@ class Tree:
     def leaves(self) -> int:
         return int(np.count_nonzero(self.nodes.attribute == LEAF))
 
+    @property
+    def summary(self) -> dict[str, int]:
+        return {"nodes": len(self), "leaves": self.leaves, "depth": self.depth}
+
     @cached_property
     def parents(self) -> np.ndarray:
         """Each node's parent; -1 for the root."""
@@ -95,9 +127,12 @@ class Tree:
 
     @cached_property
     def labels(self) -> np.ndarray:
-        """Each node's class: the first of those that tie for the most weight."""
-        counts = self.nodes.counts
-        return np.argmax(counts >= counts.max(axis=1, keepdims=True) - TOLERANCE, axis=1)
+        """Each node's index into `classes`."""
+        return first_best(self.nodes.counts)
+
+    @cached_property
+    def entropies(self) -> np.ndarray:
+        return entropy(self.nodes.counts)
 
     def children(self, node: int) -> range:
         return range(self.nodes.first_child[node], self.nodes.first_child[node + 1])
@@ -118,27 +153,44 @@ class Tree:
             groups[nodes.route_child[route]].append(attribute.categories[nodes.route_category[route]])
         return [Branch(child, "in", None, group, missing == child) for child, group in groups.items()]
 
+    def path(self, node: int) -> list[int]:
+        """The nodes from the root down to `node`."""
+        path = [node]
+        while path[-1]:
+            path.append(int(self.parents[path[-1]]))
+        return path[::-1]
+
     def trimmed(self, max_depth: int) -> "Tree":
         """The same tree with the nodes at `max_depth` made leaves. Node ids stay."""
         if max_depth >= self.depth:
             return self
-        inner, size = self.levels[max_depth], self.levels[max_depth + 1]
-        nodes, routes = self.nodes, self.nodes.first_route[self.levels[max_depth]]
+        return self.keeping(np.arange(len(self)) < self.levels[max_depth])
 
-        def cut(array: np.ndarray, fill: float, length: int = size) -> np.ndarray:
-            return np.concatenate([array[:inner], np.full(length - inner, fill, array.dtype)])
+    def keeping(self, splits: np.ndarray) -> "Tree":
+        """The tree in which only the nodes marked in `splits` still split."""
+        nodes, splits = self.nodes, splits & (self.nodes.attribute != LEAF)
+        for start, end in pairwise(self.levels[1:]):
+            splits[start:end] &= splits[self.parents[start:end]]
+        kept = np.append(True, splits[self.parents[1:]])
+        new_id = np.cumsum(kept) - 1
+        routes = np.repeat(splits, np.diff(nodes.first_route))
 
-        kept = Nodes(
-            nodes.counts[:size],
-            cut(nodes.attribute, LEAF),
-            cut(nodes.threshold, np.nan),
-            cut(nodes.first_child, size, size + 1),
-            cut(nodes.missing_child, NO_CHILD),
-            cut(nodes.first_route, routes, size + 1),
-            nodes.route_category[:routes],
-            nodes.route_child[:routes],
-            cut(nodes.gain, 0),
-            cut(nodes.score, 0),
-            cut(nodes.raised, False),
+        def of_splits(array: np.ndarray, at_leaves: float) -> np.ndarray:
+            return np.where(splits, array, at_leaves)[kept]
+
+        smaller = Nodes(
+            counts=nodes.counts[kept],
+            attribute=of_splits(nodes.attribute, LEAF),
+            threshold=of_splits(nodes.threshold, np.nan),
+            first_child=offsets(of_splits(np.diff(nodes.first_child), 0), start=1),
+            missing_child=of_splits(
+                np.where(nodes.missing_child == NO_CHILD, NO_CHILD, new_id[nodes.missing_child]), NO_CHILD
+            ),
+            first_route=offsets(of_splits(np.diff(nodes.first_route), 0)),
+            route_category=nodes.route_category[routes],
+            route_child=new_id[nodes.route_child[routes]],
+            gain=of_splits(nodes.gain, 0),
+            score=of_splits(nodes.score, 0),
+            raised=of_splits(nodes.raised, False),
         )
-        return replace(self, nodes=kept)
+        return replace(self, nodes=smaller)

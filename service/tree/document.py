@@ -1,0 +1,128 @@
+"""The tree document: the stored and served form of a tree, with all that a prediction needs."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+import orjson
+
+from ..table import Attribute, Conventions, parse_date
+from .node_json import write_nodes
+from .tree import LEAF, NO_CHILD, Nodes, Tree, informative_value, offsets
+
+FORMAT = 1
+
+
+def write_document(tree: Tree, **ids: str | None) -> bytes:
+    removed = _entropy_removed(tree)
+    head = {
+        "format": FORMAT,
+        **ids,
+        "criterion": tree.criterion,
+        "options": tree.options,
+        **({"selection": tree.selection} if tree.selection else {}),
+        "target": tree.target,
+        "classes": tree.classes,
+        "reading": asdict(tree.conventions),
+        "attributes": _attributes(tree, removed),
+        "summary": tree.summary,
+        "information": _information(tree, removed),
+    }
+    return b"".join([orjson.dumps(head)[:-1], b',"nodes":[', write_nodes(tree), b"]}"])
+
+
+def _entropy_removed(tree: Tree) -> np.ndarray:
+    """The bits a training row that each node's split takes off the tree's entropy."""
+    held = tree.entropies * tree.weights / tree.weights[0]
+    left = np.bincount(tree.parents[1:], held[1:], len(tree))
+    return np.where(tree.nodes.attribute == LEAF, 0, np.maximum(held - left, 0))
+
+
+def _attributes(tree: Tree, removed: np.ndarray) -> list[dict[str, Any]]:
+    importance = np.bincount(tree.nodes.attribute + 1, removed, len(tree.attributes) + 1)[1:]
+    shares = importance / (importance.sum() or 1)
+    described: list[dict[str, Any]] = [
+        {"name": attribute.name, "type": attribute.type, "importance": share}
+        for attribute, share in zip(tree.attributes, shares.tolist(), strict=True)
+    ]
+    for index, attribute in zip(tree.tested, tree.inputs, strict=True):
+        if attribute.type == "categorical":
+            described[index]["categories"] = attribute.categories
+    return described
+
+
+def _information(tree: Tree, removed: np.ndarray) -> list[dict[str, Any]]:
+    removed_above = np.append(0, np.cumsum(removed))[tree.levels[:-1]]
+    # Rounding clears what is left of the sum's error where the leaves are pure.
+    residuals = np.abs(np.round(tree.entropies[0] - removed_above, 14))
+    values = informative_value(residuals, len(tree.classes))
+    return [
+        {"depth": depth, "residual_entropy": residual, "informative_value": value}
+        for depth, (residual, value) in enumerate(zip(residuals.tolist(), values.tolist(), strict=True))
+    ]
+
+
+def read_document(text: bytes) -> Tree:
+    document = orjson.loads(text)
+    attributes = [
+        Attribute(attribute["name"], attribute["type"], attribute.get("categories", ()))
+        for attribute in document["attributes"]
+    ]
+    return Tree(
+        _read_nodes(document["nodes"], attributes),
+        attributes,
+        document["target"],
+        document["classes"],
+        Conventions(**document["reading"]),
+        document["criterion"],
+        document["options"],
+        document.get("selection"),
+    )
+
+
+def _read_nodes(nodes: list[dict[str, Any]], attributes: list[Attribute]) -> Nodes:
+    index_of = {attribute.name: index for index, attribute in enumerate(attributes)}
+    code_of = [{category: code for code, category in enumerate(each.categories)} for each in attributes]
+    split_ids = [node["id"] for node in nodes if "split" in node]
+    splits = [nodes[node]["split"] for node in split_ids]
+    tested = [index_of[split["attribute"]] for split in splits]
+    routes = [
+        sorted((codes[value], branch["node"]) for branch in split["branches"] for value in branch["values"])
+        if (codes := code_of[attribute])
+        else ()
+        for split, attribute in zip(splits, tested, strict=True)
+    ]
+    route_category, route_child = (
+        np.array([pair for node in routes for pair in node], np.int64).reshape(-1, 2).T
+    )
+
+    def by_node(values: list[Any], at_leaves: float) -> np.ndarray:
+        array = np.full(len(nodes), at_leaves)
+        array[split_ids] = values
+        return array
+
+    return Nodes(
+        counts=np.array([node["counts"] for node in nodes], np.float64),
+        attribute=by_node(tested, LEAF),
+        threshold=by_node([_threshold(split) for split in splits], np.nan),
+        first_child=offsets(by_node([len(split["branches"]) for split in splits], 0), start=1),
+        missing_child=by_node([_missing_child(split) for split in splits], NO_CHILD),
+        first_route=offsets(by_node([len(node) for node in routes], 0)),
+        route_category=route_category.copy(),
+        route_child=route_child.copy(),
+        gain=by_node([split["gain"] for split in splits], 0.0),
+        score=by_node([split["score"] for split in splits], 0.0),
+        raised=by_node(["raised" in split for split in splits], False),
+    )
+
+
+def _threshold(split: dict[str, Any]) -> float:
+    value = split["branches"][0].get("value", np.nan)
+    return parse_date(value) if isinstance(value, str) else value
+
+
+def _missing_child(split: dict[str, Any]) -> int:
+    for branch in split["branches"]:
+        if "missing" in branch:
+            return branch["node"]
+    return NO_CHILD

@@ -1,0 +1,154 @@
+"""Sending rows down a tree. `cells` is always the (inputs, rows) matrix of `Table.cells`."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..kernels import inlined, kernel
+from .tree import LEAF, NO_CHILD, TOLERANCE, Nodes, Tree
+
+STOP, BLEND = -2, NO_CHILD
+
+
+class Walk(NamedTuple):
+    """A tree as the kernels need it, and room for the paths of one row."""
+
+    nodes: Nodes
+    input_of: np.ndarray
+    weights: np.ndarray
+    ends: np.ndarray  # the node at which each path ends
+    shares: np.ndarray  # the share of the row that takes each path
+
+    @classmethod
+    def of(cls, tree: Tree) -> "Walk":
+        return cls(
+            tree.nodes, tree.input_of, tree.weights, np.empty(len(tree), np.int64), np.empty(len(tree))
+        )
+
+
+def predict(tree: Tree, cells: np.ndarray, smooth: bool = False) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's index into `tree.classes`, and its (rows, classes) probabilities.
+
+    `smooth` adds one to every count of a leaf (Laplace). It never changes a row's class.
+    """
+    rows = cells.shape[1]
+    labels, probabilities = np.empty(rows, np.int64), np.empty((rows, len(tree.classes)))
+    _predict(Walk.of(tree), np.ascontiguousarray(cells), float(smooth), labels, probabilities)
+    return labels, probabilities
+
+
+def find_unseen(tree: Tree, cells: np.ndarray) -> dict[int, list[str]]:
+    """For each row that met a split with no branch for its category, the attributes at fault."""
+    unseen: dict[int, list[str]] = {}
+    if len(tree.nodes.route_child):
+        marks = np.zeros(cells.shape, np.bool_)
+        _mark_unseen(Walk.of(tree), np.ascontiguousarray(cells), marks)
+        for index, row in zip(*(axis.tolist() for axis in marks.nonzero()), strict=True):
+            unseen.setdefault(row, []).append(tree.inputs[index].name)
+    return unseen
+
+
+def find_paths(tree: Tree, row: np.ndarray) -> list[tuple[int, float]]:
+    """The nodes at which one row ends, each with its share of the row."""
+    walk = Walk.of(tree)
+    paths = _walk_row(walk, np.array(row).reshape(-1, 1))
+    return list(zip(walk.ends[:paths].tolist(), walk.shares[:paths].tolist(), strict=True))
+
+
+def shares_reaching(tree: Tree, node: int, cells: np.ndarray) -> np.ndarray:
+    """How much of each row arrives at `node`."""
+    shares = np.ones(cells.shape[1])
+    _follow_path(Walk.of(tree), np.array(tree.path(node)), np.ascontiguousarray(cells), shares)
+    return shares
+
+
+@inlined
+def _next_node(nodes: Nodes, node: int, cell: float) -> int:
+    """The child that a cell leads to, or STOP, or BLEND."""
+    if np.isnan(cell):
+        return nodes.missing_child[node]
+    if not np.isnan(nodes.threshold[node]):
+        return nodes.first_child[node] + (cell > nodes.threshold[node])
+    low, high = nodes.first_route[node], nodes.first_route[node + 1]
+    if low == high:
+        return STOP
+    while high - low > 1:
+        middle = (low + high) >> 1
+        low, high = (middle, high) if nodes.route_category[middle] <= cell else (low, middle)
+    return nodes.route_child[low] if nodes.route_category[low] == cell else STOP
+
+
+@inlined
+def _walk(walk: Walk, cells: np.ndarray, row: int) -> int:
+    """Fill `walk.ends` and `walk.shares` for one row, and return the number of paths."""
+    nodes, ends, shares = walk.nodes, walk.ends, walk.shares
+    ends[0], shares[0] = 0, 1.0
+    path, paths = 0, 1
+    while path < paths:
+        node = ends[path]
+        while nodes.attribute[node] != LEAF:
+            child = _next_node(nodes, node, cells[walk.input_of[node], row])
+            if child == STOP:
+                break
+            if child == BLEND:
+                child, share = nodes.first_child[node], shares[path] / walk.weights[node]
+                shares[path] = share * walk.weights[child]
+                for sibling in range(child + 1, nodes.first_child[node + 1]):
+                    ends[paths], shares[paths] = sibling, share * walk.weights[sibling]
+                    paths += 1
+            node = child
+        ends[path] = node
+        path += 1
+    return paths
+
+
+@inlined
+def _blend_ends(walk: Walk, paths: int, extra: float, probabilities: np.ndarray) -> None:
+    classes = len(probabilities)
+    probabilities[:] = 0
+    for path in range(paths):
+        node = walk.ends[path]
+        weight = walk.weights[node] + extra * classes
+        for label in range(classes):
+            probabilities[label] += walk.shares[path] * (walk.nodes.counts[node, label] + extra) / weight
+
+
+@kernel
+def _predict(walk: Walk, cells: np.ndarray, extra: float, labels: np.ndarray, out: np.ndarray) -> None:
+    for row in range(len(labels)):
+        paths, probabilities = _walk(walk, cells, row), out[row]
+        _blend_ends(walk, paths, 0.0, probabilities)
+        # A lone leaf compares weights, as its node does; proportions of a heavy leaf are too close.
+        tolerance = TOLERANCE / (walk.weights[walk.ends[0]] if paths == 1 else 1.0)
+        best = 0
+        for label in range(1, len(probabilities)):
+            if probabilities[label] - probabilities[best] > tolerance:
+                best = label
+        labels[row] = best
+        if extra:
+            _blend_ends(walk, paths, extra, probabilities)
+
+
+@kernel
+def _mark_unseen(walk: Walk, cells: np.ndarray, marks: np.ndarray) -> None:
+    for row in range(cells.shape[1]):
+        for node in walk.ends[: _walk(walk, cells, row)]:
+            if walk.nodes.attribute[node] != LEAF:
+                marks[walk.input_of[node], row] = True
+
+
+@kernel
+def _walk_row(walk: Walk, cells: np.ndarray) -> int:
+    return _walk(walk, cells, 0)
+
+
+@kernel
+def _follow_path(walk: Walk, path: np.ndarray, cells: np.ndarray, shares: np.ndarray) -> None:
+    for step in range(len(path) - 1):
+        node, wanted = path[step], path[step + 1]
+        for row in range(len(shares)):
+            if shares[row]:
+                child = _next_node(walk.nodes, node, cells[walk.input_of[node], row])
+                shares[row] *= (
+                    walk.weights[wanted] / walk.weights[node] if child == BLEND else child == wanted
+                )
