@@ -1,13 +1,17 @@
 """From bytes to a typed, encoded, immutable table."""
 
 from .codec import pack, unpack
+from .formats import FORMATS, format_of
 from .options import Limits, ReadOptions
 from .profile import describe, fingerprint
 from .ranks import make_table
+from .rows import read_rows
 from .table import UNSEEN, Attribute, Column, Conventions, Table, format_date, parse_date
+from .upload import Upload, read_table
 from .write import table_as_csv, table_as_parquet, table_as_records, write_csv
 
 __all__ = [
+    "FORMATS",
     "UNSEEN",
     "Attribute",
     "Column",
@@ -15,12 +19,16 @@ __all__ = [
     "Limits",
     "ReadOptions",
     "Table",
+    "Upload",
     "describe",
     "fingerprint",
     "format_date",
+    "format_of",
     "make_table",
     "pack",
     "parse_date",
+    "read_rows",
+    "read_table",
     "table_as_csv",
     "table_as_parquet",
     "table_as_records",

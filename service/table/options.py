@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..errors import Refusal, TooLarge
+from .dates import date_pattern
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,10 @@ class ReadOptions:
     skip: int | None = None
     sheet: str | None = None
     fold_case: bool = False
+
+    def __post_init__(self) -> None:
+        if self.date_format:
+            object.__setattr__(self, "date_format", date_pattern(self.date_format))
 
 
 @dataclass(frozen=True)

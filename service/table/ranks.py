@@ -9,6 +9,8 @@ import polars as pl
 from .table import Column, ColumnType, Table
 
 _MOST_DECIMALS = 9
+_FEW_ROWS = 2000
+"""Below this, the plain way is quicker than one that has to be set up."""
 
 
 def narrow(codes: np.ndarray, distinct: int) -> np.ndarray:
@@ -29,7 +31,7 @@ def rank_numbers(name: str, cells: np.ndarray, type: ColumnType = "numeric") -> 
 
 def _rank_by_counting(cells: np.ndarray) -> tuple[np.ndarray, np.ndarray] | None:
     """Ranks with no sort, for numbers that lie on a short decimal grid, as most measurements do."""
-    if len(cells) < 2000:
+    if len(cells) < _FEW_ROWS:
         return None
     low, high = float(cells.min()), float(cells.max())
     if max(-low, high) > 2**52 / 10**_MOST_DECIMALS and high - low > 4 * len(cells):
@@ -53,18 +55,21 @@ def _rank_by_counting(cells: np.ndarray) -> tuple[np.ndarray, np.ndarray] | None
     return (grid + first) / scale, rank_of_slot.take(slots)
 
 
-def index_text(cells: pl.Series) -> tuple[pl.Series, np.ndarray]:
+def index_text(cells: pl.Series) -> tuple[list[str], np.ndarray]:
     """The different strings in code-point order, and each cell's index. Null is one past the last."""
-    values = cells.unique().drop_nulls().sort()
-    if values.is_empty():
-        return values, np.zeros(len(cells), np.uint8)
-    codes = cells.cast(pl.Enum(values)).to_physical().cast(pl.UInt32).fill_null(len(values))
-    return values, codes.to_numpy().astype(np.min_scalar_type(len(values)))
+    if len(cells) < _FEW_ROWS or cells.null_count() == len(cells):
+        words = cells.to_list()
+        values = sorted(set(words) - {None})
+        ranks = {word: rank for rank, word in enumerate([*values, None])}
+        return values, np.array([ranks[word] for word in words], np.min_scalar_type(len(values)))
+    distinct = cells.unique().drop_nulls().sort()
+    codes = cells.cast(pl.Enum(distinct)).to_physical().cast(pl.UInt32).fill_null(len(distinct))
+    return distinct.to_list(), codes.to_numpy().astype(np.min_scalar_type(len(distinct)))
 
 
 def rank_text(name: str, cells: pl.Series) -> Column:
     values, codes = index_text(cells)
-    return Column(name, "categorical", values.to_numpy(), codes)
+    return Column(name, "categorical", np.array(values, object), codes)
 
 
 def make_table(columns: pl.DataFrame | Mapping[str, Any], target: str | None = None) -> Table:

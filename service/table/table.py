@@ -45,6 +45,10 @@ class Attribute:
     type: ColumnType
     categories: Sequence[str] = ()
 
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return {category: index for index, category in enumerate(self.categories)}
+
 
 @dataclass(frozen=True, eq=False)
 class Column:
@@ -69,8 +73,7 @@ class Column:
             return np.append(self.values, np.nan)
         if attribute is self.attribute:
             return np.append(np.arange(len(self.values)), np.nan)
-        known = {category: index for index, category in enumerate(attribute.categories)}
-        return np.array([*(known.get(value, UNSEEN) for value in self.values), np.nan])
+        return np.array([*(attribute.positions.get(value, UNSEEN) for value in self.values), np.nan])
 
 
 @dataclass(frozen=True, eq=False)

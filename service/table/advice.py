@@ -1,0 +1,91 @@
+"""Warnings about a table that was read right, but may not be what its owner meant."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from .dates import is_date
+from .numbers import looks_like_number
+from .sheet import Notice, notice
+from .table import Column, Table
+from .words import by_case, is_not_available, show
+
+_ENOUGH_ROWS = 8
+"""In fewer rows, any column may look like an id or match the target by chance."""
+
+_FIRST_ROWS = 500
+_ID_NAME = re.compile(r"(?i:(?:^|[\W_])(?:id|key|index|no|nr)$)|[a-z]I[dD]$")
+_TOTAL = re.compile(r"(?:grand )?(?:totals?|totale|totaal|sum|summe|gesamt|итого|всего):?", re.IGNORECASE)
+
+
+def advise(column: Column, table: Table) -> list[Notice]:
+    findings = [*_on_words(column), *_on_worth(column, table)]
+    name = column.name
+    return [notice(code, f"Column {show(name)} {finding}", column=name) for code, finding in findings]
+
+
+def _on_words(column: Column) -> Iterator[tuple[str, str]]:
+    if column.type != "categorical":
+        return
+    words = column.attribute.categories
+    if markers := [word for word in words if len(word) < 8 and is_not_available(word)]:
+        listed = ", ".join(map(show, markers))
+        yield "possible_missing", f"keeps {listed} as a category. If that means no value, add it to missing=."
+    if len({word.casefold() for word in words}) < len(words):
+        groups = [" and ".join(map(show, alike[:4])) for alike in by_case(words).values() if len(alike) > 1]
+        yield "case_variants", f"keeps {'; '.join(groups[:5])} apart. Send fold_case=true to merge them."
+    last = column.codes[-1]
+    if last < len(words) and _TOTAL.fullmatch(words[last]) and np.count_nonzero(column.codes == last) == 1:
+        yield "totals_row", f"ends with {show(words[last])}. If that row holds totals, remove it."
+
+
+def _on_worth(column: Column, table: Table) -> Iterator[tuple[str, str]]:
+    ignore = "list it in a run's options.ignore."
+    if len(column.values) == 0:
+        yield "empty_column", "has no values."
+    elif len(column.values) == 1 and table.rows > 1:
+        yield "constant_column", "has only one value, so it tells no rows apart."
+    elif column.name == table.target or table.rows < _ENOUGH_ROWS:
+        return
+    elif _is_id(column, table.rows):
+        yield "id_column", f"differs in nearly every row, like an id. To keep it out of trees, {ignore}"
+    elif len(table.classes) > 1 and all(
+        _tells_class(column, table, rows) for rows in (_FIRST_ROWS, table.rows)
+    ):
+        yield "target_leak", f"gives the target away. If it is not known at the time of prediction, {ignore}"
+
+
+def _is_id(column: Column, rows: int) -> bool:
+    values = column.values
+    if column.type == "categorical":
+        return len(values) >= 0.95 * rows
+    if column.type == "date" or len(values) < rows:
+        return False
+    counts_up = values[-1] - values[0] == rows - 1
+    return bool((counts_up or _ID_NAME.search(column.name)) and np.all(values == np.trunc(values)))
+
+
+def _tells_class(column: Column, table: Table, rows: int) -> bool:
+    """Whether in the first rows each category has one class, or each class has one range of values."""
+    codes, labels = column.codes[:rows], table.labels[:rows]
+    label_of = np.empty(len(column.values) + 1, labels.dtype)
+    label_of[codes] = labels
+    if not np.array_equal(label_of[codes], labels):
+        return False
+    if column.type == "categorical":
+        return len(column.values) * 2 <= table.rows
+    in_order = label_of[np.unique(codes[codes < len(column.values)])]
+    return int(np.count_nonzero(in_order[1:] != in_order[:-1])) < len(table.classes) <= table.rows // 2
+
+
+def advise_on_header(table: Table) -> list[Notice]:
+    def fits_in(column: Column) -> bool:
+        if column.type == "categorical":
+            return column.name in column.attribute.categories
+        return looks_like_number(column.name) or is_date(column.name)
+
+    if sum(map(fits_in, table.columns)) * 2 < len(table.columns):
+        return []
+    message = "The first row was taken as the header, but looks like data. If it is, send header=false."
+    return [notice("header_looks_like_data", message, option="header")]

@@ -1,0 +1,132 @@
+"""Dates and times in their common spellings. Each has a year, a month and a day."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from math import nan
+
+import numpy as np
+
+from ..errors import Refusal
+
+_MONTH_NAMES = "january february march april may june july august september october november december"
+_MONTHS = {
+    spelling: number
+    for number, name in enumerate(_MONTH_NAMES.split(), 1)
+    for spelling in (name, name[:3], name.removesuffix("ember"))
+}
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6},? )?"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+_MONTH = r"(?P<month>[a-z]{3,9})\.?"
+_TIME = (
+    r"(?:(?:t|,? +)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d{1,9})?))?"
+    r"(?: ?(?P<half>[ap])\.?m\.?)?"
+    r"(?: ?(?:z|utc|gmt)?(?:(?P<sign>[+-])(?P<zone_hours>[01]\d):?(?P<zone_minutes>[0-5]\d)?)?))?"
+)
+_SPELLINGS = [
+    re.compile(date + _TIME, re.ASCII)
+    for date in (
+        r"(?P<year>\d{4})(?P<gap>[-/.])(?P<month>\d\d?)(?P=gap)(?P<day>\d\d?)",
+        r"(?P<first>\d\d?)(?P<gap>[-/]|\. ?)(?P<next>\d\d?)(?P=gap)(?P<year>\d{4})",
+        # A short year only where it cannot be a version (1.2.10) or a code (10-12-14).
+        r"(?P<first>\d\d?)(?P<gap>/)(?P<next>\d\d?)/(?P<year>\d\d)",
+        r"(?P<first>\d\d)(?P<gap>\.)(?P<next>\d\d)\.(?P<year>\d\d)",
+        rf"{_WEEKDAY}{_DAY}\.?[- /]?{_MONTH},?[- /]?(?P<year>\d{{4}}|\d\d)",
+        rf"{_WEEKDAY}{_MONTH}[- ]{_DAY},?[- ](?P<year>\d{{4}})",
+        rf"(?P<year>\d{{4}})[- ]{_MONTH}[- ]{_DAY}",
+        r"(?P<year>\d{4})年(?P<month>\d\d?)月(?P<day>\d\d?)日",
+    )
+]
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:|$)")
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MILLISECOND = timedelta(milliseconds=1)
+EARLIEST, LATEST = -62135596800000, 253402300799999
+"""The years 1 to 9999, in milliseconds."""
+
+_LETTERS = {"YYYY": "%Y", "YY": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "DD": "%d", "M": "%m", "D": "%d"}
+
+
+def date_pattern(date_format: str) -> str:
+    """The `strptime` pattern for an option that is one already, or is spelt like DD/MM/YYYY."""
+    pattern = date_format
+    if "%" not in pattern:
+        pattern = re.sub("|".join(_LETTERS), lambda found: _LETTERS[found[0]], pattern.upper())
+    moment = datetime(2001, 2, 3, tzinfo=UTC)
+    with suppress(ValueError, re.error):
+        if datetime.strptime(moment.strftime(pattern), pattern).date() == moment.date():
+            return pattern
+    message = "date_format must give a year, a month and a day, like %d/%m/%Y or MM/DD/YYYY."
+    raise Refusal("bad_option", message, option="date_format")
+
+
+def is_day_first(pattern: str) -> bool:
+    return pattern.find("%d") < pattern.find("%m")
+
+
+@dataclass(frozen=True)
+class Dates:
+    """Words read as milliseconds since 1970, in both orders of day and month. NaN is no date."""
+
+    day_first: np.ndarray
+    month_first: np.ndarray
+    gap: str
+
+    @property
+    def pattern(self) -> str | None:
+        """The order of day and month, if some word shows it."""
+        lead = np.isnan(self.month_first).sum() - np.isnan(self.day_first).sum()
+        return self.gap.join(["%d", "%m", "%Y"] if lead > 0 else ["%m", "%d", "%Y"]) if lead else None
+
+
+def read_dates(words: Sequence[str], pattern: str | None) -> Dates:
+    readings = [_read(word, pattern) for word in words]
+    both = np.array([reading[:2] for reading in readings]).reshape(-1, 2)
+    return Dates(both[:, 0], both[:, 1], next((gap for _, _, gap in readings if gap), "/"))
+
+
+def is_date(word: str, pattern: str | None = None) -> bool:
+    day_first, month_first, _ = _read(word, pattern)
+    return day_first is not nan or month_first is not nan
+
+
+def _read(word: str, pattern: str | None) -> tuple[float, float, str]:
+    if not 5 < len(word) < 64:
+        return nan, nan, ""
+    try:
+        moment = datetime.fromisoformat(word) if _ISO.match(word) and not pattern else None
+        if moment := moment or (datetime.strptime(word, pattern) if pattern else None):
+            return (milliseconds := _milliseconds(moment)), milliseconds, ""
+    except ValueError:
+        pass
+    spelt = " ".join(word.lower().split())
+    for spelling in _SPELLINGS:
+        if found := spelling.fullmatch(spelt):
+            parts = found.groupdict()
+            if "month" in parts:
+                return (milliseconds := _assemble(parts, parts["month"], parts["day"])), milliseconds, ""
+            first, second = parts["first"], parts["next"]
+            return _assemble(parts, second, first), _assemble(parts, first, second), parts["gap"]
+    return nan, nan, ""
+
+
+def _assemble(parts: dict[str, str], month: str, day: str) -> float:
+    year, hour = int(parts["year"]), int(parts["hour"] or 0)
+    if len(parts["year"]) == 2:
+        year += 2000 if year < 69 else 1900
+    if parts["half"]:
+        hour = hour % 12 + (12 if parts["half"] == "p" else 0)
+    seconds = timedelta(seconds=float((parts["second"] or "0").replace(",", ".")))
+    zone = timedelta(hours=int(parts["zone_hours"] or 0), minutes=int(parts["zone_minutes"] or 0))
+    try:
+        moment = datetime(year, _MONTHS.get(month) or int(month), int(day), hour, int(parts["minute"] or 0))
+        return _milliseconds(moment + seconds + (zone if parts["sign"] == "-" else -zone))
+    except (ValueError, OverflowError):
+        return nan
+
+
+def _milliseconds(moment: datetime) -> float:
+    """A time with no zone is taken as UTC."""
+    milliseconds = ((moment if moment.tzinfo else moment.replace(tzinfo=UTC)) - _EPOCH) // _MILLISECOND
+    return float(milliseconds) if EARLIEST <= milliseconds <= LATEST else nan

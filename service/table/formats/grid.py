@@ -1,0 +1,131 @@
+"""Finding the table in a grid of cells, as delimited text and spreadsheets hold one."""
+
+import itertools
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import median_high
+
+import numpy as np
+
+from ...errors import Refusal
+from ..dates import is_date
+from ..numbers import looks_like_number
+from ..sheet import Sheet, Source, notice
+from ..words import clean, is_not_available, match, show
+
+HEAD_ROWS = 300
+"""The header is looked for among this many rows."""
+
+Row = Sequence[str]
+
+_NO_NAME = re.compile(r"Unnamed: \d+")
+
+
+def find_start(head: Sequence[Row], source: Source) -> int:
+    """The index of the header, or with `header=false` of the first row of data."""
+    filled = [[cell for cell in map(str.strip, row) if cell] for row in _few(head)]
+    rows = [index for index, cells in enumerate(filled) if cells]
+    if not rows:
+        raise Refusal("empty_file", "The file holds no table. Send a header and at least one row.")
+    if source.options.skip is not None:
+        return rows[0]
+    plain = [index for index in rows if not filled[index][0].startswith("#")] or rows
+    width = median_high(len(filled[index]) for index in plain)
+    if source.options.header is False:
+        return next((index for index in rows if index in plain or len(filled[index]) == width), rows[0])
+    if wanted := source.wanted:
+        named = (index for index in rows if len(match(wanted, [*map(clean, filled[index])])) == len(wanted))
+        if (start := next(named, None)) is not None:
+            return start
+
+    def is_preamble(index: int, following: int) -> bool:
+        cells, below = filled[index], filled[following]
+        if cells[0].startswith("#"):
+            is_remark = cells[0].startswith(("# ", "##")) and not _has_data(below)
+            return len(cells) != width or is_remark or (below[0].startswith("#") and " " in cells[0])
+        if len(cells) >= width or all(map(looks_like_number, below)):
+            return False
+        if not head[index][0].strip() and len(cells) == width - 1 and head[following][0].strip():
+            return False  # a header with no name over the row index
+        if len(cells) == 1:
+            return True
+        header = next((other for other in rows if other > index and len(filled[other]) >= width), None)
+        if header is None or _has_data(filled[header]):
+            return False
+        set_apart = header > index + 1 or cells[0].endswith(":") or len(cells) <= width // 2
+        return set_apart or any(_has_data(cells) for cells in filled[header + 1 : header + 4])
+
+    return next((row for row, below in itertools.pairwise(rows) if not is_preamble(row, below)), rows[-1])
+
+
+def _few(head: Sequence[Row]) -> Sequence[Row]:
+    """Enough rows to tell by. In a wide table, fewer will do."""
+    cells = np.cumsum([len(row) for row in head])
+    return head[: max(int(np.searchsorted(cells, 10_000)), 20)]
+
+
+def _has_data(cells: Row) -> bool:
+    return any(looks_like_number(cell) or is_not_available(cell) or is_date(cell) for cell in cells)
+
+
+def name_columns(sheet: Sheet, above: Sequence[Row], header: Row | None) -> Sheet:
+    """The sheet with its columns named, and with no blank row and no column that is only padding."""
+    sheet = sheet.without(_find_blank_rows(sheet))
+    names = [
+        _NO_NAME.sub("", clean(cell)) if cell.startswith("Unnamed") else clean(cell) for cell in header or ()
+    ]
+    last_named = max((index for index, name in enumerate(names) if name), default=-1)
+    columns = []
+    for index, column in enumerate(sheet.columns):
+        name = names[index] if index <= last_named else ""
+        if not name and (empty := column.is_empty()).all():
+            continue
+        if header is not None and index > last_named:
+            raise too_many_cells(sheet.line_of(int(empty.argmin())), last_named + 1)
+        columns.append(replace(column, name=f"column_{index + 1}" if header is None else name))
+    titles = [text for row in above if (text := " ".join(filter(None, map(str.strip, row))))]
+    warnings = []
+    if titles:
+        message = (
+            f"{len(titles)} line(s) above the table were skipped, starting with {show(titles[0])}. "
+            "If that is wrong, give the number of lines to skip with skip=."
+        )
+        warnings.append(notice("lines_skipped", message, option="skip"))
+    sheet = replace(sheet, columns=columns, warnings=warnings)
+    if header is not None:
+        _refuse_repeated_header(sheet)
+    return sheet
+
+
+def too_many_cells(line: int, names: int) -> Refusal:
+    return Refusal(
+        "too_many_cells_in_row",
+        f"Line {line} has more cells than the header's {names} name(s). Name every column, and quote any "
+        "cell that holds the separator. If the header is further down, give the lines above it with skip=.",
+        line=line,
+    )
+
+
+def _find_blank_rows(sheet: Sheet) -> np.ndarray:
+    first, *others = sorted(sheet.columns, key=lambda column: column.text is not None)
+    rows = np.flatnonzero(first.is_empty())
+    for column in others:
+        if len(rows):
+            rows = rows[column.take(rows).is_empty()]
+    return rows
+
+
+def _refuse_repeated_header(sheet: Sheet) -> None:
+    """Files that were joined end to end keep each one's header."""
+    named = [column for column in sheet.columns if column.name]
+    texts = [(column.name, column.text) for column in named if column.text is not None]
+    if len(texts) < max(len(named), 2):
+        return
+    rows = (texts[0][1] == texts[0][0]).arg_true()
+    for name, text in texts[1:]:
+        if len(rows):
+            rows = rows.filter(text.gather(rows) == name)
+    if len(rows):
+        problem = "this repeats the header. Remove it, or send header=false if the file has no header."
+        raise sheet.refusal("repeated_header", rows[0], None, problem)

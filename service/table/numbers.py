@@ -1,0 +1,91 @@
+"""Numbers, with a decimal point or comma and with or without grouped thousands."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+_GROUPED = (
+    r"^[+-]?(?:[1-9][0-9]{0,2}(?:(?:,[0-9]{3})+|(?: [0-9]{3})+|(?:['’][0-9]{3})+)"
+    r"|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3})(?:\.[0-9]*)?$"  # the last is the Indian 12,34,567
+)
+_NUMBER_LIKE = re.compile(r"[-+−]?[.,]?\d[\d.,'’\s]*(?:[eE][-+]?\d+)?")
+_DECORATED = re.compile(rf"[-+−(<>~]?\s?(?:[$€£¥₽₹]\s?)?{_NUMBER_LIKE.pattern}[^\d]{{0,8}}")
+_HEAD = 200
+
+
+def looks_like_number(word: str) -> bool:
+    return _NUMBER_LIKE.fullmatch(word) is not None
+
+
+def holds_number(word: str) -> bool:
+    """Whether the word is a number, perhaps with a unit or a sign of some kind: $5, 12 kg, (3), <0.1."""
+    return len(word) < 400 and _DECORATED.fullmatch(word) is not None
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """Text read as numbers. A cell that is no number, or is infinite, is NaN."""
+
+    cells: np.ndarray
+    mark: str | None = None
+    """The decimal mark, if some cell shows it."""
+    with_comma: np.ndarray | None = None
+    """Where every mark could as well group thousands: the other reading. `cells` is then with a point."""
+
+
+def read_numbers(text: pl.Series) -> Numbers:
+    if len(text) > _HEAD and (mark := read_numbers(text.head(_HEAD)).mark):
+        return Numbers(_parse(text, mark), mark)
+    with_point = _parse(text, ".")
+    if not text.str.contains("[.,]").any():
+        return Numbers(with_point)
+    with_comma = _parse(text, ",")
+    for_point = np.count_nonzero(np.isnan(with_comma) > np.isnan(with_point))
+    for_comma = np.count_nonzero(np.isnan(with_point) > np.isnan(with_comma))
+    if for_point or for_comma:
+        return Numbers(with_comma, ",") if for_comma > for_point else Numbers(with_point, ".")
+    agree = np.array_equal(with_point, with_comma, equal_nan=True)
+    return Numbers(with_point, with_comma=None if agree else with_comma)
+
+
+def _parse(text: pl.Series, mark: str) -> np.ndarray:
+    if mark == ",":
+        text = _swap_marks(text)
+    plain = text.cast(pl.Float64, strict=False)
+    cells = plain.to_numpy(writable=True)
+    if plain.null_count() > text.null_count():
+        others = (plain.is_null() & text.is_not_null()).arg_true()
+        cells[others.to_numpy()] = _parse_typeset(text.gather(others)).to_numpy()
+    cells[np.isinf(cells)] = np.nan
+    return cells
+
+
+def _swap_marks(text: pl.Series) -> pl.Series:
+    if text.str.contains(".", literal=True).any():
+        return text.str.replace_many([".", ","], [",", "."])
+    return text.str.replace_all(",", ".", literal=True)
+
+
+def _parse_typeset(text: pl.Series) -> pl.Series:
+    """Numbers with space around them, grouped thousands, a true minus sign or full-width digits."""
+    cell = pl.first().str.strip_chars()
+    # NFKC would also turn 10² into 102, so only the forms that mean the same are mapped.
+    cell = cell.str.replace_many(
+        list("−\u00a0\u202f\u2009０１２３４５６７８９．－"), list("-   0123456789.-")
+    )
+    ungrouped = pl.when(cell.str.contains(_GROUPED)).then(cell.str.replace_all("[, '’]", "")).otherwise(cell)
+    return text.to_frame("cell").select(ungrouped.cast(pl.Float64, strict=False)).to_series()
+
+
+def are_codes(text: pl.Series, cells: np.ndarray) -> bool:
+    """Whether reading the text as the numbers `cells` would lose a leading zero or a digit of an integer."""
+    if text.str.contains(r"^\s*0[0-9]+(?:[.,][0-9]*)?\s*$").any():
+        return True
+    large = text.gather(np.flatnonzero(np.abs(cells) >= 2**53)).str.strip_chars()
+    return any(word.lstrip("+-").isdecimal() and _is_rounded(word) for word in large)
+
+
+def _is_rounded(integer: str) -> bool:
+    return f"{float(integer):.0f}" != integer.lstrip("+")

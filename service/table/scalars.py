@@ -1,0 +1,149 @@
+"""Reading columns as numbers or dates, and settling what one column alone leaves ambiguous."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import polars as pl
+
+from .dates import is_date, is_day_first, read_dates
+from .numbers import read_numbers
+from .options import ReadOptions
+from .sheet import RawColumn, Sheet
+from .table import ColumnType, Conventions, format_date
+from .words import is_not_available, read_words, show
+
+
+@dataclass(frozen=True)
+class Scalars:
+    """A column read as numbers or as dates."""
+
+    raw: RawColumn
+    type: ColumnType
+    cells: np.ndarray
+    """NaN where a cell is missing, or is a stray."""
+    strays: np.ndarray = field(default_factory=lambda: np.empty(0, np.intp))
+    """The rows that hold something else."""
+    shows: str | None = None
+    """The decimal mark or date format, if some cell shows it."""
+    otherwise: np.ndarray | None = None
+    """If the column reads two ways: the cells with a decimal comma, or with the month first."""
+
+    def typed(self, row: int) -> str:
+        return self.raw.as_typed()[int(row)].strip()
+
+
+def read_scalars(
+    raw: RawColumn,
+    type: ColumnType,
+    missing: Collection[str],
+    date_format: str | None,
+    usual_format: str | None = None,
+) -> Scalars:
+    """`date_format` is tried before the common spellings, and `usual_format` where those fail."""
+    if type == "date" and not (raw.declared == "date" and raw.numbers is not None):
+        return _read_dates(raw, missing, date_format, usual_format)
+    if type == "numeric" and raw.declared == "date":
+        raw = RawColumn.of_text(raw.name, raw.as_typed())
+    if raw.text is None:
+        assert raw.numbers is not None
+        return Scalars(raw, type, _without_markers(raw.numbers, missing))
+    numbers = read_numbers(raw.text)
+    unread = np.flatnonzero(np.isnan(numbers.cells))
+    words = read_words(raw.name, raw.text.gather(unread), missing)
+    is_stray = np.array([*(not is_not_available(word) for word in words.values), False])
+
+    def complete(cells: np.ndarray) -> np.ndarray:
+        whole = cells if raw.numbers is None else np.where(np.isnan(cells), raw.numbers, cells)
+        return _without_markers(whole, missing)
+
+    otherwise = None if numbers.with_comma is None else complete(numbers.with_comma)
+    return Scalars(raw, type, complete(numbers.cells), unread[is_stray[words.codes]], numbers.mark, otherwise)
+
+
+def _without_markers(cells: np.ndarray, missing: Collection[str]) -> np.ndarray:
+    """The marker -999 stands for -999.0 too."""
+    if not (markers := [word for word in missing if word[-1:].isdigit()]):
+        return cells
+    return np.where(np.isin(cells, read_numbers(pl.Series(markers)).cells), np.nan, cells)
+
+
+def _read_dates(
+    raw: RawColumn, missing: Collection[str], date_format: str | None, usual_format: str | None
+) -> Scalars:
+    words = read_words(raw.name, raw.as_typed(), missing)
+    if usual_format and not all(is_date(word) for word in words.values[:20] if not is_not_available(word)):
+        date_format = date_format or usual_format
+    dates = read_dates(words.attribute.categories, date_format)
+    first, second = np.append(dates.day_first, np.nan), np.append(dates.month_first, np.nan)
+    shows = dates.pattern
+    if shows or (np.isnan(first) != np.isnan(second)).any():
+        first = second = first if is_day_first(shows or "%d%m") else second
+    is_stray = np.isnan(first)
+    is_stray[is_stray] = [*(not is_not_available(word) for word in words.values[is_stray[:-1]]), False]
+    otherwise = None if np.array_equal(first, second, equal_nan=True) else second[words.codes]
+    return Scalars(raw, "date", first[words.codes], np.flatnonzero(is_stray[words.codes]), shows, otherwise)
+
+
+def settle(
+    columns: Sequence[Scalars], sheet: Sheet, options: ReadOptions, known: Conventions
+) -> tuple[list[Scalars], Conventions]:
+    """Each column with one reading, and the conventions that chose it.
+
+    An option comes first, then what the file's other columns show, then the conventions that are known.
+    """
+
+    def shown(type: ColumnType) -> list[str]:
+        return [column.shows for column in columns if column.type == type and column.shows]
+
+    marks = {*shown("numeric"), sheet.reading.get("decimal")} - {None}
+    formats = {is_day_first(pattern): pattern for pattern in shown("date")}
+    decimal = options.decimal or (marks.pop() if len(marks) == 1 else None)
+    date_format = options.date_format or (formats.popitem()[1] if len(formats) == 1 else None)
+    settled = []
+    for column in columns:
+        if column.otherwise is not None:
+            row = int(np.argmax(np.abs(column.cells - column.otherwise) > 0))
+            if column.type == "date":
+                is_first = is_day_first(date_format or known.date_format or _refuse_date(column, row, sheet))
+            else:
+                decimal = decimal or _assume_mark(column, row, sheet, known, contested=len(marks) > 1)
+                is_first = decimal == "."
+            column = replace(column, cells=column.cells if is_first else column.otherwise, otherwise=None)
+        settled.append(column)
+    return settled, replace(known, decimal=decimal, date_format=date_format)
+
+
+def _assume_mark(column: Scalars, row: int, sheet: Sheet, known: Conventions, contested: bool) -> str:
+    """A point is a decimal point, except between semicolons, which is how decimal commas are saved."""
+    typed, delimiter = column.typed(row), sheet.reading.get("delimiter")
+    is_point = "." in typed and not contested
+    if is_point and (delimiter == "," or (delimiter != ";" and not known.decimal)):
+        return "."
+    if known.decimal:
+        return known.decimal
+    assert column.otherwise is not None
+    problem = (
+        f"{show(typed)} can be {column.cells[row]:g} or {column.otherwise[row]:g}, and nothing in the file "
+        "tells which. Name the decimal mark with decimal=. or decimal=,"
+    )
+    raise sheet.refusal("ambiguous_number", row, column.raw.name, problem, option="decimal")
+
+
+def _refuse_date(column: Scalars, row: int, sheet: Sheet) -> str:
+    assert column.otherwise is not None
+    problem = (
+        f"{show(column.typed(row))} can be {format_date(column.cells[row])} or "
+        f"{format_date(column.otherwise[row])}, and no cell tells day from month. "
+        "Say which with date_format=DD/MM/YYYY or date_format=MM/DD/YYYY."
+    )
+    raise sheet.refusal("ambiguous_date", row, column.raw.name, problem, option="date_format")
+
+
+def refuse_stray(column: Scalars, sheet: Sheet, may_be_categorical: bool) -> None:
+    row = int(column.strays[0])
+    typed = column.typed(row)
+    code, kind = ("not_a_date", "date") if column.type == "date" else ("not_a_number", "finite number")
+    problem = f"{show(typed)} is not a {kind}. Correct it, or add it to missing= if it means no value"
+    problem += ", or name the column in categorical=." if may_be_categorical else "."
+    raise sheet.refusal(code, row, column.raw.name, problem, option="missing")
