@@ -1,9 +1,11 @@
 """gunicorn, set up in code."""
 
 import logging
+import resource
 import socket
 import struct
 from collections.abc import Callable
+from contextlib import suppress
 from ipaddress import ip_address
 from typing import Any
 
@@ -46,6 +48,7 @@ class Server(BaseApplication):
             "worker_class": "gthread",
             "workers": settings.web_processes,
             "threads": settings.threads,
+            "worker_connections": 4 * settings.threads,
             "timeout": 120,
             "graceful_timeout": 8,  # container engines allow ten seconds
             "keepalive": 30,
@@ -59,6 +62,14 @@ class Server(BaseApplication):
     def load_config(self) -> None:
         for name, value in self.options.items():
             self.cfg.set(name, value)
+
+    def run(self) -> None:
+        # Each connection is a file, and the usual allowance is 1,024.
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = 2 * self.cfg.worker_connections
+        with suppress(ValueError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, wanted), most))
+        super().run()
 
     def load(self) -> Any:
         return self.app

@@ -17,6 +17,7 @@ from contextlib import suppress
 from functools import partial
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
+from pathlib import Path
 
 import psutil
 
@@ -81,6 +82,8 @@ class Supervisor:
                 work = Worker(worker_id, self.database, self.settings).work
                 self.workers[worker_id] = self._fork(partial(work, self.size * _POLL_SECONDS_PER_WORKER))
             self.janitor.sweep()
+            if self.settings.heartbeat_file:
+                Path(self.settings.heartbeat_file).touch()
             if time.monotonic() > self.tidied_at + _TIDY_SECONDS:
                 self.tidied_at = time.monotonic()
                 tidy(self.database)

@@ -5,7 +5,7 @@ import os
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from functools import lru_cache
 from itertools import count
@@ -97,7 +97,7 @@ class Worker:
         log.info("Run started", extra={"run_id": run.id, "worker_id": self.id})
         build = Build(run, self.table, self.settings.build_threads)
         try:
-            result = self._watch(build, self.builder.submit(build.execute))
+            result = self._watch(build)
             if not _patiently(states.succeed, self.database, run, result):
                 raise Cancelled
         except Cancelled:
@@ -112,12 +112,13 @@ class Worker:
         else:
             log.info("Run succeeded", extra={"run_id": run.id, "tree_id": result.tree_id, **result.timing})
 
-    def _watch(self, build: Build, outcome: Future[T]) -> T:
-        started = time.monotonic()
+    def _watch(self, build: Build) -> states.Result:
+        started, held = time.monotonic(), _resident_bytes()
+        outcome = self.builder.submit(build.execute)
         for check in count(1):
             if wait([outcome], _CHECK_SECONDS).done:
                 break
-            if reason := self._broken_limit(time.monotonic() - started):
+            if reason := self._broken_limit(time.monotonic() - started, _resident_bytes() - held):
                 build.cancel()
                 self._fail(build.run, reason)
                 _make_way()
@@ -133,12 +134,12 @@ class Worker:
         except UNAVAILABLE:
             return True
 
-    def _broken_limit(self, seconds: float) -> Refusal | None:
+    def _broken_limit(self, seconds: float, memory: int) -> Refusal | None:
         advice = "Ask for fewer folds or a smaller tree, or have the limit raised."
         if seconds > (limit := self.settings.run_seconds):
             broken = f"time limit of {limit:g} seconds (GAINTREE_RUN_SECONDS)"
             return Refusal("time_limit", f"The run passed its {broken}. {advice}")
-        if psutil.Process().memory_info().rss > (limit := self.settings.run_memory_bytes):
+        if memory > (limit := self.settings.run_memory_bytes):
             broken = f"memory limit of {limit >> 20:,} MiB (GAINTREE_RUN_MEMORY_BYTES)"
             return Refusal("memory_limit", f"The run passed its {broken}. {advice}")
         return None
@@ -146,6 +147,10 @@ class Worker:
     def _fail(self, run: Row, reason: Refusal) -> None:
         if _patiently(states.fail, self.database, run.id, reason):
             log.warning("Run failed", extra={"run_id": run.id, "code": reason.code})
+
+
+def _resident_bytes() -> int:
+    return psutil.Process().memory_info().rss
 
 
 def _make_way() -> NoReturn:

@@ -45,7 +45,10 @@ def migration_lock(database: Database) -> Iterator[None]:
     """Lets servers that start together migrate in turn."""
     if database.is_sqlite:
         # The folder is locked, since closing a second handle on the file would drop SQLite's own locks.
-        folder = os.open(Path(database.url.database or "").parent, os.O_RDONLY)
+        path = Path(database.url.database or "").parent
+        if not path.is_dir():
+            raise Refusal("bad_setting", f"GAINTREE_DATABASE_URL names a folder that does not exist: {path}")
+        folder = os.open(path, os.O_RDONLY)
         try:
             fcntl.flock(folder, fcntl.LOCK_EX)
             yield

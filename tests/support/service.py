@@ -56,7 +56,8 @@ class Command:
         self.folder.cleanup()
 
     def launch(self):
-        with self.log_path.open("w") as log:
+        with self.log_path.open("a") as log:
+            self.log_start = log.tell()
             self.process = subprocess.Popen(
                 self.arguments,
                 env=self.environment | {"TMPDIR": self.folder.name},
@@ -96,9 +97,10 @@ class Command:
     def log(self):
         return self.log_path.read_text()
 
-    def logged(self, message, **fields):
-        """The log's entries with this message and these fields."""
-        entries = [json.loads(line) for line in self.log.split("\n")[:-1] if message in line]
+    def logged(self, message, ever=False, **fields):
+        """The entries with this message and these fields, since the last start or `ever`."""
+        lines = self.log_path.read_bytes()[0 if ever else self.log_start :].split(b"\n")[:-1]
+        entries = [json.loads(line) for line in lines if message.encode() in line]
         return [entry for entry in entries if fields.items() <= entry.items()]
 
     def processes(self):

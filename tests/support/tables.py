@@ -1,0 +1,18 @@
+"""Tables to upload."""
+
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+ROOT = Path(__file__).parents[2]
+TENNIS = (ROOT / "examples/tennis.csv").read_bytes()
+
+
+def noisy_csv(rows, columns=8, seed=0):
+    """Numbers whose class follows two of them loosely, so that the tree is large."""
+    random = np.random.default_rng(seed)
+    cells = random.normal(size=(columns, rows)).round(4)
+    signal = cells[0] + cells[1] * cells[2] + random.normal(size=rows)
+    frame = {f"x{index}": column for index, column in enumerate(cells)}
+    return pl.DataFrame(frame | {"y": np.where(signal > 0, "high", "low")}).write_csv().encode()

@@ -1,0 +1,51 @@
+import socket
+import subprocess
+from contextlib import ExitStack
+
+import pytest
+
+from tests.support.postgres import free_port
+from tests.support.service import GAINTREE, Service, environment_for
+from tests.support.tables import TENNIS
+
+
+def refusal(folder, *arguments, **settings):
+    environment = environment_for(**{"database_url": "", **settings})
+    result = subprocess.run(
+        [GAINTREE, *arguments], env=environment, cwd=folder, capture_output=True, text=True
+    )
+    assert result.returncode == 1
+    assert "Traceback" not in result.stderr
+    return result.stderr
+
+
+def test_four_servers_start_together_on_an_empty_database(database_url):
+    services = [Service(database_url, workers, web_processes=1) for workers in (0, 0, 0, 1)]
+    with ExitStack() as stack:
+        for service in services:
+            stack.push(service).launch()
+        for service in services:
+            service.wait_until_ready()
+        run = services[1].build(services[0].upload(TENNIS))
+        assert services[2].get(f"/v1/trees/{run['tree_id']}")["summary"]["leaves"] == 5
+
+
+def test_an_open_address_needs_keys(tmp_path):
+    assert "GAINTREE_API_KEYS" in refusal(tmp_path, "serve", "--host", "0.0.0.0")
+
+
+def test_a_port_in_use_is_named(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = str(taken.getsockname()[1])
+        assert port in refusal(tmp_path, "serve", "--port", port)
+
+
+@pytest.mark.parametrize("scheme", ["postgresql", "mysql"])
+def test_an_unusable_database_is_reported_without_its_password(tmp_path, scheme):
+    message = refusal(tmp_path, "migrate", database_url=f"{scheme}://me:hunter2@127.0.0.1:{free_port()}/db")
+    assert "GAINTREE_DATABASE_URL" in message
+    assert "hunter2" not in message
+
+
+def test_a_missing_folder_is_named(tmp_path):
+    assert "nowhere" in refusal(tmp_path, "migrate", database_url=f"sqlite:///{tmp_path}/nowhere/db")

@@ -1,0 +1,63 @@
+import shutil
+import site
+import subprocess
+import sysconfig
+import venv
+from pathlib import Path
+
+import pytest
+
+from tests.support.service import Service
+from tests.support.tables import ROOT, TENNIS
+
+pytestmark = pytest.mark.skipif(not (ROOT / ".git").exists(), reason="this is not a git checkout")
+
+
+def call(*command, **options):
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, **options).stdout
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """The working tree as one commit, so that edits are tested before they are committed."""
+    folder = tmp_path_factory.mktemp("repository")
+    for name in call("git", "ls-files", "-zco", "--exclude-standard", cwd=ROOT).split("\0"):
+        if (ROOT / name).is_file():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, folder / name)
+    git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
+    for step in (["init", "--quiet"], ["add", "."], ["commit", "--message=test"]):
+        call(*git, *step, cwd=folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def environment(tmp_path_factory):
+    """A new virtual environment that borrows this one's libraries, but not its editable Gaintree."""
+    folder = tmp_path_factory.mktemp("environment")
+    venv.create(folder, with_pip=True, symlinks=True)
+    libraries = Path(sysconfig.get_path("purelib", "venv", {"base": folder}))
+    (libraries / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
+    return folder
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_installed_copy_migrates_and_builds_a_tree(source, repository, environment, tmp_path):
+    pip = [environment / "bin/python", "-m", "pip", "--quiet", "--disable-pip-version-check"]
+    package = f"git+{repository.as_uri()}"
+    if source == "wheel":
+        call(*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, repository)
+        [package] = tmp_path.glob("*.whl")
+    call(*pip, "install", "--no-deps", "--force-reinstall", package)
+
+    service = Service("")
+    service.arguments[0] = str(environment / "bin/gaintree")
+    service.environment["XDG_CACHE_HOME"] = str(environment / "cache")
+    is_first_start = not (environment / "cache").exists()
+    with service:
+        assert bool(service.logged("Compiling")) == is_first_start
+        run = service.build(service.upload(TENNIS))
+        assert service.get(f"/v1/trees/{run['tree_id']}")["summary"] == {"nodes": 8, "leaves": 5, "depth": 2}
+        for page in ["/", "/docs", "/openapi.json"]:
+            assert service.client.get(page).status_code == 200
+        assert Path(service.folder.name, "gaintree.db").exists()

@@ -1,0 +1,100 @@
+import os
+import resource
+import signal
+
+import psutil
+import pytest
+
+from tests.support.faults import survive_faults
+from tests.support.runs import builder_of, cancel, start_endless_run, start_run
+from tests.support.service import Service, Workers, eventually
+from tests.support.tables import TENNIS, noisy_csv
+
+
+def test_random_kills_harm_no_run_on_sqlite(tmp_path):
+    assert survive_faults(f"sqlite:///{tmp_path}/db", None, runs=30, faults=3).total() >= 3
+
+
+def test_random_kills_harm_no_run_on_postgresql(own_postgres):
+    assert survive_faults(own_postgres.new_database(), own_postgres, runs=30, faults=3).total() >= 3
+
+
+def test_a_run_that_keeps_killing_its_worker_fails_and_harms_no_other(database_url):
+    with Service(database_url, run_attempts=2) as service:
+        run = start_endless_run(service)
+        neighbour = service.submit(dataset_id=service.upload(TENNIS))
+        for attempt in (1, 2):
+            os.kill(builder_of(service, run, attempt), signal.SIGKILL)
+        assert service.ended(run)["error"]["code"] == "worker_died"
+        assert service.ended(neighbour)["status"] == "succeeded"
+
+
+def test_no_restart_of_the_service_counts_against_a_run(tmp_path):
+    with Service(f"sqlite:///{tmp_path}/db", run_attempts=1) as service:
+        run = start_endless_run(service)
+        assert service.stop() == 0
+        builder_of(service.start(), run, attempt=2)
+
+        children = service.processes()[1:]
+        service.process.kill()  # the supervisor alone
+        service.process.wait()
+        eventually(lambda: not any(map(is_alive, children)))
+        builder_of(service.start(), run, attempt=3)
+        assert service.get(f"/v1/runs/{run['id']}")["status"] == "running"
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def test_a_frozen_machine_loses_its_run_and_cannot_write_a_second_result(postgres):
+    url = postgres.new_database()
+    with Service(url, workers=0, takeover_seconds=2) as service, Workers(url) as frozen:
+        run = start_run(service, repeats=5)
+        frozen.signal_all(signal.SIGSTOP)
+        with Workers(url):
+            result = service.ended(run)
+        assert result["status"] == "succeeded"
+
+        frozen.signal_all(signal.SIGCONT)
+        assert service.build(service.upload(TENNIS))["status"] == "succeeded"
+        assert service.get(f"/v1/runs/{run['id']}") == result
+        trees = service.get("/v1/trees", dataset_id=run["dataset_id"])["items"]
+        assert [tree["id"] for tree in trees] == [result["tree_id"]]
+
+
+def test_a_frozen_worker_is_replaced(tmp_path):
+    with Service(f"sqlite:///{tmp_path}/db", takeover_seconds=1, run_attempts=1) as service:
+        run = start_endless_run(service)
+        os.kill(frozen := builder_of(service, run), signal.SIGSTOP)
+        assert builder_of(service, run, attempt=2) != frozen
+
+
+def test_the_service_outlives_a_restart_of_the_database(own_postgres):
+    with Service(own_postgres.new_database()) as service:
+        run = start_endless_run(service)
+        own_postgres.crash()
+        refused = service.client.get("/v1/runs")
+        assert (refused.status_code, "Retry-After" in refused.headers) == (503, True)
+        eventually(lambda: service.logged("Waiting for the database"))
+
+        own_postgres.start()
+        cancel(service, run)
+        assert service.build(service.upload(TENNIS))["status"] == "succeeded"
+        assert own_postgres.password not in service.log + refused.text
+
+
+@pytest.mark.skipif(not psutil.LINUX, reason="only Linux can limit another process's files")
+def test_a_result_waits_for_room_on_a_full_disk(tmp_path):
+    with Service(f"sqlite:///{tmp_path}/db", workers=1) as service:
+        dataset_id = service.upload(noisy_csv(100_000))
+        run = service.submit(dataset_id=dataset_id, options={"pruning": "none"}, validation=None)
+        worker = psutil.Process(builder_of(service, run))
+        worker.rlimit(resource.RLIMIT_FSIZE, (100_000, resource.RLIM_INFINITY))
+        eventually(lambda: service.logged("Waiting for the database", pid=worker.pid))
+
+        worker.rlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+        assert service.ended(run)["status"] == "succeeded"
