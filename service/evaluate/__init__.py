@@ -1,8 +1,22 @@
-"""How good a tree is: folds, metrics and comparison statistics."""
+"""How good a tree is: folds, metrics, comparison statistics, and how trees and criteria differ."""
 
 from .comparison import ROPE, compare
+from .diff import find_disagreement, find_partings
 from .entries import Entry, Outcome, Source
 from .metrics import METRICS
 from .settings import Validation, check_validation
+from .validation import validate
 
-__all__ = ["METRICS", "ROPE", "Entry", "Outcome", "Source", "Validation", "check_validation", "compare"]
+__all__ = [
+    "METRICS",
+    "ROPE",
+    "Entry",
+    "Outcome",
+    "Source",
+    "Validation",
+    "check_validation",
+    "compare",
+    "find_disagreement",
+    "find_partings",
+    "validate",
+]

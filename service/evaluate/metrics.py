@@ -1,6 +1,7 @@
 """The metrics' formulas. Classes lie along the last axis, so one call serves every fold."""
 
 from collections.abc import Iterable
+from itertools import starmap
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,7 +37,7 @@ def mean_of_defined(values: np.ndarray) -> np.ndarray:
 
 def plain(values: Any) -> Any:
     """Figures as JSON holds them, with None for NaN."""
-    return np.where(np.isnan(values), None, values).tolist()  # type: ignore[call-overload]
+    return np.where(np.isnan(values), np.array(None), values).tolist()
 
 
 class Tally(NamedTuple):
@@ -86,7 +87,7 @@ def roc_auc(
     keys, running = keys[order], np.append(0, np.cumsum(weights[order]))
     earlier_classes = np.cumsum(positive) - positive
     beaten, above_zero = np.zeros((2, len(positive)))
-    for probabilities, shared in blocks:
+    for probabilities, shared in starmap(_merge_alike, blocks):
         label, row = np.nonzero(probabilities.T[: len(positive)])
         sought = label + 1j * probabilities[row, label]
         below = (running[keys.searchsorted(sought)] + running[keys.searchsorted(sought, "right")]) / 2
@@ -95,3 +96,12 @@ def roc_auc(
     beaten += (positive.sum() - above_zero) * np.bincount(truth, weights * (own == 0)) / 2
     # That counted every row against each positive. Among themselves, positives win half of their pairs.
     return float(mean_of_defined(1 - divide(beaten - positive**2 / 2, positive * negative)))
+
+
+def _merge_alike(probabilities: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Rows of one leaf are alike. Where leaves hold many classes, it pays to rank each leaf once."""
+    if np.count_nonzero(probabilities) < 8 * len(weights):
+        return probabilities, weights
+    whole_rows = probabilities.view(f"V{probabilities.strides[0]}").ravel()
+    _, first, alike = np.unique(whole_rows, return_index=True, return_inverse=True)
+    return probabilities[first], np.bincount(alike, weights)

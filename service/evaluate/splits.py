@@ -52,7 +52,7 @@ class Splits:
         needed = 1 / validation.holdout if validation.holdout else self.folds
         rare = np.flatnonzero(np.bincount(self.table.labels) < needed)
         if len(rare):
-            names = join_words(repr(self.table.classes[label]) for label in rare)
+            names = join_words(repr(self.table.classes[label]) for label in rare.tolist())
             notes["rare_classes"] = (
                 f"Too few rows to be tested in every fold: {names}. "
                 "A fold's averages over classes leave out those that it lacks."

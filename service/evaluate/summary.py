@@ -42,10 +42,9 @@ class Wording:
             finding = self._finding(best, leaders, beaten, verdicts)
             sentences = [f"{finding}; {_sizes(chosen, leaders, beaten)}."]
         label = {run["id"]: run["label"] for run in runs}
-        sentences += [
-            f"{join_words(label[entry.id] for entry in group)} built the same trees, because {_why_same(group)}."
-            for group in twins[:2]
-        ]
+        for group in twins[:2]:
+            names = join_words(label[entry.id] for entry in group)
+            sentences.append(f"{names} built the same trees, because {_why_same(group)}.")
         if round(METRICS[self.metric].sign * (chosen["mean"] - chosen["baseline"]), DECIMALS) <= 0:
             baseline = self._score(chosen["baseline"])
             sentences.append(f"{chosen['label']} does not beat the majority-class baseline, {baseline}.")
@@ -76,8 +75,8 @@ class Wording:
     def _finding(self, best: Row, leaders: Sequence[Row], beaten: Sequence[Row], verdicts: set[str]) -> str:
         if len(leaders) == 1:
             lead = self._margin(min(abs(best["mean"] - run["mean"]) for run in beaten))
-            at_least = "at least " if len(beaten) > 1 else ""
-            return f"{best['label']} is better than {_labels(beaten)} by {at_least}{lead}, at {self._score(best['mean'])}"
+            by = f"by at least {lead}" if len(beaten) > 1 else f"by {lead}"
+            return f"{best['label']} is better than {_labels(beaten)} {by}, at {self._score(best['mean'])}"
         worse = f", and {_labels(beaten)} did worse" if beaten else ""
         if verdicts == {"equivalent"}:
             return f"{_labels(leaders)} are equal within {self._margin(self.rope)} of {self._name}{worse}"
@@ -103,7 +102,8 @@ def describe_caveats(differing: Sequence[str], left_out: Sequence[Row]) -> list[
     if left_out:
         states = {"failed": "failed", "cancelled": "was cancelled", "succeeded": "has no such metric"}
         named = (
-            f"{run['label']} on {run['dataset'] or run['dataset_id']} (run {run['id']} {states[run['status']]})"
+            f"{run['label']} on {run['dataset'] or run['dataset_id']} "
+            f"(run {run['id']} {states[run['status']]})"
             for run in left_out
         )
         caveats.append(f"Left out: {join_words(named)}.")

@@ -62,11 +62,14 @@ def _test_on(learner: "Learner", table: Table, test: Table, threads: int) -> tup
     new = sorted(set(test.classes) - set(table.classes))
     index = {name: position for position, name in enumerate([*table.classes, *new])}
     truth = np.array([index[name] for name in test.classes])[test.labels]
-    note = f"Only the test dataset has {join_words(map(repr, new))}. Those rows count as errors, and log loss omits them."
+    notes = {}
+    if new:
+        names = join_words(map(repr, new))
+        notes["new_classes"] = f"Only the test dataset has {names}. Log loss leaves those rows out."
     fold = _run_fold(
         learner, table, np.arange(table.rows), test, np.arange(test.rows), truth, len(index), threads
     )
-    return Report(list(index), 1, {"new_classes": note} if new else {}), iter([fold])
+    return Report(list(index), 1, notes), iter([fold])
 
 
 def _run_fold(
@@ -88,7 +91,7 @@ def _run_fold(
         prior=np.bincount(table.labels[train], weigh_rows(tree, table, train), len(table.classes)),
         sizes={"train_rows": len(train), "test_rows": len(test), "leaves": tree.leaves, "depth": tree.depth},
         seconds=seconds,
-        rows_digest=hashlib.sha256(test.astype("<u4")).digest(),
+        rows_digest=hashlib.sha256(test.astype("<u4").data).digest(),
         tree_digest=_digest(tree),
     )
 

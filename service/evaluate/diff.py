@@ -1,0 +1,145 @@
+"""Where two trees part, and the rows on which they disagree."""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from ..errors import Refusal
+from ..table import Table, format_date, table_as_records
+from ..tree import LEAF, Branch, Tree, offsets
+from .scoring import classify
+
+Document = dict[str, Any]
+
+
+def find_partings(a: Tree, b: Tree, limit: int) -> Document:
+    """Walks both trees from the root, a level at a time, for as long as they make the same tests."""
+    signatures_a, signatures_b = _sign_nodes(a), _sign_nodes(b)
+    level, partings, shared = np.zeros((2, 1), np.int64), [], 0
+    while level.size:
+        same = (signatures_a[level[0]] == signatures_b[level[1]]).all(axis=1)
+        partings.append(level[:, ~same])
+        shared += int(same.sum())
+        level = np.array([_children(a, level[0, same]), _children(b, level[1, same])])
+    parted = np.hstack(partings).T
+    return {
+        "identical": not len(parted),
+        "shared_nodes": shared,
+        "parting_count": len(parted),
+        "partings": [_describe_parting(a, b, *pair) for pair in parted[:limit].tolist()],
+    }
+
+
+def find_disagreement(a: Tree, b: Tree, table: Table, limit: int) -> Document:
+    """Classes are matched by name, so the trees may come from different datasets."""
+    names = sorted({*a.classes, *b.classes, *table.classes})
+    position = {name: index for index, name in enumerate(names)}
+
+    def shared(classes: Sequence[str], labels: np.ndarray) -> np.ndarray:
+        return np.array([position[name] for name in classes])[labels]
+
+    _check_readable(table, a, b)
+    said_a, said_b = (shared(tree.classes, classify(tree, table.cells(tree.inputs))) for tree in (a, b))
+    actual = shared(table.classes, table.labels)
+    rows = np.flatnonzero(said_a != said_b)
+    return {
+        "rows": table.rows,
+        "count": len(rows),
+        "share": len(rows) / table.rows,
+        "a_right": int(np.count_nonzero(said_a[rows] == actual[rows])),
+        "b_right": int(np.count_nonzero(said_b[rows] == actual[rows])),
+        "examples": [
+            {
+                "row": row,
+                "values": table_as_records(table, row, row + 1)[0],
+                "actual": names[actual[row]],
+                "a": names[said_a[row]],
+                "b": names[said_b[row]],
+            }
+            for row in rows[:limit].tolist()
+        ],
+    }
+
+
+def _sign_nodes(tree: Tree) -> np.ndarray:
+    """(nodes, 4) integers, equal where two nodes make the same test or are leaves of the same class.
+
+    They rest on names, since each tree numbers its attributes, categories and classes in its own way.
+    """
+    nodes, first_child = tree.nodes, tree.nodes.first_child[:-1]
+    names = _hashes([*((attribute.name, attribute.type) for attribute in tree.attributes), None])
+    subject = np.where(nodes.attribute == LEAF, _hashes(tree.classes)[tree.labels], names[nodes.attribute])
+    threshold = (np.nan_to_num(nodes.threshold) + 0.0).view(np.int64)  # adding zero turns -0.0 into 0.0
+    missing = np.maximum(nodes.missing_child - first_child, -1)
+
+    owner = np.repeat(np.arange(len(tree)), np.diff(nodes.first_route))
+    starts = offsets([len(attribute.categories) for attribute in tree.inputs])
+    categories = _hashes(category for attribute in tree.inputs for category in attribute.categories)
+    category = categories[starts[tree.input_of[owner]] + nodes.route_category]
+    routes = np.zeros(len(tree), np.int64)
+    np.add.at(routes, owner, category * (2 * (nodes.route_child - first_child[owner]) + 1))
+    return np.column_stack([subject, threshold, missing, routes])
+
+
+def _hashes(things: Iterable[object]) -> np.ndarray:
+    return np.array([hash((thing,)) for thing in things], np.int64)
+
+
+def _children(tree: Tree, parents: np.ndarray) -> np.ndarray:
+    ends = tree.nodes.first_child[parents + 1]
+    sizes = ends - tree.nodes.first_child[parents]
+    return np.repeat(ends - np.cumsum(sizes), sizes) + np.arange(sizes.sum())
+
+
+def _describe_parting(a: Tree, b: Tree, node_a: int, node_b: int) -> Document:
+    path = [
+        {
+            "attribute": _name(a, node),
+            **_describe_branch(a, node, a.branches(node)[a.children(node).index(child)]),
+        }
+        for node, child in pairwise(a.path(node_a))
+    ]
+    side_a, side_b = _describe_node(a, node_a), _describe_node(b, node_b)
+    if side_a["attribute"] != side_b["attribute"]:
+        kind = "leaf" if None in (side_a["attribute"], side_b["attribute"]) else "attribute"
+    else:
+        kind = "class" if side_a["attribute"] is None else "branches"
+    return {"kind": kind, "depth": len(path), "path": path, "a": side_a, "b": side_b}
+
+
+def _describe_node(tree: Tree, node: int) -> Document:
+    return {
+        "node": node,
+        "class": tree.classes[tree.labels[node]],
+        "weight": float(tree.weights[node]),
+        "attribute": _name(tree, node),
+        "branches": [_describe_branch(tree, node, branch) for branch in tree.branches(node)],
+    }
+
+
+def _name(tree: Tree, node: int) -> str | None:
+    attribute = tree.nodes.attribute[node]
+    return None if attribute == LEAF else tree.attributes[attribute].name
+
+
+def _describe_branch(tree: Tree, node: int, branch: Branch) -> Document:
+    """As in a tree's document."""
+    test: Document = {"op": branch.op, "missing": True} if branch.takes_missing else {"op": branch.op}
+    if branch.threshold is None:
+        return test | {"values": branch.categories}
+    is_date = tree.attributes[tree.nodes.attribute[node]].type == "date"
+    return test | {"value": format_date(branch.threshold) if is_date else branch.threshold}
+
+
+def _check_readable(table: Table, a: Tree, b: Tree) -> None:
+    for attribute in (*a.inputs, *b.inputs):
+        column = table.by_name.get(attribute.name)
+        if column is None or (column.type != attribute.type and len(column.values)):
+            raise Refusal(
+                "dataset_does_not_fit",
+                f"The dataset has no {attribute.type} column {attribute.name!r}, which one of the trees tests. "
+                "Give a dataset_id whose rows both trees can read.",
+                column=attribute.name,
+            )
