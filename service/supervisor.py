@@ -90,6 +90,9 @@ class Supervisor:
         except UNAVAILABLE:
             log.warning("Waiting for the database", exc_info=True)
             time.sleep(BEAT_SECONDS)
+        except Exception:
+            log.exception("A round failed")  # no reason to stop serving
+            time.sleep(BEAT_SECONDS)
         if wait([child.sentinel for child in [*self.workers.values(), self.web] if child], BEAT_SECONDS):
             time.sleep(0.2)  # if the whole service is being killed, go down before blaming a run
 

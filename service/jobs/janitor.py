@@ -105,7 +105,7 @@ class Janitor:
                 f"The run's worker died {row.crashes} times while working on it (GAINTREE_RUN_ATTEMPTS). "
                 "The usual causes are a machine out of memory and a faulty plug-in criterion."
             )
-            states.fail(self.database, run_id, Refusal("worker_died", message))
+            states.fail(self.database, Run.id == run_id, Refusal("worker_died", message))
             log.error("Run failed", extra={"run_id": run_id, "code": "worker_died"})
             return
         unchanged = delete(self.table).where(job.workflow_uuid == run_id, job.updated_at == row.updated_at)

@@ -44,11 +44,14 @@ def claim(database: Database, run_id: str, worker_id: str) -> Row | None:
         ).first()
 
 
+def still_held(run: Row) -> ColumnElement[bool]:
+    return (Run.id == run.id) & (Run.status == "running") & (Run.worker_id == run.worker_id)
+
+
 def report_progress(database: Database, run: Row, progress: float) -> bool:
     """Whether the run is still this worker's."""
     with database.hasty.begin() as connection:
-        ours = update(_RUNS).where(Run.id == run.id, Run.status == "running", Run.worker_id == run.worker_id)
-        return connection.execute(ours.values(progress=progress)).rowcount > 0
+        return connection.execute(update(_RUNS).where(still_held(run)).values(progress=progress)).rowcount > 0
 
 
 def requeue(session: Session, database: Database, run_id: str) -> None:
@@ -63,10 +66,10 @@ def end(session: Session, database: Database, which: ColumnElement[bool], **valu
     return session.connection().execute(active.values(finished_at=now(), **values)).rowcount > 0
 
 
-def fail(database: Database, run_id: str, reason: Refusal) -> bool:
+def fail(database: Database, which: ColumnElement[bool], reason: Refusal) -> bool:
     error = {"code": reason.code, "message": str(reason), **reason.place}
     with database.write() as session:
-        return end(session, database, Run.id == run_id, status="failed", error=error)
+        return end(session, database, which, status="failed", error=error)
 
 
 def succeed(database: Database, run: Row, result: Result) -> bool:

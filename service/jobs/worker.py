@@ -145,7 +145,7 @@ class Worker:
         return None
 
     def _fail(self, run: Row, reason: Refusal) -> None:
-        if _patiently(states.fail, self.database, run.id, reason):
+        if _patiently(states.fail, self.database, states.still_held(run), reason):
             log.warning("Run failed", extra={"run_id": run.id, "code": reason.code})
 
 

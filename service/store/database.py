@@ -24,6 +24,7 @@ from sqlalchemy import (
     literal,
     make_url,
 )
+from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.orm import Session
 
 from ..errors import Refusal
@@ -106,8 +107,9 @@ class Database:
         if self.is_sqlite:
             _on_connect(engine, "PRAGMA foreign_keys = ON", f"PRAGMA journal_size_limit = {64 << 20}")
         else:
-            # A frozen process must not hold its locks for ever.
-            _on_connect(engine, f"SET idle_in_transaction_session_timeout = '{PATIENCE_SECONDS}s'")
+            # A frozen machine must lose its locks in time for its runs to be taken over.
+            _on_connect(engine, "SET idle_in_transaction_session_timeout = '15s'")
+            event.listen(engine, "handle_error", _as_outage)
             event.listen(engine, "checkout", _refuse_if_closed)
         return engine
 
@@ -149,6 +151,11 @@ def _take_write_lock(connection: Connection) -> None:
         connection.connection.execute("BEGIN IMMEDIATE")
     except sqlite3.OperationalError as error:
         raise exc.OperationalError("BEGIN IMMEDIATE", None, error) from error
+
+
+def _as_outage(context: ExceptionContext) -> Exception | None:
+    """Whatever the server gave as its reason for ending a connection, another may work."""
+    return exc.OperationalError(None, None, context.original_exception) if context.is_disconnect else None
 
 
 def _refuse_if_closed(connection: Any, _record: Any, _proxy: Any) -> None:
