@@ -67,6 +67,7 @@ def upgrade() -> None:
         required("options", sa.JSON),
         required("grid", sa.JSON),
         optional("validation", sa.JSON),
+        required("cancelled", sa.Boolean),
     )
     index("experiments", "name id")
 

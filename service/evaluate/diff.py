@@ -139,7 +139,7 @@ def _check_readable(table: Table, a: Tree, b: Tree) -> None:
         if column is None or (column.type != attribute.type and len(column.values)):
             raise Refusal(
                 "dataset_does_not_fit",
-                f"The dataset has no {attribute.type} column {attribute.name!r}, which one of the trees tests. "
+                f"The dataset has no {attribute.type} column {attribute.name!r}, which a tree tests. "
                 "Give a dataset_id whose rows both trees can read.",
                 column=attribute.name,
             )

@@ -107,6 +107,8 @@ class Experiment(Named):
     options: Mapped[Any]
     grid: Mapped[Any]
     validation: Mapped[Any | None]
+    cancelled: Mapped[bool] = mapped_column(default=False)
+    """As a whole. Cancelling one of its runs does not set this."""
 
 
 class Run(Named):
