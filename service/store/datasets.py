@@ -1,0 +1,60 @@
+"""Datasets and their rows, which are stored as the chunks of an encoded table."""
+
+from collections.abc import Iterator
+from itertools import count
+from typing import Any
+
+from sqlalchemy import ColumnElement, bindparam, delete, insert, or_, select
+from sqlalchemy.orm import Session
+
+from ..table import Table, pack, unpack
+from .models import Chunk, Dataset, Experiment, Run
+from .queries import Conflict, get, refuse_if_needed
+
+_CHUNK = select(Chunk.data).where(Chunk.dataset_id == bindparam("id"), Chunk.position == bindparam("position"))
+_COUNTS = ("name", "type", "distinct", "missing")
+
+
+def save(session: Session, table: Table, **columns: Any) -> Dataset:
+    session.add(dataset := Dataset(**columns))
+    session.flush()
+    for position, data in enumerate(pack(table)):
+        session.connection().execute(insert(Chunk), {"dataset_id": dataset.id, "position": position, "data": data})
+    return dataset
+
+
+def load_table(session: Session, dataset_id: str) -> Table:
+    return unpack(_read_chunks(session, dataset_id))
+
+
+def _read_chunks(session: Session, dataset_id: str) -> Iterator[bytes]:
+    """One at a time, until the caller has enough. So rows that vanish halfway are noticed, with no lock."""
+    for position in count():
+        if (data := session.connection().scalar(_CHUNK, {"id": dataset_id, "position": position})) is None:
+            get(session, Dataset, dataset_id)
+            message = f"The rows of dataset {dataset_id} were erased. Upload the table again to use them."
+            raise Conflict("rows_erased", message)
+        yield data
+
+
+def runs_on(dataset_id: str) -> ColumnElement[bool]:
+    return or_(Run.dataset_id == dataset_id, Run.test_dataset_id == dataset_id)
+
+
+def erase_rows(session: Session, dataset: Dataset) -> None:
+    """The profile and the warnings quote cells, so they go too."""
+    session.execute(delete(Chunk).where(Chunk.dataset_id == dataset.id))
+    dataset.columns = [{name: column[name] for name in _COUNTS} for column in dataset.columns]
+    dataset.warnings = []
+    dataset.rows_erased = True
+
+
+def delete_dataset(session: Session, dataset_id: str, cascade: bool) -> None:
+    """Its runs and their trees go with it, and so does an experiment that has no other runs."""
+    get(session, Dataset, dataset_id, lock=True)
+    if not cascade:
+        refuse_if_needed(session, "runs", runs_on(dataset_id))
+    doomed = select(Run.experiment_id).where(runs_on(dataset_id))
+    others = select(Run.id).where(Run.experiment_id == Experiment.id, runs_on(dataset_id).is_not(True))
+    session.execute(delete(Experiment).where(Experiment.id.in_(doomed), ~others.exists()))
+    session.execute(delete(Dataset).where(Dataset.id == dataset_id))
