@@ -6,7 +6,7 @@ import orjson
 from flask import Flask, Response
 from flask.json.provider import JSONProvider
 
-from .api import access, aliases, bodies, criteria, health, observing, runs, spec, trees
+from .api import access, aliases, bodies, criteria, datasets, health, observing, runs, spec, trees
 from .api.lanes import Lanes
 from .jobs import Jobs
 from .settings import Settings
@@ -15,6 +15,7 @@ from .store.trees import TreeCache
 
 RESOURCES = [
     criteria,
+    datasets,
     runs,
     trees,
     aliases,

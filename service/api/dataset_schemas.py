@@ -24,7 +24,9 @@ class RowsQuery(Schema):
         metadata=about("Overrides `Accept`. JSON comes in pages, and the others whole."),
     )
     limit = fields.Integer(load_default=100, validate=validate.Range(1, 10_000))
-    cursor = fields.Integer(load_default=0, validate=validate.Range(0, 2**53), metadata=about("Rows to pass over."))
+    cursor = fields.Integer(
+        load_default=0, validate=validate.Range(0, 2**53), metadata=about("Rows to pass over.")
+    )
 
 
 class CommonValueSchema(Schema):

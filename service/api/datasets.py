@@ -62,7 +62,9 @@ def create_dataset(query: dict[str, Any]) -> Any:
         "reading": upload.reading,
         "warnings": upload.warnings,
     }
-    dataset_id = create(lambda session: datasets.save(session, upload.table, **columns), columns["fingerprint"])
+    dataset_id = create(
+        lambda session: datasets.save(session, upload.table, **columns), columns["fingerprint"]
+    )
     return read_dataset(dataset_id), 201, location(dataset_id)
 
 
@@ -110,11 +112,16 @@ def delete_dataset(query: dict[str, Any], dataset_id: str) -> None:
 def get_rows(query: dict[str, Any], dataset_id: str) -> Any:
     """Get a dataset's rows"""
     table = load_table(dataset_id)
-    format = query.get("format") or _ROW_FORMATS[request.accept_mimetypes.best_match(_ROW_FORMATS, "application/json")]
+    format = (
+        query.get("format")
+        or _ROW_FORMATS[request.accept_mimetypes.best_match(_ROW_FORMATS, "application/json")]
+    )
     headers = {"Vary": "Accept"}
     if format == "json":
         start, stop = query["cursor"], query["cursor"] + query["limit"]
-        return listing(table_as_records(table, start, stop), str(stop) if stop < table.rows else None), headers
+        return listing(
+            table_as_records(table, start, stop), str(stop) if stop < table.rows else None
+        ), headers
     headers["Content-Disposition"] = f'attachment; filename="{dataset_id}.{format}"'
     if format == "csv":
         return Response(table_as_csv(table), mimetype="text/csv", headers=headers)

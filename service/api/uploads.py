@@ -22,7 +22,9 @@ FILE_BODY = {
     "content": {
         "text/csv": {"schema": {"type": "string"}, "example": "wind,play\nweak,yes\nstrong,no\n"},
         "application/octet-stream": {"schema": _FILE},
-        "multipart/form-data": {"schema": {"type": "object", "properties": {"file": _FILE}, "required": ["file"]}},
+        "multipart/form-data": {
+            "schema": {"type": "object", "properties": {"file": _FILE}, "required": ["file"]}
+        },
     },
 }
 """For `blueprint.doc(requestBody=...)`."""
@@ -32,7 +34,8 @@ _OPTIONS = frozenset(option.name for option in fields_of(ReadOptions))
 
 class ReadQuery(Schema):
     format = fields.String(
-        validate=validate.OneOf(list(FORMATS)), metadata=about("Overrides the content type and the file's name.")
+        validate=validate.OneOf(list(FORMATS)),
+        metadata=about("Overrides the content type and the file's name."),
     )
     encoding = Text(metadata=about("Of text, if it is not UTF-8: `cp1252`, `utf-16`."))
     delimiter = Text(metadata=about("One character, or `tab`."))
@@ -45,8 +48,13 @@ class ReadQuery(Schema):
 
 
 def limits() -> Limits:
-    given = settings._get_current_object()  # type: ignore[attr-defined]
-    return Limits(given.max_body_bytes, given.max_columns, given.max_classes, given.max_cell_bytes, given.max_cells)
+    return Limits(
+        settings.max_body_bytes,
+        settings.max_columns,
+        settings.max_classes,
+        settings.max_cell_bytes,
+        settings.max_cells,
+    )
 
 
 @contextmanager
@@ -54,7 +62,10 @@ def uploaded(query: Mapping[str, Any]) -> Iterator[tuple[BinaryIO, ReadOptions]]
     """The file, and how to read it: by the query's options, and then by what the headers say."""
     part = _multipart_file() if request.mimetype == "multipart/form-data" else None
     content_type, parameters = parse_options_header((request if part is None else part).content_type)
-    options = {"format": format_of(content_type.lower(), file_name()), "encoding": parameters.get("charset")}
+    options: dict[str, Any] = {
+        "format": format_of(content_type.lower(), file_name()),
+        "encoding": parameters.get("charset"),
+    }
     options |= {name: value for name, value in query.items() if name in _OPTIONS}
     body = request.stream if part is None else part.stream
     # A request with no body has the server's own stream, which cannot seek.

@@ -11,7 +11,9 @@ from ..table import Table, pack, unpack
 from .models import Chunk, Dataset, Experiment, Run
 from .queries import Conflict, get, refuse_if_needed
 
-_CHUNK = select(Chunk.data).where(Chunk.dataset_id == bindparam("id"), Chunk.position == bindparam("position"))
+_CHUNK = select(Chunk.data).where(
+    Chunk.dataset_id == bindparam("id"), Chunk.position == bindparam("position")
+)
 _COUNTS = ("name", "type", "distinct", "missing")
 
 
@@ -19,7 +21,9 @@ def save(session: Session, table: Table, **columns: Any) -> Dataset:
     session.add(dataset := Dataset(**columns))
     session.flush()
     for position, data in enumerate(pack(table)):
-        session.connection().execute(insert(Chunk), {"dataset_id": dataset.id, "position": position, "data": data})
+        session.connection().execute(
+            insert(Chunk), {"dataset_id": dataset.id, "position": position, "data": data}
+        )
     return dataset
 
 
