@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numba
+from numba.core.config import reload_config
 
 
 def _cache_folder() -> Path:
@@ -21,11 +22,13 @@ def _cache_folder() -> Path:
 
 
 CACHE = _cache_folder()
-numba.config.CACHE_DIR = os.environ["NUMBA_CACHE_DIR"] = str(CACHE)
+os.environ["NUMBA_CACHE_DIR"] = str(CACHE)
+reload_config()
 
 # Kernels never allocate, so they can do without Numba's reference counts (`_nrt`).
 # Those are atomic: threads that share a table would spend their time fighting over them.
 _PLAIN: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_NO_WRAPPER: dict[str, Any] = {"no_cpython_wrapper": True}
 
 
 def kernel(function: Callable[..., Any]) -> Any:
@@ -35,7 +38,7 @@ def kernel(function: Callable[..., Any]) -> Any:
 
 def inlined(function: Callable[..., Any]) -> Any:
     """Compile a function that only kernels call."""
-    return numba.njit(forceinline=True, no_cpython_wrapper=True, **_PLAIN)(function)
+    return numba.njit(forceinline=True, **_PLAIN, **_NO_WRAPPER)(function)
 
 
 def is_compiled() -> bool:

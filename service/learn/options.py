@@ -1,8 +1,10 @@
 """What a run may ask of the builder. The defaults are C4.5's."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
+
+from ..errors import Refusal
 
 
 @dataclass(frozen=True)
@@ -22,3 +24,27 @@ class Options:
     ignore: Sequence[str] = ()
     weight_column: str | None = None
     class_weights: Mapping[str, float] | Literal["balanced"] | None = None
+
+
+def check_options(
+    options: Mapping[str, Any], columns: Mapping[str, str], target: str, classes: Collection[str]
+) -> None:
+    """Refuse options that do not fit a dataset, given the type of each of its columns."""
+    weight, class_weights = options.get("weight_column"), options.get("class_weights")
+    named = [("ignore", name) for name in options.get("ignore") or ()]
+    for option, name in [*named, *([("weight_column", weight)] if weight is not None else [])]:
+        if name not in columns or name == target:
+            problem = "is the target" if name == target else "is not a column of the dataset"
+            raise Refusal(
+                "unknown_column", f"{option} names {name!r}, which {problem}.", option=option, column=name
+            )
+    if weight is not None and columns[weight] != "numeric":
+        message = f"weight_column must be numeric, but {weight!r} is {columns[weight]}."
+        raise Refusal("invalid_weights", message, option="weight_column", column=weight)
+    for label in class_weights if isinstance(class_weights, Mapping) else ():
+        if label not in classes:
+            message = f"class_weights names {label!r}, which is not a class of the dataset."
+            raise Refusal("invalid_weights", message, option="class_weights")
+    if options.get("complexity") is not None and options.get("pruning") != "cost_complexity":
+        message = 'complexity only applies with "pruning": "cost_complexity". Set that too, or leave it out.'
+        raise Refusal("conflicting_options", message, option="complexity")

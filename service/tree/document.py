@@ -14,7 +14,6 @@ FORMAT = 1
 
 
 def write_document(tree: Tree, **ids: str | None) -> bytes:
-    removed = _entropy_removed(tree)
     head = {
         "format": FORMAT,
         **ids,
@@ -24,22 +23,15 @@ def write_document(tree: Tree, **ids: str | None) -> bytes:
         "target": tree.target,
         "classes": tree.classes,
         "reading": asdict(tree.conventions),
-        "attributes": _attributes(tree, removed),
+        "attributes": _attributes(tree),
         "summary": tree.summary,
-        "information": _information(tree, removed),
+        "information": _information(tree),
     }
     return b"".join([orjson.dumps(head)[:-1], b',"nodes":[', write_nodes(tree), b"]}"])
 
 
-def _entropy_removed(tree: Tree) -> np.ndarray:
-    """The bits a training row that each node's split takes off the tree's entropy."""
-    held = tree.entropies * tree.weights / tree.weights[0]
-    left = np.bincount(tree.parents[1:], held[1:], len(tree))
-    return np.where(tree.nodes.attribute == LEAF, 0, np.maximum(held - left, 0))
-
-
-def _attributes(tree: Tree, removed: np.ndarray) -> list[dict[str, Any]]:
-    importance = np.bincount(tree.nodes.attribute + 1, removed, len(tree.attributes) + 1)[1:]
+def _attributes(tree: Tree) -> list[dict[str, Any]]:
+    importance = np.bincount(tree.nodes.attribute + 1, tree.entropy_removed, len(tree.attributes) + 1)[1:]
     shares = importance / (importance.sum() or 1)
     described: list[dict[str, Any]] = [
         {"name": attribute.name, "type": attribute.type, "importance": share}
@@ -51,8 +43,8 @@ def _attributes(tree: Tree, removed: np.ndarray) -> list[dict[str, Any]]:
     return described
 
 
-def _information(tree: Tree, removed: np.ndarray) -> list[dict[str, Any]]:
-    removed_above = np.append(0, np.cumsum(removed))[tree.levels[:-1]]
+def _information(tree: Tree) -> list[dict[str, Any]]:
+    removed_above = np.append(0, np.cumsum(tree.entropy_removed))[tree.levels[:-1]]
     # Rounding clears what is left of the sum's error where the leaves are pure.
     residuals = np.abs(np.round(tree.entropies[0] - removed_above, 14))
     values = informative_value(residuals, len(tree.classes))

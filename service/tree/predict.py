@@ -39,12 +39,11 @@ def predict(tree: Tree, cells: np.ndarray, smooth: bool = False) -> tuple[np.nda
 
 def find_unseen(tree: Tree, cells: np.ndarray) -> dict[int, list[str]]:
     """For each row that met a split with no branch for its category, the attributes at fault."""
+    marks = np.zeros(cells.shape, np.bool_)
+    _mark_unseen(Walk.of(tree), np.ascontiguousarray(cells), marks)
     unseen: dict[int, list[str]] = {}
-    if len(tree.nodes.route_child):
-        marks = np.zeros(cells.shape, np.bool_)
-        _mark_unseen(Walk.of(tree), np.ascontiguousarray(cells), marks)
-        for index, row in zip(*(axis.tolist() for axis in marks.nonzero()), strict=True):
-            unseen.setdefault(row, []).append(tree.inputs[index].name)
+    for index, row in zip(*(axis.tolist() for axis in marks.nonzero()), strict=True):
+        unseen.setdefault(row, []).append(tree.inputs[index].name)
     return unseen
 
 

@@ -134,6 +134,13 @@ class Tree:
     def entropies(self) -> np.ndarray:
         return entropy(self.nodes.counts)
 
+    @cached_property
+    def entropy_removed(self) -> np.ndarray:
+        """The bits a training row that each node's split takes off the tree's entropy."""
+        held = self.entropies * self.weights / self.weights[0]
+        left = np.bincount(self.parents[1:], held[1:], len(self))
+        return np.where(self.nodes.attribute == LEAF, 0, np.maximum(held - left, 0))
+
     def children(self, node: int) -> range:
         return range(self.nodes.first_child[node], self.nodes.first_child[node + 1])
 

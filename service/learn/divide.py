@@ -1,0 +1,201 @@
+"""Dividing a node's rows among its branches. Growing, pruning and pruning's trials all do it here."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from ..kernels import inlined
+from ..tree import TOLERANCE
+from .data import POSITION_BITS, POSITION_MASK, Data, codes_of, position_of
+from .draft import NODES, NONE, ROUTES, Draft, add_child, add_route
+from .pile import Pile, copy, push
+
+BUCKET = np.dtype(
+    [("key", np.int64), ("child", np.int64), ("rows", np.int64), ("start", np.int64), ("weight", np.float64)]
+)
+MISSING = 0
+"""The bucket of the rows that go down every branch."""
+
+
+class Purpose(IntEnum):
+    GROW = 0  # the node's rows are not needed again
+    PRUNE = 1
+    TRY = 2  # the draft stays as it is, and rows that have no branch get a frame for the node NONE
+
+
+class Sorter(NamedTuple):
+    """Scratch space for dividing."""
+
+    moves: (
+        np.ndarray
+    )  # by position: a row's code, then its key, its bucket, and last its bucket and new position
+    words: np.ndarray  # by position
+    weights: np.ndarray
+    bucket_of: np.ndarray  # by key + 1; zero between calls, like the next
+    side_of: np.ndarray  # by category, plus one
+    buckets: np.ndarray  # BUCKET
+    cursors: np.ndarray  # by bucket
+
+    @classmethod
+    def of(cls, rows: int, categories: int) -> "Sorter":
+        moves, words = np.empty((2, rows), np.int64)
+        bucket_of, side_of = np.zeros((2, categories + 3), np.int32)
+        buckets = min(rows, categories) + 3
+        return cls(
+            moves,
+            words,
+            np.empty(rows),
+            bucket_of,
+            side_of,
+            np.empty(buckets, BUCKET),
+            np.empty(buckets, np.int64),
+        )
+
+
+@inlined
+def has_room(pile: Pile, draft: Draft, sorter: Sorter) -> bool:
+    """Whether the widest possible split would fit."""
+    widest = len(sorter.buckets)
+    return (
+        pile.height[0] + widest <= len(pile.frames)
+        and draft.used[NODES] + widest <= len(draft.nodes)
+        and draft.used[ROUTES] + widest <= len(draft.routes)
+    )
+
+
+@inlined
+def divide(data: Data, pile: Pile, draft: Draft, sorter: Sorter, purpose: Purpose) -> None:
+    """Divide the top frame's rows by its node's test, and push a frame for each branch that gets any."""
+    frame = pile.frames[pile.height[0] - 1]
+    node, start, end, free, unit = frame.node, frame.start, frame.end, frame.free, frame.unit
+    keys = sorter.moves[: end - start]
+    codes_of(data, draft.nodes[node].attribute, pile.members[start:end], keys)
+    _codes_to_keys(data, draft, node, sorter.side_of, keys, purpose)
+    buckets = sorter.buckets[: _keys_to_buckets(sorter, keys, pile.weights[start:end])]
+    _find_children(draft, node, sorter, buckets, purpose)
+    heaviest, known = _heaviest(buckets)
+    _rearrange(pile, start, end, sorter, buckets, heaviest)
+
+    missing = buckets[MISSING].rows
+    if purpose == Purpose.PRUNE:
+        frame.divided, frame.heaviest = True, buckets[heaviest].child
+        frame.heaviest_end = start + missing + buckets[heaviest].rows
+    else:
+        pile.height[0] -= 1
+    # The heaviest branch goes last, so that it can take over its parent's stretch and the pile stays low.
+    for turn in range(1, len(buckets)):
+        bucket = buckets[heaviest if turn == 1 else 1 if turn == heaviest else turn]
+        first = start + bucket.start
+        child = pile.frames[push(pile, bucket.child, first, first + bucket.rows, free, unit)]
+        child.share = bucket.weight / known
+        if missing and child.share > TOLERANCE:
+            child.missing_start, child.missing_end = start, start + missing
+            child.destination = start if turn == 1 and purpose == Purpose.GROW else free
+
+
+@inlined
+def _codes_to_keys(
+    data: Data, draft: Draft, index: int, side_of: np.ndarray, keys: np.ndarray, purpose: Purpose
+) -> None:
+    node = draft.nodes[index]
+    missing_code, missing_key, cut = data.columns[node.attribute].size, node.missing_key, node.cut
+    if data.columns[node.attribute].numeric:
+        for at in range(len(keys)):
+            keys[at] = missing_key if keys[at] == missing_code else keys[at] > cut
+    elif node.first_route == NONE:
+        for at in range(len(keys)):
+            keys[at] = missing_key if keys[at] == missing_code else keys[at]
+    else:
+        _set_sides(draft, index, side_of, True)
+        for at in range(len(keys)):
+            code = keys[at]
+            if code != missing_code and not side_of[code] and purpose != Purpose.TRY:
+                add_route(draft, index, code, 0)  # a category that is new here joins the larger group
+                side_of[code] = 1
+            keys[at] = missing_key if code == missing_code else side_of[code] == 2
+        _set_sides(draft, index, side_of, False)
+
+
+@inlined
+def _set_sides(draft: Draft, node: int, side_of: np.ndarray, on: bool) -> None:
+    route = draft.nodes[node].first_route
+    while route != NONE:
+        side_of[draft.routes[route].category] = on * (draft.routes[route].side + 1)
+        route = draft.routes[route].next
+
+
+@inlined
+def _keys_to_buckets(sorter: Sorter, keys: np.ndarray, weights: np.ndarray) -> int:
+    """Give each key that occurs a bucket, and add up the rows in it. Returns the number of buckets."""
+    buckets, bucket_of, count = sorter.buckets, sorter.bucket_of, 1
+    buckets[MISSING].rows, buckets[MISSING].weight = 0, 0.0
+    for at in range(len(keys)):
+        slot = np.uint64(keys[at] + 1)
+        if not bucket_of[slot] and slot:
+            bucket_of[slot] = count
+            buckets[count].key, buckets[count].rows, buckets[count].weight = keys[at], 0, 0.0
+            count += 1
+        keys[at] = index = np.uint32(bucket_of[slot])
+        buckets[index].rows += 1
+        buckets[index].weight += weights[at]
+    return count
+
+
+@inlined
+def _find_children(draft: Draft, node: int, sorter: Sorter, buckets: np.ndarray, purpose: Purpose) -> None:
+    for index in range(len(buckets)):
+        buckets[index].child = NONE
+    child = draft.nodes[node].first_child
+    while child != NONE:
+        buckets[sorter.bucket_of[draft.nodes[child].key + 1]].child = child
+        child = draft.nodes[child].sibling
+    for index in range(1, len(buckets)):
+        bucket = buckets[index]
+        sorter.bucket_of[bucket.key + 1] = 0
+        if bucket.child == NONE and purpose != Purpose.TRY:
+            bucket.child = add_child(draft, node, bucket.key)
+
+
+@inlined
+def _heaviest(buckets: np.ndarray) -> tuple[int, float]:
+    """The heaviest bucket, the last by key of those that tie; and the weight of the known rows."""
+    best, known = min(1, len(buckets) - 1), 0.0
+    for index in range(1, len(buckets)):
+        lead = buckets[index].weight - buckets[best].weight
+        if lead > TOLERANCE or (lead > -TOLERANCE and buckets[index].key > buckets[best].key):
+            best = index
+        known += buckets[index].weight
+    return best, known
+
+
+@inlined
+def _rearrange(pile: Pile, start: int, end: int, sorter: Sorter, buckets: np.ndarray, heaviest: int) -> None:
+    """Move the rows, and each sorted column's entries, to their buckets. Their order within a bucket stays."""
+    rows, cursors, moves, words = end - start, sorter.cursors, sorter.moves, sorter.words
+    first = 0
+    for turn in range(len(buckets)):
+        index = heaviest if turn == 1 else 1 if turn == heaviest and turn else turn
+        buckets[index].start = cursors[index] = first
+        first += buckets[index].rows
+    members, weights = pile.members[start:end], pile.weights[start:end]
+    for at in range(rows):
+        bucket = np.uint64(moves[at])
+        place = cursors[bucket]
+        cursors[bucket] = place + 1
+        words[np.uint64(place)], sorter.weights[np.uint64(place)] = members[at], weights[at]
+        moves[at] = moves[at] << POSITION_BITS | place - buckets[bucket].start
+    copy(words[:rows], members)
+    copy(sorter.weights[:rows], weights)
+
+    for column in range(len(pile.entries)):
+        entries = pile.entries[column, start:end]
+        for index in range(len(buckets)):
+            cursors[index] = buckets[index].start
+        for at in range(rows):
+            move = moves[position_of(entries[at])]
+            bucket = np.uint64(move >> POSITION_BITS)
+            place = cursors[bucket]
+            cursors[bucket] = place + 1
+            words[np.uint64(place)] = entries[at] & ~POSITION_MASK | position_of(move)
+        copy(words[:rows], entries)

@@ -1,0 +1,213 @@
+"""Gain tables: the textbook figures of every attribute, on a dataset or on the rows of one node."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..kernels import kernel
+from ..table import Column, Table, format_date
+from ..tree import TOLERANCE, Tree, entropy, informative_value, shares_reaching
+from .builder import sorted_pile
+from .candidates import CANDIDATE, Outcome, Place, score_counts
+from .data import LABEL_MASK, POSITION_BITS, POSITION_MASK, Data, lay_out
+from .decisions import explain_choice
+from .learner import columns_in_use
+from .options import Options
+from .registry import compiled, criteria, find_criterion
+from .rules import Rows, Rules, make_rules
+from .scores import information_gain
+from .search import Search, choose, offer_all, place_threshold
+from .weights import training_rows
+
+MOST_BRANCHES = 1000
+"""An attribute with more values than this lists only its heaviest; its figures still cover them all."""
+
+_TEXTBOOK = Options(min_cases=0, threshold_penalty=False)
+_NO_TABLE = np.zeros(1)
+
+
+@dataclass(frozen=True)
+class Figures:
+    """One attribute's textbook split."""
+
+    tests: np.ndarray | float  # the code of each branch, or the threshold
+    counts: np.ndarray  # (branches, classes)
+    gain: float
+    split_information: float
+    scores: dict[str, float]
+
+
+def gain_table(table: Table, rows: np.ndarray | None = None) -> dict[str, Any]:
+    columns = columns_in_use(table, _TEXTBOOK)
+    data, training = lay_out(table, columns), training_rows(table, _TEXTBOOK, rows)
+    return _gain_table(
+        table, columns, data, make_rules(data, training, information_gain, _TEXTBOOK), training
+    )
+
+
+def node_gain_table(table: Table, tree: Tree, node: int) -> dict[str, Any]:
+    """The gain table of the training rows that reach a node, and why each attribute won or lost there."""
+    options = Options(**tree.options)
+    columns = columns_in_use(table, options)
+    data, training = lay_out(table, columns), training_rows(table, options)
+    upper = tree.keeping(np.isin(np.arange(len(tree)), path := tree.path(node)[:-1]))
+    twin = 0
+    for above, below in zip(path, [*path[1:], node], strict=False):
+        twin = upper.nodes.first_child[twin] + below - tree.nodes.first_child[above]
+    shares = shares_reaching(upper, twin, table.cells(upper.inputs, training.members & POSITION_MASK))
+    here = Rows(training.members[shares > 0], (training.weights * shares)[shares > 0], training.classes)
+
+    criterion = criteria().get(tree.criterion)
+    rules = make_rules(data, training, criterion or information_gain, options)
+    gains = _gain_table(table, columns, data, rules, here)
+    candidates = _offers(data, rules, here)
+    choose(rules, candidates)
+    summary, decisions = explain_choice(tree, node, candidates if criterion else None)
+    for attribute, decision in zip(gains["attributes"], decisions, strict=True):
+        attribute["decision"] = decision
+    return {"node": node, "summary": summary, **gains}
+
+
+def score_attributes(table: Table, rows: np.ndarray | None = None) -> dict[str, np.ndarray]:
+    """The gain table's scores alone: for each criterion, one for each attribute."""
+    columns = columns_in_use(table, _TEXTBOOK)
+    data, training = lay_out(table, columns), training_rows(table, _TEXTBOOK, rows)
+    figures = _figures(columns, data, make_rules(data, training, information_gain, _TEXTBOOK), training)
+    return {name: np.array([each.scores[name] for each in figures]) for name in criteria()}
+
+
+def score_split(criterion: str, counts: np.ndarray) -> float:
+    """A criterion's textbook score for a (branches, classes) table."""
+    counts = np.asarray(counts, np.float64)
+    counts, totals = counts[counts.any(axis=1)], counts.sum(axis=0)
+    address = compiled(find_criterion(criterion)).address
+    return _score(address, counts, _gain(counts, totals.sum()), _place(totals), counts.shape[1], _NO_TABLE)[0]
+
+
+@kernel
+def _score(
+    address: int, counts: np.ndarray, gain: float, place: Place, classes: int, table: np.ndarray
+) -> tuple[float, float]:
+    return score_counts(address, counts, gain, place, classes, table)
+
+
+def _class_weights(rows: Rows) -> np.ndarray:
+    return np.bincount(rows.members >> POSITION_BITS & LABEL_MASK, rows.weights, rows.classes)
+
+
+def _place(totals: np.ndarray) -> Place:
+    return Place(float(totals.sum()), float(entropy(totals)), len(totals))
+
+
+def _gain(counts: np.ndarray, weight: float) -> float:
+    removed = counts.sum() * entropy(counts.sum(axis=0)) - counts.sum(axis=1) @ entropy(counts)
+    return float(removed / weight) if removed > 1e-12 * weight else 0.0
+
+
+def _offers(data: Data, rules: Rules, rows: Rows) -> np.ndarray:
+    search = Search.of(data, len(rows.members), rows.classes)
+    offer_all(data, rules, sorted_pile(data, rows, threads=2), _class_weights(rows), search)
+    return search.candidates[:-1]
+
+
+def _figures(columns: Sequence[Column], data: Data, rules: Rules, rows: Rows) -> list[Figures]:
+    rules = rules._replace(min_cases=0.0, largest_side=0.0, penalty=False, grouped=False, best_side=False)
+    place, addresses = (
+        _place(_class_weights(rows)),
+        {name: compiled(each).address for name, each in criteria().items()},
+    )
+    labels, positions = rows.members >> POSITION_BITS, rows.members & POSITION_MASK
+    figures = []
+    for attribute, (column, offer) in enumerate(zip(columns, _offers(data, rules, rows), strict=True)):
+        codes, size = column.codes[positions], len(column.values)
+        tests: np.ndarray | float
+        if column.type == "categorical":
+            held = np.bincount(codes, minlength=size + 1)[:size] > 0
+            tests, keys = np.flatnonzero(held), np.append(np.cumsum(held) - 1, held.sum())[codes]
+            branches = len(tests)
+        else:
+            cut = lowest = int(codes.min())
+            tests = float(column.values[lowest]) if lowest < size else 0.0
+            if offer["outcome"] == Outcome.VALID:
+                cut, tests = place_threshold(data, rules, attribute, int(offer["below"]), int(offer["above"]))
+            branches, keys = 2, np.where(codes == size, 2, codes > cut)
+        counts = np.bincount(keys * rows.classes + labels, rows.weights, (branches + 1) * rows.classes)
+        counts = counts.reshape(-1, rows.classes)[:-1]
+        counts = counts[counts.any(axis=1)]
+        gain, scores, spread = _gain(counts, place.weight), dict.fromkeys(addresses, 0.0), 0.0
+        for name, address in addresses.items() if len(counts) else ():
+            score, spread = _score(address, counts, gain, place, rules.classes, _NO_TABLE)
+            scores[name] = score if np.isfinite(score) and len(counts) > 1 else 0.0
+        figures.append(Figures(tests, counts, gain, max(spread, 0.0), scores))
+    return figures
+
+
+def _gain_table(
+    table: Table, columns: Sequence[Column], data: Data, rules: Rules, rows: Rows
+) -> dict[str, Any]:
+    totals, figures = _class_weights(rows), _figures(columns, data, rules, rows)
+    place = _place(totals)
+    return {
+        "rows": _plain(np.array(place.weight)),
+        "classes": table.classes,
+        "counts": _plain(totals),
+        "entropy": place.entropy,
+        "informative_value": float(informative_value(place.entropy, rules.classes)),
+        "best": {name: [columns[index].name for index in _best(name, figures, rules)] for name in criteria()},
+        "attributes": [
+            _attribute(column, each, place, rules.classes)
+            for column, each in zip(columns, figures, strict=True)
+        ],
+    }
+
+
+def _best(criterion: str, figures: list[Figures], rules: Rules) -> np.ndarray:
+    """The attributes that tie for first, among those that the criterion admits."""
+    candidates = np.zeros(len(figures), CANDIDATE)
+    candidates["outcome"] = [Outcome.VALID if len(each.counts) > 1 else Outcome.ONE_VALUE for each in figures]
+    candidates["gain"] = [each.gain for each in figures]
+    candidates["score"] = scores = np.array([each.scores[criterion] for each in figures])
+    choose(rules._replace(admits=int(criteria()[criterion].admits)), candidates)
+    admitted = (candidates["outcome"] == Outcome.VALID) & (scores > TOLERANCE)
+    return np.flatnonzero(admitted & (scores > scores.max(where=admitted, initial=0) - TOLERANCE))
+
+
+def _attribute(column: Column, figures: Figures, place: Place, classes: int) -> dict[str, Any]:
+    weights = figures.counts.sum(axis=1)
+    shown = np.sort(np.argsort(-weights, kind="stable")[:MOST_BRANCHES])
+    if isinstance(figures.tests, np.ndarray):
+        tests: list[dict[str, Any]] = [
+            {"op": "in", "values": [value]} for value in column.values[figures.tests[shown]]
+        ]
+    else:
+        threshold = format_date(figures.tests) if column.type == "date" else figures.tests
+        tests = [{"op": op, "value": threshold} for op in ("<=", ">")][: len(shown)]
+    shares, entropies = weights[shown] / place.weight, entropy(figures.counts[shown])
+    by_branch = {
+        "counts": _plain(figures.counts[shown]),
+        "share": shares.tolist(),
+        "entropy": entropies.tolist(),
+        "informative_value": informative_value(entropies, classes).tolist(),
+        "weighted_entropy": (shares * entropies).tolist(),
+    }
+    conditional = max(place.entropy - figures.gain, 0.0)
+    return {
+        "name": column.name,
+        "type": column.type,
+        "conditional_entropy": conditional,
+        "informative_value": float(informative_value(conditional, classes)),
+        "split_information": figures.split_information,
+        "missing_share": max(0.0, round(1 - float(weights.sum()) / place.weight, 12)),
+        "scores": figures.scores,
+        "branches": [
+            test | {key: values[at] for key, values in by_branch.items()} for at, test in enumerate(tests)
+        ],
+        "omitted_branches": len(weights) - len(shown),
+    }
+
+
+def _plain(weights: np.ndarray) -> Any:
+    """Weights for JSON: whole ones as integers."""
+    return (weights.astype(np.int64) if (weights % 1 == 0).all() else weights).tolist()

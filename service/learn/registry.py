@@ -1,0 +1,78 @@
+"""The criteria on offer, built in or from installed packages, and how kernels call them.
+
+Each is compiled on its own to a C function, so the builder is compiled once for all of them.
+"""
+
+from functools import cache
+from importlib.metadata import entry_points
+from typing import Any
+
+import numba
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
+
+from ..errors import Refusal
+from .scores import BUILT_IN, Criterion, Split
+
+AUTO = "auto"
+PLUGIN_GROUP = "gaintree.criteria"
+
+_FIELDS = (types.float64[:, ::1], types.float64, types.float64, types.float64, types.float64, types.int64)
+_SPLIT = types.NamedTuple(_FIELDS, Split)
+
+
+def criteria() -> dict[str, Criterion]:
+    return _discover()[0]
+
+
+def broken_plugins() -> dict[str, str]:
+    """Why each plug-in that is installed but not on offer was left out."""
+    return _discover()[1]
+
+
+def find_criterion(name: str) -> Criterion:
+    if name not in criteria():
+        message = f"There is no criterion named {name!r}. Choose from {', '.join(criteria())} and {AUTO}."
+        raise Refusal("unknown_criterion", message, option="criterion")
+    return criteria()[name]
+
+
+@cache
+def compiled(criterion: Criterion) -> Any:
+    # Plug-ins skip the disk cache, which would not notice an edit to their helpers.
+    built_in = criterion in BUILT_IN
+    signature = types.float64(_SPLIT)
+    return numba.cfunc(signature, cache=built_in, error_model="numpy", boundscheck=not built_in)(
+        criterion.score
+    )
+
+
+@cache
+def _discover() -> tuple[dict[str, Criterion], dict[str, str]]:
+    found, broken = {each.name: each for each in BUILT_IN}, {}
+    for entry in sorted(entry_points(group=PLUGIN_GROUP), key=lambda entry: entry.name):
+        try:
+            plugin = entry.load()
+            if not isinstance(plugin, Criterion):
+                raise TypeError(
+                    "the entry point must name a function decorated with gaintree.learn.criterion"
+                )
+            if plugin.name in (*found, AUTO):
+                raise ValueError(f"the name {plugin.name!r} is taken")
+            compiled(plugin)
+            found[plugin.name] = plugin
+        except (Exception, SystemExit) as error:
+            broken[entry.name] = f"{type(error).__name__}: {str(error)[:500]}"
+    return found, broken
+
+
+@intrinsic
+def call_criterion(typing_context: Any, address: Any, split: Any) -> Any:
+    """In a kernel, score a split with the compiled criterion at `address`."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        function = ir.FunctionType(ir.DoubleType(), [context.get_value_type(_SPLIT)])
+        return builder.call(builder.inttoptr(arguments[0], function.as_pointer()), [arguments[1]])
+
+    return types.float64(types.int64, _SPLIT), generate

@@ -1,0 +1,33 @@
+"""Compiling every kernel, or loading it from the cache, before the first request needs it."""
+
+import numpy as np
+
+from ..kernels import mark_compiled
+from ..table import Column, Table
+from ..tree import explain, find_unseen, predict, write_document
+from .draft import Draft
+from .gains import node_gain_table
+from .learner import Learner
+from .shrink import by_complexity
+
+
+def warm_up() -> None:
+    """Use each kernel once. No thread outlives this, so the process may fork afterwards."""
+    codes, names = np.arange(40, dtype=np.uint8), np.array(["a", "b"], object)
+    columns = [
+        Column("number", "numeric", np.arange(40.0), codes),
+        Column("category", "categorical", names, codes // 20),
+        Column("class", "categorical", names, codes // 20 & (codes < 30)),
+    ]
+    table = Table(columns, "class")
+    learner = Learner(table, "gain_ratio", {})
+    learner.fit(np.arange(30))
+    tree = learner.fit()
+    Draft.seed(2, 4, 0).grafted(0, Draft.seed(2, 4, 0))
+    write_document(by_complexity(tree, 0))
+    node_gain_table(table, tree, 1)
+    cells = table.cells(tree.inputs)
+    predict(tree, cells)
+    find_unseen(tree, cells)
+    explain(tree, cells[:, 0])
+    mark_compiled()

@@ -1,0 +1,43 @@
+"""The weight that each training row starts with."""
+
+import numpy as np
+
+from ..errors import Refusal
+from ..table import Table
+from .options import Options
+from .rules import Rows
+
+HEAVIEST = 1e12
+"""Past this total weight, doubles are too coarse for the builder's tolerance."""
+
+
+def training_rows(table: Table, options: Options, rows: np.ndarray | None = None) -> Rows:
+    """The given rows, or all, with their weights. Rows of no weight are left out."""
+    rows = np.arange(table.rows) if rows is None else rows
+    labels, weights = table.labels[rows], np.ones(len(rows))
+    if options.weight_column is None and options.class_weights is None:
+        return Rows.of(rows, labels, weights, len(table.classes))
+
+    if options.weight_column is not None:
+        weights = _from_column(table, options.weight_column)[rows]
+    if options.class_weights == "balanced":
+        by_class = np.bincount(labels, weights)
+        weights *= by_class.sum() / np.count_nonzero(by_class) / np.where(by_class, by_class, 1)[labels]
+    elif options.class_weights:
+        weights *= np.array([options.class_weights.get(label, 1.0) for label in table.classes])[labels]
+    if not 0 < weights.sum() <= HEAVIEST:
+        option = "class_weights" if options.weight_column is None else "weight_column"
+        message = (
+            f"The rows' weights add up to {weights.sum():g}. Scale them to above 0 and at most {HEAVIEST:g}."
+        )
+        raise Refusal("invalid_weights", message, option=option)
+    kept = weights > 0
+    return Rows.of(rows[kept], labels[kept], weights[kept], len(table.classes))
+
+
+def _from_column(table: Table, name: str) -> np.ndarray:
+    weights = table.cells([table.by_name[name].attribute])[0]
+    if (unfit := np.flatnonzero(~(weights >= 0))).size:
+        message = f"Every weight must be a number of 0 or more, but row {unfit[0] + 1} of {name!r} is missing or negative."
+        raise Refusal("invalid_weights", message, column=name, option="weight_column")
+    return weights
