@@ -1,5 +1,6 @@
 """Query strings and JSON bodies, read strictly so that a misspelt option never passes unnoticed."""
 
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from typing import Any
@@ -21,7 +22,7 @@ class StrictParser(FlaskParser):
 def read_json() -> Any:
     """The body, whatever its content type: `curl -d` calls JSON a form."""
     try:
-        return orjson.loads(request.stream.read())
+        return orjson.loads(request.stream.read().removeprefix(BOM_UTF8))
     except orjson.JSONDecodeError as error:
         message = (
             f"The body must be JSON in UTF-8. At line {error.lineno}, column {error.colno}: {error.msg}."
