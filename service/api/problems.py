@@ -83,15 +83,16 @@ def _as_rejection(error: Exception) -> Rejection:
     if isinstance(error, IntegrityError):
         message = "Something that this request names was changed or deleted at the same moment. Try again."
         return Rejection(409, "concurrent_change", message)
+    request_id = {"request_id": g.request_id}
     # The text of any other error may quote a password or a user's data, so the answer never does.
     if isinstance(error, UNAVAILABLE):
-        log.warning("The database is unavailable", exc_info=error)
+        log.warning("The database is unavailable", exc_info=error, extra=request_id)
         message = "The database is unreachable, full or too busy. Try again shortly."
         return Rejection(503, "database_unavailable", message)
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-        log.warning("The disk is full", exc_info=error)
+        log.warning("The disk is full", exc_info=error, extra=request_id)
         return Rejection(503, "disk_full", "The server's disk is full. Try again later.")
-    log.error("A request failed", exc_info=error)
+    log.error("A request failed", exc_info=error, extra=request_id)
     return Rejection(500, "internal_error", "This is a fault in Gaintree. Its log has this request_id.")
 
 

@@ -40,6 +40,10 @@ class TreeCache:
         self._entry = cached(self._entries, condition=self._lock)(self._make)
         self._swept_at = time.monotonic()
 
+    @property
+    def size(self) -> float:
+        return self._entries.currsize
+
     def find(self, reference: str) -> str:
         """The id of the tree that an id or `@alias` names now."""
         is_alias, key = reference.startswith("@"), reference.removeprefix("@")
