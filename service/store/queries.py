@@ -14,8 +14,8 @@ Row = TypeVar("Row", bound=Base)
 
 
 class NotFound(Refusal):
-    def __init__(self, kind: str, key: str) -> None:
-        super().__init__("not_found", f"There is no {kind} {key!r}. It may have been deleted.")
+    def __init__(self, kind: str, key: str, advice: str = "It may have been deleted.") -> None:
+        super().__init__("not_found", f"There is no {kind} {key!r}. {advice}")
 
 
 class Conflict(Refusal):

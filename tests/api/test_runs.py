@@ -30,7 +30,7 @@ def test_a_queued_run_shows_every_default(queue, idle_client):
     assert (answer.status_code, run["status"], run["progress"]) == (202, "queued", 0)
     assert (run["criterion"], run["validation"]) == ("gain_ratio", {"folds": 10, "repeats": 1, "seed": 0})
     assert run["options"].items() >= {"min_cases": 2, "pruning": "error_based", "confidence": 0.25}.items()
-    assert (run["tree_id"], run["metrics"], run["error"], run["tags"]) == (None, None, None, [])
+    assert (run["tree_id"], run["metrics"], run["error"], run["tags"]) == (None, None, None, {})
     assert run["created_at"].endswith("Z")
     assert idle_client.get(answer.location).json == run
 

@@ -1,0 +1,96 @@
+"""Gain tables, of a dataset and of a tree's node."""
+
+from typing import Any
+
+from marshmallow import Schema, fields, validate
+
+from .. import learn
+from ..store.models import StoredTree
+from ..store.queries import NotFound, get
+from .blueprint import Blueprint
+from .context import database, trees
+from .datasets import load_table
+from .schemas import about
+
+blueprint = Blueprint("gains", "How well each attribute tells the classes apart, under each criterion.")
+
+
+class PrecisionQuery(Schema):
+    precision = fields.Integer(validate=validate.Range(0, 17), metadata=about("Decimals to round figures to."))
+
+
+class GainBranchSchema(Schema):
+    op = fields.String(required=True)
+    values = fields.List(fields.String())
+    value = fields.Raw(metadata={"type": ["number", "string"]})
+    counts = fields.List(fields.Float(), required=True)
+    share = fields.Float(required=True)
+    entropy = fields.Float(required=True)
+    informative_value = fields.Float(required=True)
+    weighted_entropy = fields.Float(required=True)
+
+
+class AttributeGainsSchema(Schema):
+    name = fields.String(required=True)
+    conditional_entropy = fields.Float(required=True)
+    informative_value = fields.Float(required=True)
+    split_information = fields.Float(required=True)
+    scores = fields.Dict(fields.String(), fields.Float(allow_none=True), required=True)
+    branches = fields.List(fields.Nested(GainBranchSchema), required=True)
+    decision = fields.Dict(metadata=about("At a node: the builder's `outcome`, `score` and `reason`."))
+
+
+class GainTableSchema(Schema):
+    rows = fields.Float(required=True)
+    entropy = fields.Float(required=True)
+    best = fields.Dict(
+        fields.String(),
+        fields.List(fields.String()),
+        required=True,
+        metadata=about("The attributes that tie for first under each criterion."),
+    )
+    attributes = fields.List(fields.Nested(AttributeGainsSchema), required=True)
+
+
+def dataset_gains(dataset_id: str, precision: int | None = None) -> dict[str, Any]:
+    return _rounded(learn.gain_table(load_table(dataset_id)), precision)
+
+
+def node_gains(reference: str, node: int, precision: int | None = None) -> dict[str, Any]:
+    tree_id = trees.find(reference)
+    tree = trees.parsed(tree_id)
+    if node >= len(tree):
+        raise NotFound("node", str(node), f"This tree's nodes are 0 to {len(tree) - 1}.")
+    with database.read() as session:
+        dataset_id = get(session, StoredTree, tree_id).dataset_id
+    return _rounded(learn.node_gain_table(load_table(dataset_id), tree, node), precision)
+
+
+def _rounded(value: Any, precision: int | None) -> Any:
+    """A threshold is left whole: rounded, it would be another test."""
+    if precision is None:
+        return value
+    if isinstance(value, dict):
+        return {key: item if key == "value" else _rounded(item, precision) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_rounded(item, precision) for item in value]
+    return round(value, precision) if isinstance(value, float) else value
+
+
+@blueprint.get("/datasets/<dataset_id>/gains")
+@blueprint.query(PrecisionQuery)
+@blueprint.answers(200, GainTableSchema)
+def get_dataset_gains(query: dict[str, Any], dataset_id: str) -> dict[str, Any]:
+    """Get a dataset's gain table
+
+    Textbook figures, with no minimum of cases and no threshold penalty. A number shows its best cut.
+    """
+    return dataset_gains(dataset_id, **query)
+
+
+@blueprint.get("/trees/<tree_id>/nodes/<int:node>/gains")
+@blueprint.query(PrecisionQuery)
+@blueprint.answers(200, GainTableSchema)
+def get_node_gains(query: dict[str, Any], tree_id: str, node: int) -> dict[str, Any]:
+    """Get the gain table of a node's rows, and why each attribute won or lost there"""
+    return node_gains(tree_id, node, **query)
