@@ -6,7 +6,20 @@ import orjson
 from flask import Flask, Response
 from flask.json.provider import JSONProvider
 
-from .api import access, aliases, bodies, criteria, datasets, health, observing, runs, spec, trees
+from .api import (
+    access,
+    aliases,
+    bodies,
+    criteria,
+    datasets,
+    gains,
+    health,
+    observing,
+    predictions,
+    runs,
+    spec,
+    trees,
+)
 from .api.lanes import Lanes
 from .jobs import Jobs
 from .settings import Settings
@@ -18,6 +31,8 @@ RESOURCES = [
     datasets,
     runs,
     trees,
+    predictions,
+    gains,
     aliases,
     health,
 ]

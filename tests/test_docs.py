@@ -12,7 +12,9 @@ from tests.support.service import Service
 ROOT = Path(__file__).parent.parent
 BLOCK = re.compile(r"^ *```sh\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
 EXPECTED = re.compile(r"# (4\d\d)\b")
-PAGES = [page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))] if BLOCK.search(page.read_text())]
+PAGES = [
+    page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))] if BLOCK.search(page.read_text())
+]
 
 # Any error status fails the page, unless the block has that status as a comment: `# 422`.
 PRELUDE = r"""

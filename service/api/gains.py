@@ -16,7 +16,9 @@ blueprint = Blueprint("gains", "How well each attribute tells the classes apart,
 
 
 class PrecisionQuery(Schema):
-    precision = fields.Integer(validate=validate.Range(0, 17), metadata=about("Decimals to round figures to."))
+    precision = fields.Integer(
+        validate=validate.Range(0, 17), metadata=about("Decimals to round figures to.")
+    )
 
 
 class GainBranchSchema(Schema):

@@ -123,7 +123,10 @@ def _as_csv(tree: Tree, blocks: Iterator[tuple[np.ndarray, Kept]]) -> Iterator[b
         flags = pl.repeat(None, len(labels), dtype=pl.String, eager=True)
         own = {
             "class": classes.gather(labels),
-            **{f"probability_{label}": shares for label, shares in zip(tree.classes, probabilities.T, strict=True)},
+            **{
+                f"probability_{label}": shares
+                for label, shares in zip(tree.classes, probabilities.T, strict=True)
+            },
             "unseen": flags.scatter(list(unseen), list(map("; ".join, unseen.values()))) if unseen else flags,
         }
         echoed = {_free_name(name, own, kept): column for name, column in kept.items()}

@@ -145,7 +145,9 @@ def test_a_full_temporary_folder_gives_503(client, monkeypatch):
 def test_metrics_show_the_queue_the_workers_and_the_run_times(client, build):
     build()
     families = text_string_to_metric_families(client.get("/metrics").text)
-    values = {(each.name, *each.labels.values()): each.value for family in families for each in family.samples}
+    values = {
+        (each.name, *each.labels.values()): each.value for family in families for each in family.samples
+    }
     assert (values["gaintree_queue_depth",], values["gaintree_live_workers",]) == (0, 1)
     assert values["gaintree_runs", "succeeded"] == 1
     assert values["gaintree_run_seconds", "0.5", "build"] > 0

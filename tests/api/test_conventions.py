@@ -88,7 +88,9 @@ def walk(client, url):
 def test_lists_are_paged_newest_first_and_keep_their_filters(client, upload):
     dataset_id = upload()["id"]
     for name in "abcdefg":
-        client.post("/v1/runs", json={"dataset_id": dataset_id, "name": name, "tags": ["x & y"] * (name != "e")})
+        client.post(
+            "/v1/runs", json={"dataset_id": dataset_id, "name": name, "tags": ["x & y"] * (name != "e")}
+        )
     assert list(walk(client, "/v1/runs?limit=3")) == [["g", "f", "e"], ["d", "c", "b"], ["a"]]
     assert list(walk(client, "/v1/runs?limit=3&tag=x+%26+y")) == [["g", "f", "d"], ["c", "b", "a"]]
 

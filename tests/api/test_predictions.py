@@ -47,7 +47,10 @@ def test_an_unseen_category_gets_the_nodes_proportions_and_a_flag(predictor):
     seen, unseen = predict(json=rows("sunny", "foggy")).json["predictions"]
     assert ("unseen" in seen, unseen["unseen"]) == (False, ["outlook"])
     assert unseen["probabilities"] == pytest.approx({"no": 5 / 14, "yes": 9 / 14})
-    assert [row["unseen"] for row in records(predict(json=rows("sunny", "foggy"), headers=CSV))] == ["", "outlook"]
+    assert [row["unseen"] for row in records(predict(json=rows("sunny", "foggy"), headers=CSV))] == [
+        "",
+        "outlook",
+    ]
 
 
 def test_the_paths_of_a_missing_value_add_up_to_the_prediction(predictor):

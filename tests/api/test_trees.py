@@ -76,7 +76,11 @@ def test_an_alias_serves_as_an_id_and_moves(client, build):
     before = client.get("/v1/trees/@live")
     assert client.put("/v1/aliases/live", json={"tree_id": new}).status_code == 200
     after = client.get("/v1/trees/@live", headers={"If-None-Match": before.headers["ETag"]})
-    assert (before.json["id"], after.json["id"], client.get("/v1/aliases/live").json["tree_id"]) == (old, new, new)
+    assert (before.json["id"], after.json["id"], client.get("/v1/aliases/live").json["tree_id"]) == (
+        old,
+        new,
+        new,
+    )
 
 
 def test_aliases_are_listed_and_deleted_without_their_tree(client, build):
@@ -84,9 +88,15 @@ def test_aliases_are_listed_and_deleted_without_their_tree(client, build):
     client.put("/v1/aliases/a", json={"tree_id": tree_id})
     client.put("/v1/aliases/модель-1.0", json={"tree_id": "@a"})
     first = client.get(f"/v1/aliases?limit=1&tree_id={tree_id}").json
-    assert [page["items"][0]["name"] for page in (first, client.get(first["next"]).json)] == ["модель-1.0", "a"]
+    assert [page["items"][0]["name"] for page in (first, client.get(first["next"]).json)] == [
+        "модель-1.0",
+        "a",
+    ]
     assert client.delete("/v1/aliases/a").status_code == 204
-    assert (client.get("/v1/trees/@a").status_code, client.get(f"/v1/trees/{tree_id}").status_code) == (404, 200)
+    assert (client.get("/v1/trees/@a").status_code, client.get(f"/v1/trees/{tree_id}").status_code) == (
+        404,
+        200,
+    )
 
 
 @pytest.mark.parametrize(("name", "status"), [("@live", 422), ("two words", 422), ("live", 404)])

@@ -70,7 +70,9 @@ def test_the_default_tennis_tree_classifies_every_combination_of_values(client, 
         ("gain_per_value", 0.125, 0.5, "parking"),
     ],
 )
-def test_only_plain_gain_falls_for_the_restaurant_names(gains, grow, criterion, of_name, of_the_binary_two, chosen):
+def test_only_plain_gain_falls_for_the_restaurant_names(
+    gains, grow, criterion, of_name, of_the_binary_two, chosen
+):
     table = gains("restaurants")
     found = [scores(table, criterion)[name] for name in ("name", "parking", "cheap_menu")]
     assert found == near([of_name, of_the_binary_two, of_the_binary_two])

@@ -1,0 +1,2330 @@
+components:
+  responses:
+    DEFAULT_ERROR:
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+      description: Any other error
+    UNPROCESSABLE_ENTITY:
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+      description: Refused
+  schemas:
+    Alias:
+      additionalProperties: false
+      properties:
+        name:
+          type: string
+        tree_id:
+          type: string
+        updated_at:
+          format: date-time
+          type: string
+      required:
+      - name
+      - tree_id
+      - updated_at
+      type: object
+    AliasPage:
+      additionalProperties: false
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/Alias'
+          type: array
+        next:
+          description: The next page's URL.
+          type:
+          - string
+          - 'null'
+      required:
+      - items
+      - next
+      type: object
+    AliasTarget:
+      additionalProperties: false
+      properties:
+        tree_id:
+          description: An id, or `@other` for the tree that it names now.
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      required:
+      - tree_id
+      type: object
+    AttributeGains:
+      additionalProperties: false
+      properties:
+        branches:
+          items:
+            $ref: '#/components/schemas/GainBranch'
+          type: array
+        conditional_entropy:
+          type: number
+        decision:
+          additionalProperties: {}
+          description: 'At a node: the builder''s `outcome`, `score` and `reason`.'
+          type: object
+        informative_value:
+          type: number
+        name:
+          type: string
+        scores:
+          additionalProperties:
+            type:
+            - number
+            - 'null'
+          type: object
+        split_information:
+          type: number
+      required:
+      - branches
+      - conditional_entropy
+      - informative_value
+      - name
+      - scores
+      - split_information
+      type: object
+    Branch:
+      additionalProperties: false
+      properties:
+        missing:
+          description: Whether rows without the value take this branch alone.
+          type: boolean
+        node:
+          type: integer
+        op:
+          enum:
+          - in
+          - <=
+          - '>'
+          type: string
+        value:
+          description: 'With `<=` and `>`: a number or a date.'
+          type:
+          - number
+          - string
+        values:
+          description: With `in`.
+          items:
+            type: string
+          type: array
+      required:
+      - node
+      - op
+      type: object
+    BrokenPlugin:
+      additionalProperties: false
+      properties:
+        name:
+          type: string
+        reason:
+          type: string
+      required:
+      - name
+      - reason
+      type: object
+    Column:
+      additionalProperties: false
+      properties:
+        commonest:
+          items:
+            $ref: '#/components/schemas/CommonValue'
+          type: array
+        distinct:
+          type: integer
+        max:
+          description: A number, or a date in ISO 8601.
+        min:
+          description: A number, or a date in ISO 8601.
+        missing:
+          type: integer
+        name:
+          type: string
+        type:
+          enum:
+          - categorical
+          - numeric
+          - date
+          type: string
+      required:
+      - distinct
+      - missing
+      - name
+      - type
+      type: object
+    CommonValue:
+      additionalProperties: false
+      properties:
+        rows:
+          type: integer
+        value:
+          type: string
+      required:
+      - rows
+      - value
+      type: object
+    Criteria:
+      additionalProperties: false
+      properties:
+        broken:
+          description: Plug-ins that failed to load.
+          items:
+            $ref: '#/components/schemas/BrokenPlugin'
+          type: array
+        items:
+          items:
+            $ref: '#/components/schemas/Criterion'
+          type: array
+        next:
+          description: The next page's URL.
+          type:
+          - string
+          - 'null'
+      required:
+      - broken
+      - items
+      - next
+      type: object
+    Criterion:
+      additionalProperties: false
+      properties:
+        description:
+          type: string
+        formula:
+          type: string
+        name:
+          type: string
+      required:
+      - description
+      - formula
+      - name
+      type: object
+    Dataset:
+      additionalProperties: false
+      properties:
+        classes:
+          additionalProperties:
+            type: integer
+          type: object
+        columns:
+          description: The target too.
+          items:
+            $ref: '#/components/schemas/Column'
+          type: array
+        created_at:
+          format: date-time
+          type: string
+        fingerprint:
+          description: The same for the same table in any format.
+          type: string
+        id:
+          type: string
+        name:
+          type:
+          - string
+          - 'null'
+        reading:
+          $ref: '#/components/schemas/Reading'
+          description: How the file was read.
+        rows:
+          type: integer
+        rows_erased:
+          type: boolean
+        tags:
+          description: 'Strings, as ["baseline"] or as {"team": "risk"}.'
+          oneOf:
+          - &id005
+            items: &id001
+              maxLength: 200
+              minLength: 1
+              type: string
+            type: array
+          - &id006
+            additionalProperties: *id001
+            type: object
+        target:
+          type: string
+        warnings:
+          items:
+            $ref: '#/components/schemas/UploadWarning'
+          type: array
+      required:
+      - classes
+      - columns
+      - created_at
+      - fingerprint
+      - id
+      - name
+      - reading
+      - rows
+      - rows_erased
+      - tags
+      - target
+      - warnings
+      type: object
+    DatasetPage:
+      additionalProperties: false
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/Dataset'
+          type: array
+        next:
+          description: The next page's URL.
+          type:
+          - string
+          - 'null'
+      required:
+      - items
+      - next
+      type: object
+    Explanation:
+      additionalProperties: false
+      properties:
+        missing:
+          items:
+            type: string
+          type: array
+        omitted_paths:
+          type: integer
+        paths:
+          description: 'Heaviest first: `weight`, `tests`, `node`, `support`.'
+          items:
+            additionalProperties: {}
+            type: object
+          type: array
+        unseen:
+          items:
+            type: string
+          type: array
+      required:
+      - missing
+      - omitted_paths
+      - paths
+      - unseen
+      type: object
+    GainBranch:
+      additionalProperties: false
+      properties:
+        counts:
+          items:
+            type: number
+          type: array
+        entropy:
+          type: number
+        informative_value:
+          type: number
+        op:
+          type: string
+        share:
+          type: number
+        value:
+          type:
+          - number
+          - string
+        values:
+          items:
+            type: string
+          type: array
+        weighted_entropy:
+          type: number
+      required:
+      - counts
+      - entropy
+      - informative_value
+      - op
+      - share
+      - weighted_entropy
+      type: object
+    GainTable:
+      additionalProperties: false
+      properties:
+        attributes:
+          items:
+            $ref: '#/components/schemas/AttributeGains'
+          type: array
+        best:
+          additionalProperties:
+            items:
+              type: string
+            type: array
+          description: The attributes that tie for first under each criterion.
+          type: object
+        entropy:
+          type: number
+        rows:
+          type: number
+      required:
+      - attributes
+      - best
+      - entropy
+      - rows
+      type: object
+    Health:
+      additionalProperties: false
+      properties:
+        status:
+          type: string
+      required:
+      - status
+      type: object
+    Labels:
+      additionalProperties: false
+      properties:
+        name:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type:
+          - string
+          - 'null'
+        tags:
+          description: 'Strings, as ["baseline"] or as {"team": "risk"}.'
+          oneOf:
+          - &id003
+            items: &id002
+              maxLength: 200
+              minLength: 1
+              type: string
+            type: array
+          - &id004
+            additionalProperties: *id002
+            type: object
+      type: object
+    Level:
+      additionalProperties: false
+      properties:
+        depth:
+          type: integer
+        informative_value:
+          type: number
+        residual_entropy:
+          type: number
+      required:
+      - depth
+      - informative_value
+      - residual_entropy
+      type: object
+    Metrics:
+      additionalProperties: true
+      properties:
+        accuracy:
+          type:
+          - number
+          - 'null'
+        balanced_accuracy:
+          type:
+          - number
+          - 'null'
+        confusion_matrix: {}
+        depth:
+          type:
+          - number
+          - 'null'
+        folds:
+          items:
+            additionalProperties: {}
+            type: object
+          type: array
+        kappa:
+          type:
+          - number
+          - 'null'
+        leaves:
+          type:
+          - number
+          - 'null'
+        log_loss:
+          type:
+          - number
+          - 'null'
+        macro_f1:
+          type:
+          - number
+          - 'null'
+        roc_auc:
+          type:
+          - number
+          - 'null'
+      type: object
+    NewRun:
+      additionalProperties: false
+      properties:
+        criterion:
+          default: gain_ratio
+          description: A name from /v1/criteria, or `auto`.
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+        dataset_id:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+        name:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type:
+          - string
+          - 'null'
+        options:
+          $ref: '#/components/schemas/Options'
+        tags:
+          description: 'Strings, as ["baseline"] or as {"team": "risk"}.'
+          oneOf:
+          - *id003
+          - *id004
+        validation:
+          anyOf:
+          - $ref: '#/components/schemas/Validation'
+          - type: 'null'
+          description: null builds the tree alone.
+      required:
+      - dataset_id
+      type: object
+    Node:
+      additionalProperties: false
+      properties:
+        class:
+          type: string
+        counts:
+          description: In the order of `classes`.
+          items:
+            type: number
+          type: array
+        entropy:
+          type: number
+        id:
+          description: Its index in `nodes`. The root is 0.
+          type: integer
+        split:
+          $ref: '#/components/schemas/Split'
+          description: A leaf has none.
+      required:
+      - class
+      - counts
+      - entropy
+      - id
+      type: object
+    Options:
+      additionalProperties: false
+      properties:
+        categorical_splits:
+          description: A branch for each category, or for each of two groups.
+          enum:
+          - multiway
+          - grouped
+          type: string
+        class_weights:
+          anyOf:
+          - const: balanced
+          - additionalProperties:
+              type: number
+            type: object
+        complexity:
+          description: For `cost_complexity` pruning. Higher prunes more; null chooses
+            by cross-validation.
+          maximum: 1.0
+          minimum: 0.0
+          type:
+          - number
+          - 'null'
+        confidence:
+          description: For `error_based` pruning. Lower prunes more.
+          maximum: 0.5
+          minimum: 0.0
+          type: number
+        ignore:
+          description: Columns that the tree must not test.
+          items:
+            type: string
+          type: array
+        max_depth:
+          maximum: 2147483647
+          minimum: 0
+          type:
+          - integer
+          - 'null'
+        max_leaves:
+          maximum: 2147483647
+          minimum: 1
+          type:
+          - integer
+          - 'null'
+        min_cases:
+          description: The weight that two branches must each hold.
+          maximum: 1000000000000000.0
+          minimum: 0.0
+          type: number
+        missing_values:
+          description: Whether a row without the value is shared among the branches.
+          enum:
+          - fractional
+          - best_side
+          type: string
+        pruning:
+          description: How the grown tree is cut back.
+          enum:
+          - error_based
+          - cost_complexity
+          - none
+          type: string
+        subtree_raising:
+          description: Whether a child may take the place of its parent.
+          type: boolean
+        threshold_penalty:
+          description: Whether a cut pays for the cuts that were tried.
+          type: boolean
+        thresholds:
+          description: Where between two neighbouring values a cut lies.
+          enum:
+          - data_value
+          - midpoint
+          type: string
+        weight_column:
+          description: A numeric column of row weights.
+          type:
+          - string
+          - 'null'
+      type: object
+    PaginationMetadata:
+      additionalProperties: false
+      properties:
+        first_page:
+          description: First available page number.
+          type: integer
+        last_page:
+          description: Last available page number.
+          type: integer
+        next_page:
+          description: Next page number.
+          type: integer
+        page:
+          description: Current page number.
+          type: integer
+        previous_page:
+          description: Previous page number.
+          type: integer
+        total:
+          description: Total number of items.
+          type: integer
+        total_pages:
+          description: Total number of pages.
+          type: integer
+      type: object
+    Prediction:
+      additionalProperties: false
+      properties:
+        class:
+          type: string
+        explanation:
+          $ref: '#/components/schemas/Explanation'
+        kept:
+          additionalProperties: {}
+          type: object
+        probabilities:
+          additionalProperties:
+            type: number
+          type: object
+        unseen:
+          description: Attributes whose category had no branch, if any.
+          items:
+            type: string
+          type: array
+      required:
+      - class
+      - probabilities
+      type: object
+    Predictions:
+      additionalProperties: false
+      properties:
+        predictions:
+          items:
+            $ref: '#/components/schemas/Prediction'
+          type: array
+        tree_id:
+          type: string
+      required:
+      - predictions
+      - tree_id
+      type: object
+    Problem:
+      additionalProperties: false
+      properties:
+        code:
+          description: Stable, for programs to test.
+          type: string
+        column:
+          type: string
+        detail:
+          description: The cause and the fix.
+          type: string
+        line:
+          type: integer
+        option:
+          type: string
+        request_id:
+          type: string
+        status:
+          type: integer
+        title:
+          type: string
+        type:
+          type: string
+      required:
+      - code
+      - detail
+      - request_id
+      - status
+      - title
+      - type
+      type: object
+    Reading:
+      additionalProperties: false
+      properties:
+        date_format:
+          type:
+          - string
+          - 'null'
+        decimal:
+          description: Null if no cell has a mark.
+          type:
+          - string
+          - 'null'
+        delimiter:
+          type:
+          - string
+          - 'null'
+        encoding:
+          type: string
+        format:
+          type: string
+        header:
+          type: boolean
+        lines_skipped:
+          description: Above the header.
+          type: integer
+        rows_left_out:
+          description: For having no target.
+          type: integer
+        sheet:
+          type: string
+      required:
+      - date_format
+      - decimal
+      - format
+      - rows_left_out
+      type: object
+    RowPage:
+      additionalProperties: false
+      properties:
+        items:
+          description: In the file's order.
+          items:
+            additionalProperties: {}
+            type: object
+          type: array
+        next:
+          type:
+          - string
+          - 'null'
+      required:
+      - items
+      - next
+      type: object
+    Run:
+      additionalProperties: false
+      properties:
+        created_at:
+          format: date-time
+          type: string
+        criterion:
+          type: string
+        dataset_id:
+          type: string
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/RunError'
+          - type: 'null'
+        experiment_id:
+          type:
+          - string
+          - 'null'
+        finished_at:
+          format: date-time
+          type:
+          - string
+          - 'null'
+        id:
+          type: string
+        metrics:
+          anyOf:
+          - $ref: '#/components/schemas/Metrics'
+          - type: 'null'
+          description: From held-out rows. A list shows only the single figures.
+        name:
+          type:
+          - string
+          - 'null'
+        options:
+          $ref: '#/components/schemas/Options'
+        progress:
+          maximum: 1.0
+          minimum: 0.0
+          type: number
+        started_at:
+          format: date-time
+          type:
+          - string
+          - 'null'
+        status:
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+          type: string
+        tags:
+          description: 'Strings, as ["baseline"] or as {"team": "risk"}.'
+          oneOf:
+          - *id005
+          - *id006
+        timing:
+          anyOf:
+          - $ref: '#/components/schemas/Timing'
+          - type: 'null'
+        tree_id:
+          type:
+          - string
+          - 'null'
+        validation:
+          anyOf:
+          - $ref: '#/components/schemas/Validation'
+          - type: 'null'
+      required:
+      - created_at
+      - criterion
+      - dataset_id
+      - error
+      - experiment_id
+      - finished_at
+      - id
+      - metrics
+      - name
+      - options
+      - progress
+      - started_at
+      - status
+      - tags
+      - timing
+      - tree_id
+      - validation
+      type: object
+    RunError:
+      additionalProperties: true
+      properties:
+        code:
+          type: string
+        message:
+          type: string
+      required:
+      - code
+      - message
+      type: object
+    RunPage:
+      additionalProperties: false
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/Run'
+          type: array
+        next:
+          description: The next page's URL.
+          type:
+          - string
+          - 'null'
+      required:
+      - items
+      - next
+      type: object
+    Split:
+      additionalProperties: false
+      properties:
+        attribute:
+          type: string
+        branches:
+          items:
+            $ref: '#/components/schemas/Branch'
+          type: array
+        gain:
+          type: number
+        raised:
+          description: Whether pruning sent it other rows than it was chosen on.
+          type: boolean
+        score:
+          type: number
+      required:
+      - attribute
+      - branches
+      - gain
+      - score
+      type: object
+    Timing:
+      additionalProperties: true
+      properties:
+        build_seconds:
+          type:
+          - number
+          - 'null'
+        queued_seconds:
+          type:
+          - number
+          - 'null'
+        validation_seconds:
+          type:
+          - number
+          - 'null'
+      type: object
+    Tree:
+      additionalProperties: false
+      properties:
+        attributes:
+          items:
+            $ref: '#/components/schemas/TreeAttribute'
+          type: array
+        classes:
+          items:
+            type: string
+          type: array
+        criterion:
+          type: string
+        dataset_id:
+          type: string
+        format:
+          type: integer
+        id:
+          type: string
+        information:
+          items:
+            $ref: '#/components/schemas/Level'
+          type: array
+        nodes:
+          items:
+            $ref: '#/components/schemas/Node'
+          type: array
+        options:
+          $ref: '#/components/schemas/Options'
+        reading:
+          additionalProperties: {}
+          description: How the dataset's cells were read.
+          type: object
+        run_id:
+          type: string
+        selection:
+          additionalProperties: {}
+          description: What `auto` tried.
+          type: object
+        summary:
+          $ref: '#/components/schemas/TreeSummary'
+        target:
+          type: string
+      required:
+      - attributes
+      - classes
+      - criterion
+      - dataset_id
+      - format
+      - id
+      - information
+      - nodes
+      - options
+      - reading
+      - run_id
+      - summary
+      - target
+      type: object
+    TreeAttribute:
+      additionalProperties: false
+      properties:
+        categories:
+          description: Of a categorical attribute that a node tests.
+          items:
+            type: string
+          type: array
+        importance:
+          type: number
+        name:
+          type: string
+        type:
+          enum:
+          - categorical
+          - numeric
+          - date
+          type: string
+      required:
+      - importance
+      - name
+      - type
+      type: object
+    TreeEntry:
+      additionalProperties: false
+      properties:
+        created_at:
+          format: date-time
+          type: string
+        criterion:
+          type: string
+        dataset_id:
+          type: string
+        experiment_id:
+          type:
+          - string
+          - 'null'
+        id:
+          type: string
+        run_id:
+          type: string
+        summary:
+          $ref: '#/components/schemas/TreeSummary'
+      required:
+      - created_at
+      - criterion
+      - dataset_id
+      - experiment_id
+      - id
+      - run_id
+      - summary
+      type: object
+    TreeEntryPage:
+      additionalProperties: false
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/TreeEntry'
+          type: array
+        next:
+          description: The next page's URL.
+          type:
+          - string
+          - 'null'
+      required:
+      - items
+      - next
+      type: object
+    TreeSummary:
+      additionalProperties: false
+      properties:
+        depth:
+          type: integer
+        leaves:
+          type: integer
+        nodes:
+          type: integer
+      required:
+      - depth
+      - leaves
+      - nodes
+      type: object
+    UploadWarning:
+      additionalProperties: false
+      properties:
+        code:
+          type: string
+        column:
+          type: string
+        line:
+          type: integer
+        message:
+          type: string
+        option:
+          type: string
+      required:
+      - code
+      - message
+      type: object
+    Validation:
+      additionalProperties: false
+      properties:
+        folds:
+          description: Stratified folds; 10 unless told.
+          maximum: 10000
+          minimum: 2
+          type: integer
+        group_by:
+          description: A column whose rows with one value stay in one fold.
+          type: string
+        holdout:
+          description: Instead of folds, the share of rows to test on.
+          maximum: 1.0
+          minimum: 0.0
+          type: number
+        repeats:
+          maximum: 10000
+          minimum: 1
+          type: integer
+        seed:
+          maximum: 9223372036854775807
+          minimum: 0
+          type: integer
+        test_dataset_id:
+          description: Instead of folds, another dataset to test on.
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      type: object
+  securitySchemes:
+    basic:
+      scheme: basic
+      type: http
+    bearer:
+      scheme: bearer
+      type: http
+info:
+  description: Builds, stores and compares decision trees.
+  title: Gaintree
+  version: 0.1.0
+openapi: 3.1.0
+paths:
+  /healthz:
+    get:
+      operationId: check_health
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Health'
+          description: OK
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Whether the process answers
+      tags:
+      - health
+  /metrics:
+    get:
+      operationId: get_metrics
+      responses:
+        '200':
+          content:
+            text/plain:
+              schema:
+                type: string
+          description: OK
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Metrics for Prometheus
+      tags:
+      - health
+  /readyz:
+    get:
+      description: The server migrates and compiles before it answers at all.
+      operationId: check_readiness
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Health'
+          description: OK
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Whether the database answers too
+      tags:
+      - health
+  /v1/aliases:
+    get:
+      operationId: list_aliases
+      parameters:
+      - in: query
+        name: limit
+        required: false
+        schema:
+          default: 50
+          maximum: 1000
+          minimum: 1
+          type: integer
+      - description: Comes with the link in `next`.
+        in: query
+        name: cursor
+        required: false
+        schema:
+          type: string
+      - in: query
+        name: tree_id
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AliasPage'
+          description: OK
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: List aliases
+      tags:
+      - aliases
+  /v1/aliases/{name}:
+    delete:
+      operationId: delete_alias
+      responses:
+        '204':
+          description: No Content
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Delete an alias, and keep its tree
+      tags:
+      - aliases
+    get:
+      operationId: get_alias
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Alias'
+          description: OK
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Get an alias
+      tags:
+      - aliases
+    parameters:
+    - in: path
+      name: name
+      required: true
+      schema:
+        minLength: 1
+        type: string
+    put:
+      operationId: put_alias
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AliasTarget'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Alias'
+          description: Moved
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Alias'
+          description: Created
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Make or move an alias
+      tags:
+      - aliases
+  /v1/criteria:
+    get:
+      description: A run may also name `auto`, which chooses among them.
+      operationId: list_criteria
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Criteria'
+          description: OK
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: List the criteria
+      tags:
+      - criteria
+  /v1/datasets:
+    get:
+      operationId: list_datasets
+      parameters:
+      - in: query
+        name: limit
+        required: false
+        schema:
+          default: 50
+          maximum: 1000
+          minimum: 1
+          type: integer
+      - description: Comes with the link in `next`.
+        in: query
+        name: cursor
+        required: false
+        schema:
+          type: string
+      - in: query
+        name: name
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      - description: A tag, a key or `key:value`. When repeated, all must be there.
+        explode: true
+        in: query
+        name: tag
+        required: false
+        schema:
+          items:
+            type: string
+          maxItems: 10
+          type: array
+        style: form
+      - in: query
+        name: fingerprint
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DatasetPage'
+          description: OK
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: List datasets
+      tags:
+      - datasets
+    post:
+      description: The body is the file, or multipart with the field `file`.
+      operationId: create_dataset
+      parameters:
+      - description: Overrides the content type and the file's name.
+        in: query
+        name: format
+        required: false
+        schema:
+          enum:
+          - csv
+          - tsv
+          - json
+          - jsonl
+          - parquet
+          - xlsx
+          - arff
+          type: string
+      - description: 'Of text, if it is not UTF-8: `cp1252`, `utf-16`.'
+        in: query
+        name: encoding
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      - description: One character, or `tab`.
+        in: query
+        name: delimiter
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      - description: The decimal mark.
+        in: query
+        name: decimal
+        required: false
+        schema:
+          enum:
+          - .
+          - ','
+          type: string
+      - description: Like `DD/MM/YYYY`, or a `strptime` pattern.
+        in: query
+        name: date_format
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      - description: When false, the columns are `column_1`, `column_2` and so on.
+        in: query
+        name: header
+        required: false
+        schema:
+          type: boolean
+      - description: The lines above the header.
+        in: query
+        name: skip
+        required: false
+        schema:
+          maximum: 10000
+          minimum: 0
+          type: integer
+      - description: A workbook's sheet, by name or by number from 1.
+        in: query
+        name: sheet
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      - description: More markers of a missing value.
+        explode: true
+        in: query
+        name: missing
+        required: false
+        schema:
+          items:
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00]*$
+            type: string
+          type: array
+        style: form
+      - in: query
+        name: name
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      - explode: true
+        in: query
+        name: tags
+        required: false
+        schema:
+          items:
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00]*$
+            type: string
+          maxItems: 50
+          type: array
+        style: form
+      - description: The column to predict. By default the last; JSON must name it.
+        in: query
+        name: target
+        required: false
+        schema:
+          type: string
+      - description: Columns to read as categories.
+        explode: true
+        in: query
+        name: categorical
+        required: false
+        schema:
+          items:
+            type: string
+          type: array
+        style: form
+      - description: Columns to read as numbers.
+        explode: true
+        in: query
+        name: numeric
+        required: false
+        schema:
+          items:
+            type: string
+          type: array
+        style: form
+      - description: Merge values that differ only by letter case.
+        in: query
+        name: fold_case
+        required: false
+        schema:
+          type: boolean
+      - description: Within a day, the same request with the same key answers with
+          what the first one made.
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/octet-stream:
+            schema:
+              format: binary
+              type: string
+          multipart/form-data:
+            schema:
+              properties:
+                file:
+                  format: binary
+                  type: string
+              required:
+              - file
+              type: object
+          text/csv:
+            example: 'wind,play
+
+              weak,yes
+
+              strong,no
+
+              '
+            schema:
+              type: string
+        description: Delimited text, JSON, JSON Lines, Parquet, xlsx or ARFF, gzipped
+          or not.
+        required: true
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dataset'
+          description: Created
+          headers:
+            Location:
+              description: The new resource.
+              schema:
+                type: string
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Upload a table
+      tags:
+      - datasets
+  /v1/datasets/{dataset_id}:
+    delete:
+      description: If it has runs, this needs `cascade=true`, which deletes them and
+        their trees too.
+      operationId: delete_dataset
+      parameters:
+      - description: Also delete whatever depends on it.
+        in: query
+        name: cascade
+        required: false
+        schema:
+          default: false
+          type: boolean
+      responses:
+        '204':
+          description: No Content
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Delete a dataset
+      tags:
+      - datasets
+    get:
+      operationId: get_dataset
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dataset'
+          description: OK
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Get a dataset
+      tags:
+      - datasets
+    parameters:
+    - in: path
+      name: dataset_id
+      required: true
+      schema:
+        minLength: 1
+        type: string
+    patch:
+      operationId: relabel_dataset
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Labels'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dataset'
+          description: OK
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Change a dataset's name or tags
+      tags:
+      - datasets
+  /v1/datasets/{dataset_id}/gains:
+    get:
+      description: Textbook figures, with no minimum of cases and no threshold penalty.
+        A number shows its best cut.
+      operationId: get_dataset_gains
+      parameters:
+      - description: Decimals to round figures to.
+        in: query
+        name: precision
+        required: false
+        schema:
+          maximum: 17
+          minimum: 0
+          type: integer
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/GainTable'
+          description: OK
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Get a dataset's gain table
+      tags:
+      - gains
+    parameters:
+    - in: path
+      name: dataset_id
+      required: true
+      schema:
+        minLength: 1
+        type: string
+  /v1/datasets/{dataset_id}/rows:
+    delete:
+      description: Its runs and trees stay. While a run on it has not ended, this
+        needs `cascade=true`, which cancels it.
+      operationId: erase_rows
+      parameters:
+      - description: Also delete whatever depends on it.
+        in: query
+        name: cascade
+        required: false
+        schema:
+          default: false
+          type: boolean
+      responses:
+        '204':
+          description: No Content
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Erase a dataset's rows
+      tags:
+      - datasets
+    get:
+      operationId: get_rows
+      parameters:
+      - description: Overrides `Accept`. JSON comes in pages, and the others whole.
+        in: query
+        name: format
+        required: false
+        schema:
+          enum:
+          - json
+          - csv
+          - parquet
+          type: string
+      - in: query
+        name: limit
+        required: false
+        schema:
+          default: 100
+          maximum: 10000
+          minimum: 1
+          type: integer
+      - description: Rows to pass over.
+        in: query
+        name: cursor
+        required: false
+        schema:
+          default: 0
+          maximum: 9007199254740992
+          minimum: 0
+          type: integer
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RowPage'
+            application/vnd.apache.parquet:
+              schema:
+                format: binary
+                type: string
+            text/csv:
+              schema:
+                type: string
+          description: OK
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Get a dataset's rows
+      tags:
+      - datasets
+    parameters:
+    - in: path
+      name: dataset_id
+      required: true
+      schema:
+        minLength: 1
+        type: string
+  /v1/runs:
+    get:
+      operationId: list_runs
+      parameters:
+      - in: query
+        name: limit
+        required: false
+        schema:
+          default: 50
+          maximum: 1000
+          minimum: 1
+          type: integer
+      - description: Comes with the link in `next`.
+        in: query
+        name: cursor
+        required: false
+        schema:
+          type: string
+      - in: query
+        name: name
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      - description: A tag, a key or `key:value`. When repeated, all must be there.
+        explode: true
+        in: query
+        name: tag
+        required: false
+        schema:
+          items:
+            type: string
+          maxItems: 10
+          type: array
+        style: form
+      - in: query
+        name: dataset_id
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      - in: query
+        name: experiment_id
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      - in: query
+        name: criterion
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      - in: query
+        name: status
+        required: false
+        schema:
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+          type: string
+      - description: Lists the runs that have this metric, lowest first; with `-`,
+          highest first.
+        in: query
+        name: sort
+        required: false
+        schema:
+          enum:
+          - accuracy
+          - -accuracy
+          - balanced_accuracy
+          - -balanced_accuracy
+          - macro_f1
+          - -macro_f1
+          - kappa
+          - -kappa
+          - log_loss
+          - -log_loss
+          - roc_auc
+          - -roc_auc
+          - leaves
+          - -leaves
+          - depth
+          - -depth
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RunPage'
+          description: OK
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: List runs
+      tags:
+      - runs
+    post:
+      operationId: create_run
+      parameters:
+      - description: '`wait=N` holds the answer until the work ends or N seconds pass.'
+        in: header
+        name: Prefer
+        schema:
+          example: wait=30
+          type: string
+      - description: Within a day, the same request with the same key answers with
+          what the first one made.
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewRun'
+        required: true
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Run'
+          description: The run has ended
+          headers:
+            Location:
+              description: The new resource.
+              schema:
+                type: string
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Run'
+          description: The run is queued or running
+          headers:
+            Location:
+              description: The new resource.
+              schema:
+                type: string
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Start a run
+      tags:
+      - runs
+  /v1/runs/{run_id}:
+    delete:
+      description: If an alias names the tree, or the run is part of an experiment,
+        this needs `cascade=true`.
+      operationId: delete_run
+      parameters:
+      - description: Also delete whatever depends on it.
+        in: query
+        name: cascade
+        required: false
+        schema:
+          default: false
+          type: boolean
+      responses:
+        '204':
+          description: No Content
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Delete a run and its tree
+      tags:
+      - runs
+    get:
+      operationId: get_run
+      parameters:
+      - description: '`wait=N` holds the answer until the work ends or N seconds pass.'
+        in: header
+        name: Prefer
+        schema:
+          example: wait=30
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Run'
+          description: OK
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Get a run
+      tags:
+      - runs
+    parameters:
+    - in: path
+      name: run_id
+      required: true
+      schema:
+        minLength: 1
+        type: string
+    patch:
+      operationId: relabel_run
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Labels'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Run'
+          description: OK
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Change a run's name or tags
+      tags:
+      - runs
+  /v1/runs/{run_id}/cancel:
+    parameters:
+    - in: path
+      name: run_id
+      required: true
+      schema:
+        minLength: 1
+        type: string
+    post:
+      description: A run that has ended stays as it is.
+      operationId: cancel_run
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Run'
+          description: OK
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Cancel a run
+      tags:
+      - runs
+  /v1/trees:
+    get:
+      description: '`name`, `tag` and `status` are those of a tree''s run.'
+      operationId: list_trees
+      parameters:
+      - in: query
+        name: limit
+        required: false
+        schema:
+          default: 50
+          maximum: 1000
+          minimum: 1
+          type: integer
+      - description: Comes with the link in `next`.
+        in: query
+        name: cursor
+        required: false
+        schema:
+          type: string
+      - in: query
+        name: name
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      - description: A tag, a key or `key:value`. When repeated, all must be there.
+        explode: true
+        in: query
+        name: tag
+        required: false
+        schema:
+          items:
+            type: string
+          maxItems: 10
+          type: array
+        style: form
+      - in: query
+        name: dataset_id
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      - in: query
+        name: experiment_id
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      - in: query
+        name: criterion
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      - in: query
+        name: status
+        required: false
+        schema:
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+          type: string
+      - in: query
+        name: run_id
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TreeEntryPage'
+          description: OK
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: List trees
+      tags:
+      - trees
+  /v1/trees/{tree_id}:
+    get:
+      operationId: get_tree
+      parameters:
+      - description: Makes leaves of the nodes at this depth.
+        in: query
+        name: max_depth
+        required: false
+        schema:
+          maximum: 2147483648
+          minimum: 0
+          type: integer
+      - in: header
+        name: If-None-Match
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Tree'
+          description: OK
+          headers:
+            ETag:
+              schema:
+                type: string
+        '304':
+          description: Not Modified
+          headers:
+            ETag:
+              schema:
+                type: string
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Get a tree's document
+      tags:
+      - trees
+    parameters:
+    - in: path
+      name: tree_id
+      required: true
+      schema:
+        minLength: 1
+        type: string
+  /v1/trees/{tree_id}/nodes/{node}/gains:
+    get:
+      operationId: get_node_gains
+      parameters:
+      - description: Decimals to round figures to.
+        in: query
+        name: precision
+        required: false
+        schema:
+          maximum: 17
+          minimum: 0
+          type: integer
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/GainTable'
+          description: OK
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Get the gain table of a node's rows, and why each attribute won or
+        lost there
+      tags:
+      - gains
+    parameters:
+    - in: path
+      name: tree_id
+      required: true
+      schema:
+        minLength: 1
+        type: string
+    - in: path
+      name: node
+      required: true
+      schema:
+        minimum: 0
+        type: integer
+  /v1/trees/{tree_id}/predictions:
+    parameters:
+    - in: path
+      name: tree_id
+      required: true
+      schema:
+        minLength: 1
+        type: string
+    post:
+      operationId: predict_rows
+      parameters:
+      - description: Overrides the content type and the file's name.
+        in: query
+        name: format
+        required: false
+        schema:
+          enum:
+          - csv
+          - tsv
+          - json
+          - jsonl
+          - parquet
+          - xlsx
+          - arff
+          type: string
+      - description: 'Of text, if it is not UTF-8: `cp1252`, `utf-16`.'
+        in: query
+        name: encoding
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      - description: One character, or `tab`.
+        in: query
+        name: delimiter
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      - description: The decimal mark.
+        in: query
+        name: decimal
+        required: false
+        schema:
+          enum:
+          - .
+          - ','
+          type: string
+      - description: Like `DD/MM/YYYY`, or a `strptime` pattern.
+        in: query
+        name: date_format
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      - description: When false, the columns are `column_1`, `column_2` and so on.
+        in: query
+        name: header
+        required: false
+        schema:
+          type: boolean
+      - description: The lines above the header.
+        in: query
+        name: skip
+        required: false
+        schema:
+          maximum: 10000
+          minimum: 0
+          type: integer
+      - description: A workbook's sheet, by name or by number from 1.
+        in: query
+        name: sheet
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      - description: More markers of a missing value.
+        explode: true
+        in: query
+        name: missing
+        required: false
+        schema:
+          items:
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00]*$
+            type: string
+          type: array
+        style: form
+      - description: Adds the paths that each row took.
+        in: query
+        name: explain
+        required: false
+        schema:
+          default: false
+          type: boolean
+      - description: Columns to echo, such as an id.
+        explode: true
+        in: query
+        name: keep
+        required: false
+        schema:
+          items:
+            type: string
+          type: array
+        style: form
+      requestBody:
+        content:
+          application/json:
+            example:
+              rows:
+              - humidity: 65
+                outlook: sunny
+                wind: 'no'
+            schema:
+              properties:
+                rows:
+                  items:
+                    type: object
+                  type: array
+              required:
+              - rows
+              type: object
+          application/octet-stream:
+            schema:
+              format: binary
+              type: string
+          multipart/form-data:
+            schema:
+              properties:
+                file:
+                  format: binary
+                  type: string
+              required:
+              - file
+              type: object
+          text/csv:
+            example: 'wind,play
+
+              weak,yes
+
+              strong,no
+
+              '
+            schema:
+              type: string
+        description: Delimited text, JSON, JSON Lines, Parquet, xlsx or ARFF, gzipped
+          or not.
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Predictions'
+            text/csv:
+              schema:
+                type: string
+          description: OK
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Predict the class of each row
+      tags:
+      - predictions
+security:
+- {}
+- bearer: []
+- basic: []
+tags:
+- description: Ways to score a split.
+  name: criteria
+- description: A dataset is an immutable table with one target column.
+  name: datasets
+- description: A run builds one tree from a dataset, and validates that choice.
+  name: runs
+- description: Built trees. `@name` may stand for any `tree_id`.
+  name: trees
+- description: A tree's classes for new rows.
+  name: predictions
+- description: How well each attribute tells the classes apart, under each criterion.
+  name: gains
+- description: '`@name` serves wherever a tree''s id does, and can move to a newer
+    tree.'
+  name: aliases
+- description: For load balancers and monitoring.
+  name: health
