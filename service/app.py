@@ -9,9 +9,13 @@ from flask.json.provider import JSONProvider
 from .api import (
     access,
     aliases,
+    bias,
     bodies,
+    comparisons,
     criteria,
     datasets,
+    diff,
+    experiments,
     gains,
     health,
     observing,
@@ -34,6 +38,10 @@ RESOURCES = [
     predictions,
     gains,
     aliases,
+    diff,
+    experiments,
+    comparisons,
+    bias,
     health,
 ]
 

@@ -134,6 +134,9 @@ def _describe_branch(tree: Tree, node: int, branch: Branch) -> Document:
 
 
 def _check_readable(table: Table, a: Tree, b: Tree) -> None:
+    if table.target != a.target:
+        message = f"The dataset's target is {table.target!r}. Give a dataset_id whose target is {a.target!r}."
+        raise Refusal("dataset_does_not_fit", message, column=a.target)
     for attribute in (*a.inputs, *b.inputs):
         column = table.by_name.get(attribute.name)
         if column is None or (column.type != attribute.type and len(column.values)):

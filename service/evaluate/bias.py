@@ -1,0 +1,88 @@
+"""The bias probe: how often a criterion prefers a column of pure noise, by that column's number of values."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from .. import learn
+from ..errors import Refusal
+from ..table import Table
+from ..tree import TOLERANCE
+from .phrases import join_words
+
+NOISE_VALUES = (2, 10, 100)
+MAX_CELLS = 2_000_000
+"""A larger table is sampled: this bounds rows times columns, and rows times classes."""
+MIN_ROWS = 2_000
+
+
+def probe_bias(
+    table: Table, trials: int = 100, seed: int = 0, ignore: Collection[str] = ()
+) -> dict[str, Any]:
+    for name in sorted(set(ignore) - set(table.by_name)):
+        raise Refusal("unknown_column", f"The dataset has no column {name!r} to ignore.", option="ignore")
+    real = [column for column in table.columns if column.name != table.target and column.name not in ignore]
+    if not real:
+        raise Refusal("no_attributes", "Every attribute is ignored. Leave in at least one.", option="ignore")
+    table = Table([*real, table.by_name[table.target]], table.target)
+
+    random = np.random.default_rng(seed)
+    size = min(table.rows, max(MAX_CELLS // max(len(real), len(table.classes)), MIN_ROWS))
+    rows = np.sort(random.choice(table.rows, size, replace=False, shuffle=False))
+    labels, rivals = table.labels[rows], learn.score_attributes(table, rows)
+
+    all_different = np.zeros((size, len(table.classes)))
+    all_different[np.arange(size), labels] = 1
+    class_sizes = np.bincount(labels, minlength=len(table.classes))
+    noise = [_contest(values, _draw(class_sizes, values, trials, random), rivals) for values in NOISE_VALUES]
+    noise.append(_contest(size, iter([all_different]), rivals) | {"all_different": True})
+    return {
+        "rows": table.rows,
+        "sampled_rows": size,
+        "trials": trials,
+        "seed": seed,
+        "summary": _summarize(noise),
+        "best_real": {
+            criterion: {"attribute": real[scores.argmax()].name, "score": float(scores.max())}
+            for criterion, scores in rivals.items()
+        },
+        "noise": noise,
+    }
+
+
+def _draw(
+    class_sizes: np.ndarray, values: int, trials: int, random: np.random.Generator
+) -> Iterator[np.ndarray]:
+    """The (branches, classes) counts of noise columns. Drawing them directly costs nothing per row."""
+    for _ in range(trials):
+        counts = random.multinomial(class_sizes, np.full(values, 1 / values)).T
+        yield np.ascontiguousarray(counts[counts.any(axis=1)], float)
+
+
+def _contest(values: int, columns: Iterator[np.ndarray], rivals: Mapping[str, np.ndarray]) -> dict[str, Any]:
+    scores = np.array([[learn.score_split(criterion, counts) for criterion in rivals] for counts in columns])
+    beaten = {
+        criterion: own[:, None] > real + TOLERANCE
+        for (criterion, real), own in zip(rivals.items(), scores.T, strict=True)
+    }
+    return {
+        "values": values,
+        "all_different": False,
+        "wins": {criterion: float(above.all(axis=1).mean()) for criterion, above in beaten.items()},
+        "outranks": {criterion: float(above.mean()) for criterion, above in beaten.items()},
+    }
+
+
+def _summarize(noise: Sequence[Mapping[str, Any]]) -> str:
+    """Names each criterion beside the first kind of noise that wins under it in most trials."""
+    sound, findings = list(noise[0]["wins"]), []
+    for kind in noise:
+        if misled := [criterion for criterion in sound if kind["wins"][criterion] > 0.5]:
+            values = "all-different" if kind["all_different"] else kind["values"]
+            findings.append(f"with {values} values under {join_words(misled)}")
+            sound = [criterion for criterion in sound if criterion not in misled]
+    if not findings:
+        return "Under every criterion the best real attribute holds its own against each kind of noise."
+    resisting = f" The best real attribute holds its own under {join_words(sound)}." if sound else ""
+    return f"Noise usually beats every real attribute {'; '.join(findings)}.{resisting}"

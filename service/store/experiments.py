@@ -1,0 +1,98 @@
+"""Queries on experiments, and on the runs that a comparison reads."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, delete, exists, func, select
+from sqlalchemy.orm import Session
+
+from ..evaluate import Entry, Outcome, Source
+from .models import ACTIVE, FINAL, Alias, Dataset, Experiment, Report, Run
+from .queries import Conflict, get, refuse_if_needed
+
+_REPORTS_AT_ONCE = 100
+
+
+class State(NamedTuple):
+    status: str
+    progress: float
+    run_counts: dict[str, int]
+
+
+def states_of(session: Session, experiments: Sequence[Experiment]) -> list[State]:
+    """One failed run does not sink an experiment: it has succeeded if any of its runs has."""
+    theirs = Run.experiment_id.in_([experiment.id for experiment in experiments])
+    counts = {experiment.id: dict.fromkeys(ACTIVE + FINAL, 0) for experiment in experiments}
+    by_status = select(Run.experiment_id, Run.status, func.count()).group_by(Run.experiment_id, Run.status)
+    for experiment_id, status, count in session.execute(by_status.where(theirs)):
+        counts[str(experiment_id)][status] = count
+    begun = select(Run.experiment_id, func.sum(Run.progress)).group_by(Run.experiment_id)
+    partly_done = dict(session.execute(begun.where(theirs, Run.status == "running")).all())
+    return [_state(each, counts[each.id], partly_done.get(each.id, 0.0)) for each in experiments]
+
+
+def _state(experiment: Experiment, counts: dict[str, int], partly_done: float) -> State:
+    total, ended = sum(counts.values()), sum(counts[status] for status in FINAL)
+    if ended < total:
+        status = "queued" if counts["queued"] == total else "running"
+        return State(status, (ended + partly_done) / total, counts)
+    if experiment.cancelled:
+        return State("cancelled", (ended - counts["cancelled"]) / max(total, 1), counts)
+    return State(next((status for status in FINAL if counts[status]), "cancelled"), 1.0, counts)
+
+
+def run_ids(session: Session, experiment_id: str) -> Sequence[str]:
+    return session.scalars(select(Run.id).where(Run.experiment_id == experiment_id).order_by(Run.id)).all()
+
+
+def mark_cancelled(session: Session, experiment_id: str) -> None:
+    """One that has ended stays as it is."""
+    experiment = get(session, Experiment, experiment_id, lock=True)
+    if session.scalar(select(exists().where(Run.experiment_id == experiment_id, Run.status.in_(ACTIVE)))):
+        experiment.cancelled = True
+
+
+def delete_experiment(session: Session, experiment_id: str, cascade: bool) -> None:
+    get(session, Experiment, experiment_id, lock=True)
+    if not cascade:
+        its_trees = select(Run.tree_id).where(Run.experiment_id == experiment_id)
+        refuse_if_needed(session, "aliases", Alias.tree_id.in_(its_trees))
+    session.execute(delete(Experiment).where(Experiment.id == experiment_id))
+
+
+def load_entries(session: Session, which: ColumnElement[bool], metric: str) -> list[Entry]:
+    """The runs, oldest first, for a comparison on `metric`. All must have ended."""
+    runs = session.scalars(select(Run).where(which).order_by(Run.id)).all()
+    if active := [run.id for run in runs if run.status in ACTIVE]:
+        raise Conflict(
+            "not_finished",
+            f"Not every run has ended ({len(active):,} to go, such as {active[0]}). "
+            "Ask again later, or send the header Prefer: wait=60.",
+        )
+    datasets = select(Dataset.id, Dataset.name, Dataset.target, Dataset.columns)
+    used = datasets.where(Dataset.id.in_({run.dataset_id for run in runs}))
+    sources = {row.id: Source(*row) for row in session.execute(used)}
+    outcomes = {run_id: Outcome.of(metrics, metric) for run_id, metrics in _reports(session, runs)}
+    return [
+        Entry(
+            run.id,
+            sources[run.dataset_id],
+            run.criterion,
+            run.options,
+            run.validation,
+            outcomes.get(run.id),
+            run.status,
+            run.error and run.error["message"],
+            run.name,
+            run.tree_id,
+        )
+        for run in runs
+        if run.dataset_id in sources  # unless it was deleted between the two queries
+    ]
+
+
+def _reports(session: Session, runs: Sequence[Run]) -> Iterator[Any]:
+    """A few at a time, since ten thousand of them would fill the memory."""
+    for start in range(0, len(runs), _REPORTS_AT_ONCE):
+        some = [run.id for run in runs[start : start + _REPORTS_AT_ONCE]]
+        yield from session.execute(select(Report.run_id, Report.metrics).where(Report.run_id.in_(some)))
