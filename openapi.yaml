@@ -89,6 +89,48 @@ components:
       - scores
       - split_information
       type: object
+    BestReal:
+      additionalProperties: false
+      properties:
+        attribute:
+          type: string
+        score:
+          type: number
+      required:
+      - attribute
+      - score
+      type: object
+    Bias:
+      additionalProperties: false
+      properties:
+        best_real:
+          additionalProperties:
+            $ref: '#/components/schemas/BestReal'
+          type: object
+        noise:
+          items:
+            $ref: '#/components/schemas/Noise'
+          type: array
+        rows:
+          type: integer
+        sampled_rows:
+          description: A large dataset is probed on a sample.
+          type: integer
+        seed:
+          type: integer
+        summary:
+          type: string
+        trials:
+          type: integer
+      required:
+      - best_real
+      - noise
+      - rows
+      - sampled_rows
+      - seed
+      - summary
+      - trials
+      type: object
     Branch:
       additionalProperties: false
       properties:
@@ -168,6 +210,115 @@ components:
       - rows
       - value
       type: object
+    ComparedRun:
+      additionalProperties: false
+      properties:
+        baseline:
+          description: The mean of always answering the commonest training class.
+          type: number
+        criterion:
+          type: string
+        dataset:
+          description: The dataset's name.
+          type:
+          - string
+          - 'null'
+        dataset_id:
+          type: string
+        depth:
+          description: The mean of the folds' trees.
+          type: number
+        folds:
+          description: Those in which the metric is defined.
+          type: integer
+        id:
+          type: string
+        interval:
+          description: 95%, corrected for the folds' overlap. Null with a single fold.
+          items:
+            type: number
+          type:
+          - array
+          - 'null'
+        label:
+          description: The criterion and those options.
+          type: string
+        leaves:
+          description: The mean of the folds' trees.
+          type: number
+        mean:
+          description: Over the folds.
+          type: number
+        name:
+          type:
+          - string
+          - 'null'
+        options:
+          additionalProperties: {}
+          description: Only those that differ between runs on a dataset.
+          type: object
+        tree_id:
+          type: string
+      required:
+      - baseline
+      - criterion
+      - dataset
+      - dataset_id
+      - depth
+      - folds
+      - id
+      - interval
+      - label
+      - leaves
+      - mean
+      - name
+      - options
+      - tree_id
+      type: object
+    Comparison:
+      additionalProperties: false
+      properties:
+        datasets:
+          items:
+            $ref: '#/components/schemas/DatasetVerdict'
+          type: array
+        differing_options:
+          items:
+            type: string
+          type: array
+        left_out:
+          items:
+            $ref: '#/components/schemas/LeftOutRun'
+          type: array
+        metric:
+          type: string
+        pairs:
+          items:
+            $ref: '#/components/schemas/Pair'
+          type: array
+        ranks:
+          anyOf:
+          - $ref: '#/components/schemas/Ranks'
+          - type: 'null'
+        rope:
+          type: number
+        runs:
+          items:
+            $ref: '#/components/schemas/ComparedRun'
+          type: array
+        summary:
+          type: string
+      required:
+      - datasets
+      - differing_options
+      - left_out
+      - metric
+      - pairs
+      - ranks
+      - rope
+      - runs
+      - summary
+      type: object
     Criteria:
       additionalProperties: false
       properties:
@@ -238,13 +389,13 @@ components:
         tags:
           description: 'Strings, as ["baseline"] or as {"team": "risk"}.'
           oneOf:
-          - &id005
+          - &id002
             items: &id001
               maxLength: 200
               minLength: 1
               type: string
             type: array
-          - &id006
+          - &id003
             additionalProperties: *id001
             type: object
         target:
@@ -283,6 +434,273 @@ components:
       - items
       - next
       type: object
+    DatasetVerdict:
+      additionalProperties: false
+      properties:
+        baseline:
+          type: number
+        best:
+          description: The run with the best mean.
+          type: string
+        id:
+          type: string
+        name:
+          type:
+          - string
+          - 'null'
+        recommended:
+          description: The run with the smallest trees among those that `best` does
+            not beat.
+          type: string
+        summary:
+          type: string
+      required:
+      - baseline
+      - best
+      - id
+      - name
+      - recommended
+      - summary
+      type: object
+    Diff:
+      additionalProperties: false
+      properties:
+        a:
+          type: string
+        b:
+          type: string
+        disagreement:
+          anyOf:
+          - $ref: '#/components/schemas/Disagreement'
+          - type: 'null'
+        identical:
+          description: The same tests, and the same leaf classes.
+          type: boolean
+        note:
+          description: Why `disagreement` is null.
+          type:
+          - string
+          - 'null'
+        parting_count:
+          type: integer
+        partings:
+          description: Shallowest first.
+          items:
+            $ref: '#/components/schemas/Parting'
+          type: array
+        shared_nodes:
+          type: integer
+      required:
+      - a
+      - b
+      - disagreement
+      - identical
+      - note
+      - parting_count
+      - partings
+      - shared_nodes
+      type: object
+    Disagreement:
+      additionalProperties: false
+      properties:
+        a_right:
+          description: Among the rows that they disagree on.
+          type: integer
+        b_right:
+          type: integer
+        count:
+          type: integer
+        dataset_id:
+          type: string
+        examples:
+          items:
+            $ref: '#/components/schemas/DisputedRow'
+          type: array
+        rows:
+          type: integer
+        share:
+          type: number
+      required:
+      - a_right
+      - b_right
+      - count
+      - dataset_id
+      - examples
+      - rows
+      - share
+      type: object
+    DisputedRow:
+      additionalProperties: false
+      properties:
+        a:
+          type: string
+        actual:
+          type: string
+        b:
+          type: string
+        row:
+          description: Counted from 0.
+          type: integer
+        values:
+          additionalProperties: {}
+          type: object
+      required:
+      - a
+      - actual
+      - b
+      - row
+      - values
+      type: object
+    Experiment:
+      additionalProperties: false
+      properties:
+        created_at:
+          format: date-time
+          type: string
+        criteria:
+          items:
+            type: string
+          type: array
+        dataset_ids:
+          items:
+            type: string
+          type: array
+        grid:
+          $ref: '#/components/schemas/Grid'
+        id:
+          type: string
+        name:
+          type:
+          - string
+          - 'null'
+        options:
+          $ref: '#/components/schemas/Options'
+        progress:
+          maximum: 1.0
+          minimum: 0.0
+          type: number
+        run_counts:
+          additionalProperties:
+            type: integer
+          description: By status.
+          type: object
+        run_ids:
+          description: By dataset, then criterion, then point of the grid.
+          items:
+            type: string
+          type: array
+        status:
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+          type: string
+        tags:
+          description: 'Strings, as ["baseline"] or as {"team": "risk"}.'
+          oneOf:
+          - *id002
+          - *id003
+        validation:
+          anyOf:
+          - $ref: '#/components/schemas/Validation'
+          - type: 'null'
+      required:
+      - created_at
+      - criteria
+      - dataset_ids
+      - grid
+      - id
+      - name
+      - options
+      - progress
+      - run_counts
+      - run_ids
+      - status
+      - tags
+      - validation
+      type: object
+    ExperimentEntry:
+      additionalProperties: false
+      properties:
+        created_at:
+          format: date-time
+          type: string
+        criteria:
+          items:
+            type: string
+          type: array
+        dataset_ids:
+          items:
+            type: string
+          type: array
+        grid:
+          $ref: '#/components/schemas/Grid'
+        id:
+          type: string
+        name:
+          type:
+          - string
+          - 'null'
+        options:
+          $ref: '#/components/schemas/Options'
+        progress:
+          maximum: 1.0
+          minimum: 0.0
+          type: number
+        run_counts:
+          additionalProperties:
+            type: integer
+          description: By status.
+          type: object
+        status:
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+          type: string
+        tags:
+          description: 'Strings, as ["baseline"] or as {"team": "risk"}.'
+          oneOf:
+          - *id002
+          - *id003
+        validation:
+          anyOf:
+          - $ref: '#/components/schemas/Validation'
+          - type: 'null'
+      required:
+      - created_at
+      - criteria
+      - dataset_ids
+      - grid
+      - id
+      - name
+      - options
+      - progress
+      - run_counts
+      - status
+      - tags
+      - validation
+      type: object
+    ExperimentEntryPage:
+      additionalProperties: false
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/ExperimentEntry'
+          type: array
+        next:
+          description: The next page's URL.
+          type:
+          - string
+          - 'null'
+      required:
+      - items
+      - next
+      type: object
     Explanation:
       additionalProperties: false
       properties:
@@ -307,6 +725,17 @@ components:
       - omitted_paths
       - paths
       - unseen
+      type: object
+    Friedman:
+      additionalProperties: false
+      properties:
+        p_value:
+          type: number
+        statistic:
+          type: number
+      required:
+      - p_value
+      - statistic
       type: object
     GainBranch:
       additionalProperties: false
@@ -365,6 +794,145 @@ components:
       - entropy
       - rows
       type: object
+    Grid:
+      additionalProperties: false
+      properties:
+        categorical_splits:
+          items:
+            description: A branch for each category, or for each of two groups.
+            enum:
+            - multiway
+            - grouped
+            type: string
+          minItems: 1
+          type: array
+          uniqueItems: true
+        class_weights:
+          items:
+            anyOf:
+            - &id007
+              const: balanced
+            - &id008
+              additionalProperties:
+                type: number
+              type: object
+          minItems: 1
+          type: array
+          uniqueItems: true
+        complexity:
+          items:
+            description: For `cost_complexity` pruning. Higher prunes more; null chooses
+              by cross-validation.
+            maximum: 1.0
+            minimum: 0.0
+            type:
+            - number
+            - 'null'
+          minItems: 1
+          type: array
+          uniqueItems: true
+        confidence:
+          items:
+            description: For `error_based` pruning. Lower prunes more.
+            maximum: 0.5
+            minimum: 0.0
+            type: number
+          minItems: 1
+          type: array
+          uniqueItems: true
+        ignore:
+          items:
+            description: Columns that the tree must not test.
+            items:
+              type: string
+            type: array
+          minItems: 1
+          type: array
+          uniqueItems: true
+        max_depth:
+          items:
+            maximum: 2147483647
+            minimum: 0
+            type:
+            - integer
+            - 'null'
+          minItems: 1
+          type: array
+          uniqueItems: true
+        max_leaves:
+          items:
+            maximum: 2147483647
+            minimum: 1
+            type:
+            - integer
+            - 'null'
+          minItems: 1
+          type: array
+          uniqueItems: true
+        min_cases:
+          items:
+            description: The weight that two branches must each hold.
+            maximum: 1000000000000000.0
+            minimum: 0.0
+            type: number
+          minItems: 1
+          type: array
+          uniqueItems: true
+        missing_values:
+          items:
+            description: Whether a row without the value is shared among the branches.
+            enum:
+            - fractional
+            - best_side
+            type: string
+          minItems: 1
+          type: array
+          uniqueItems: true
+        pruning:
+          items:
+            description: How the grown tree is cut back.
+            enum:
+            - error_based
+            - cost_complexity
+            - none
+            type: string
+          minItems: 1
+          type: array
+          uniqueItems: true
+        subtree_raising:
+          items:
+            description: Whether a child may take the place of its parent.
+            type: boolean
+          minItems: 1
+          type: array
+          uniqueItems: true
+        threshold_penalty:
+          items:
+            description: Whether a cut pays for the cuts that were tried.
+            type: boolean
+          minItems: 1
+          type: array
+          uniqueItems: true
+        thresholds:
+          items:
+            description: Where between two neighbouring values a cut lies.
+            enum:
+            - data_value
+            - midpoint
+            type: string
+          minItems: 1
+          type: array
+          uniqueItems: true
+        weight_column:
+          items:
+            description: A numeric column of row weights.
+            type:
+            - string
+            - 'null'
+          minItems: 1
+          type: array
+          uniqueItems: true
+      type: object
     Health:
       additionalProperties: false
       properties:
@@ -386,15 +954,55 @@ components:
         tags:
           description: 'Strings, as ["baseline"] or as {"team": "risk"}.'
           oneOf:
-          - &id003
-            items: &id002
+          - &id005
+            items: &id004
               maxLength: 200
               minLength: 1
               type: string
             type: array
-          - &id004
-            additionalProperties: *id002
+          - &id006
+            additionalProperties: *id004
             type: object
+      type: object
+    LeftOutRun:
+      additionalProperties: false
+      properties:
+        criterion:
+          type: string
+        dataset:
+          description: The dataset's name.
+          type:
+          - string
+          - 'null'
+        dataset_id:
+          type: string
+        id:
+          type: string
+        label:
+          description: The criterion and those options.
+          type: string
+        name:
+          type:
+          - string
+          - 'null'
+        options:
+          additionalProperties: {}
+          description: Only those that differ between runs on a dataset.
+          type: object
+        reason:
+          type: string
+        status:
+          type: string
+      required:
+      - criterion
+      - dataset
+      - dataset_id
+      - id
+      - label
+      - name
+      - options
+      - reason
+      - status
       type: object
     Level:
       additionalProperties: false
@@ -452,6 +1060,52 @@ components:
           - number
           - 'null'
       type: object
+    NewExperiment:
+      additionalProperties: false
+      properties:
+        criteria:
+          items:
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00]*$
+            type: string
+          minItems: 1
+          type: array
+          uniqueItems: true
+        dataset_ids:
+          items:
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00]*$
+            type: string
+          minItems: 1
+          type: array
+          uniqueItems: true
+        grid:
+          $ref: '#/components/schemas/Grid'
+          description: The values to try for each option.
+        name:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type:
+          - string
+          - 'null'
+        options:
+          $ref: '#/components/schemas/Options'
+        tags:
+          description: 'Strings, as ["baseline"] or as {"team": "risk"}.'
+          oneOf:
+          - *id005
+          - *id006
+        validation:
+          anyOf:
+          - $ref: '#/components/schemas/Validation'
+          - type: 'null'
+          description: null builds the tree alone.
+      required:
+      - dataset_ids
+      type: object
     NewRun:
       additionalProperties: false
       properties:
@@ -479,8 +1133,8 @@ components:
         tags:
           description: 'Strings, as ["baseline"] or as {"team": "risk"}.'
           oneOf:
-          - *id003
-          - *id004
+          - *id005
+          - *id006
         validation:
           anyOf:
           - $ref: '#/components/schemas/Validation'
@@ -513,6 +1167,31 @@ components:
       - entropy
       - id
       type: object
+    Noise:
+      additionalProperties: false
+      properties:
+        all_different:
+          type: boolean
+        outranks:
+          additionalProperties:
+            type: number
+          description: By criterion, the mean share of the real attributes that it
+            ranks above.
+          type: object
+        values:
+          type: integer
+        wins:
+          additionalProperties:
+            type: number
+          description: By criterion, the share of trials in which it ranks above every
+            real attribute.
+          type: object
+      required:
+      - all_different
+      - outranks
+      - values
+      - wins
+      type: object
     Options:
       additionalProperties: false
       properties:
@@ -524,10 +1203,8 @@ components:
           type: string
         class_weights:
           anyOf:
-          - const: balanced
-          - additionalProperties:
-              type: number
-            type: object
+          - *id007
+          - *id008
         complexity:
           description: For `cost_complexity` pruning. Higher prunes more; null chooses
             by cross-validation.
@@ -619,6 +1296,119 @@ components:
           description: Total number of pages.
           type: integer
       type: object
+    Pair:
+      additionalProperties: false
+      properties:
+        a:
+          type: string
+        b:
+          type: string
+        dataset_id:
+          type: string
+        difference:
+          description: a's mean minus b's.
+          type: number
+        interval:
+          description: 95%, corrected for the folds' overlap. Null with a single fold.
+          items:
+            type: number
+          type:
+          - array
+          - 'null'
+        p_adjusted:
+          description: By Holm's method, among the pairs on this dataset.
+          type:
+          - number
+          - 'null'
+        p_value:
+          description: Nadeau and Bengio's corrected t-test, two-sided.
+          type:
+          - number
+          - 'null'
+        probabilities:
+          anyOf:
+          - $ref: '#/components/schemas/Probabilities'
+          - type: 'null'
+        same_trees:
+          description: In every fold.
+          type: boolean
+        verdict:
+          enum:
+          - equivalent
+          - a_better
+          - b_better
+          - undecided
+          type: string
+      required:
+      - a
+      - b
+      - dataset_id
+      - difference
+      - interval
+      - p_adjusted
+      - p_value
+      - probabilities
+      - same_trees
+      - verdict
+      type: object
+    PartedNode:
+      additionalProperties: false
+      properties:
+        attribute:
+          description: Null for a leaf.
+          type:
+          - string
+          - 'null'
+        branches:
+          description: As in a tree's document.
+          items:
+            additionalProperties: {}
+            type: object
+          type: array
+        class:
+          type: string
+        node:
+          type: integer
+        weight:
+          type: number
+      required:
+      - attribute
+      - branches
+      - class
+      - node
+      - weight
+      type: object
+    Parting:
+      additionalProperties: false
+      properties:
+        a:
+          $ref: '#/components/schemas/PartedNode'
+        b:
+          $ref: '#/components/schemas/PartedNode'
+        depth:
+          type: integer
+        kind:
+          description: Other attributes; one attribute divided otherwise; a leaf and
+            a split; two leaves.
+          enum:
+          - attribute
+          - branches
+          - leaf
+          - class
+          type: string
+        path:
+          description: The branches that lead here in both trees, each with its `attribute`.
+          items:
+            additionalProperties: {}
+            type: object
+          type: array
+      required:
+      - a
+      - b
+      - depth
+      - kind
+      - path
+      type: object
     Prediction:
       additionalProperties: false
       properties:
@@ -655,6 +1445,23 @@ components:
       - predictions
       - tree_id
       type: object
+    Probabilities:
+      additionalProperties: false
+      properties:
+        a_better:
+          description: By more than `rope`.
+          type: number
+        b_better:
+          description: By more than `rope`.
+          type: number
+        equivalent:
+          description: Within `rope`.
+          type: number
+      required:
+      - a_better
+      - b_better
+      - equivalent
+      type: object
     Problem:
       additionalProperties: false
       properties:
@@ -685,6 +1492,51 @@ components:
       - status
       - title
       - type
+      type: object
+    RankedMethod:
+      additionalProperties: false
+      properties:
+        criterion:
+          type: string
+        label:
+          type: string
+        leaves:
+          description: The geometric mean over the datasets.
+          type: number
+        mean:
+          description: Over the datasets.
+          type: number
+        mean_rank:
+          description: 1 is best.
+          type: number
+      required:
+      - criterion
+      - label
+      - leaves
+      - mean
+      - mean_rank
+      type: object
+    Ranks:
+      additionalProperties: false
+      properties:
+        critical_difference:
+          description: Nemenyi's, at 0.05.
+          type: number
+        datasets:
+          description: Those that have every method.
+          type: integer
+        friedman:
+          $ref: '#/components/schemas/Friedman'
+        methods:
+          description: Best first.
+          items:
+            $ref: '#/components/schemas/RankedMethod'
+          type: array
+      required:
+      - critical_difference
+      - datasets
+      - friedman
+      - methods
       type: object
     Reading:
       additionalProperties: false
@@ -795,8 +1647,8 @@ components:
         tags:
           description: 'Strings, as ["baseline"] or as {"team": "risk"}.'
           oneOf:
-          - *id005
-          - *id006
+          - *id002
+          - *id003
         timing:
           anyOf:
           - $ref: '#/components/schemas/Timing'
@@ -1240,6 +2092,92 @@ paths:
       summary: Make or move an alias
       tags:
       - aliases
+  /v1/comparison:
+    get:
+      description: Runs on one dataset must have been validated on the same folds.
+      operationId: get_comparison
+      parameters:
+      - in: query
+        name: metric
+        required: false
+        schema:
+          default: accuracy
+          enum:
+          - accuracy
+          - balanced_accuracy
+          - macro_f1
+          - kappa
+          - log_loss
+          - roc_auc
+          type: string
+      - description: The largest difference that counts as equivalent. One point is
+          0.01.
+        in: query
+        name: rope
+        required: false
+        schema:
+          default: 0.01
+          maximum: 1.0
+          minimum: 0.0
+          type: number
+      - description: Overrides `Accept`.
+        in: query
+        name: format
+        required: false
+        schema:
+          enum:
+          - json
+          - csv
+          type: string
+      - description: What a CSV has a row for.
+        in: query
+        name: table
+        required: false
+        schema:
+          default: runs
+          enum:
+          - runs
+          - pairs
+          - ranks
+          type: string
+      - description: Run ids.
+        explode: true
+        in: query
+        name: run
+        required: true
+        schema:
+          items:
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00]*$
+            type: string
+          maxItems: 1000
+          minItems: 1
+          type: array
+        style: form
+      - description: '`wait=N` holds the answer until the work ends or N seconds pass.'
+        in: header
+        name: Prefer
+        schema:
+          example: wait=30
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Comparison'
+            text/csv:
+              schema:
+                type: string
+          description: OK
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Compare any stored runs
+      tags:
+      - comparisons
   /v1/criteria:
     get:
       description: A run may also name `auto`, which chooses among them.
@@ -1577,6 +2515,58 @@ paths:
       summary: Change a dataset's name or tags
       tags:
       - datasets
+  /v1/datasets/{dataset_id}/bias:
+    get:
+      operationId: get_bias
+      parameters:
+      - description: Noise columns of each kind.
+        in: query
+        name: trials
+        required: false
+        schema:
+          default: 100
+          maximum: 1000
+          minimum: 1
+          type: integer
+      - in: query
+        name: seed
+        required: false
+        schema:
+          default: 0
+          maximum: 9223372036854775807
+          minimum: 0
+          type: integer
+      - description: A column that is not to count as real, such as an id.
+        explode: true
+        in: query
+        name: ignore
+        required: false
+        schema:
+          items:
+            type: string
+          type: array
+        style: form
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Bias'
+          description: OK
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Set columns of noise against a dataset's attributes
+      tags:
+      - bias
+    parameters:
+    - in: path
+      name: dataset_id
+      required: true
+      schema:
+        minLength: 1
+        type: string
   /v1/datasets/{dataset_id}/gains:
     get:
       description: Textbook figures, with no minimum of cases and no threshold penalty.
@@ -1689,6 +2679,281 @@ paths:
     parameters:
     - in: path
       name: dataset_id
+      required: true
+      schema:
+        minLength: 1
+        type: string
+  /v1/experiments:
+    get:
+      operationId: list_experiments
+      parameters:
+      - in: query
+        name: limit
+        required: false
+        schema:
+          default: 50
+          maximum: 1000
+          minimum: 1
+          type: integer
+      - description: Comes with the link in `next`.
+        in: query
+        name: cursor
+        required: false
+        schema:
+          type: string
+      - in: query
+        name: name
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      - description: A tag, a key or `key:value`. When repeated, all must be there.
+        explode: true
+        in: query
+        name: tag
+        required: false
+        schema:
+          items:
+            type: string
+          maxItems: 10
+          type: array
+        style: form
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ExperimentEntryPage'
+          description: OK
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: List experiments
+      tags:
+      - experiments
+    post:
+      operationId: create_experiment
+      parameters:
+      - description: '`wait=N` holds the answer until the work ends or N seconds pass.'
+        in: header
+        name: Prefer
+        schema:
+          example: wait=30
+          type: string
+      - description: Within a day, the same request with the same key answers with
+          what the first one made.
+        in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewExperiment'
+        required: true
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Experiment'
+          description: The experiment has ended
+          headers:
+            Location:
+              description: The new resource.
+              schema:
+                type: string
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Experiment'
+          description: The experiment is queued or running
+          headers:
+            Location:
+              description: The new resource.
+              schema:
+                type: string
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Start an experiment
+      tags:
+      - experiments
+  /v1/experiments/{experiment_id}:
+    delete:
+      description: If an alias names one of the trees, this needs `cascade=true`.
+      operationId: delete_experiment
+      parameters:
+      - description: Also delete whatever depends on it.
+        in: query
+        name: cascade
+        required: false
+        schema:
+          default: false
+          type: boolean
+      responses:
+        '204':
+          description: No Content
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Delete an experiment, with its runs and their trees
+      tags:
+      - experiments
+    get:
+      operationId: get_experiment
+      parameters:
+      - description: '`wait=N` holds the answer until the work ends or N seconds pass.'
+        in: header
+        name: Prefer
+        schema:
+          example: wait=30
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Experiment'
+          description: OK
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Get an experiment
+      tags:
+      - experiments
+    parameters:
+    - in: path
+      name: experiment_id
+      required: true
+      schema:
+        minLength: 1
+        type: string
+    patch:
+      operationId: relabel_experiment
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Labels'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Experiment'
+          description: OK
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Change an experiment's name or tags
+      tags:
+      - experiments
+  /v1/experiments/{experiment_id}/cancel:
+    parameters:
+    - in: path
+      name: experiment_id
+      required: true
+      schema:
+        minLength: 1
+        type: string
+    post:
+      description: The runs that have ended are kept, and can be compared.
+      operationId: cancel_experiment
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Experiment'
+          description: OK
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Cancel an experiment
+      tags:
+      - experiments
+  /v1/experiments/{experiment_id}/comparison:
+    get:
+      description: Until all have ended, the answer is 409.
+      operationId: get_experiment_comparison
+      parameters:
+      - in: query
+        name: metric
+        required: false
+        schema:
+          default: accuracy
+          enum:
+          - accuracy
+          - balanced_accuracy
+          - macro_f1
+          - kappa
+          - log_loss
+          - roc_auc
+          type: string
+      - description: The largest difference that counts as equivalent. One point is
+          0.01.
+        in: query
+        name: rope
+        required: false
+        schema:
+          default: 0.01
+          maximum: 1.0
+          minimum: 0.0
+          type: number
+      - description: Overrides `Accept`.
+        in: query
+        name: format
+        required: false
+        schema:
+          enum:
+          - json
+          - csv
+          type: string
+      - description: What a CSV has a row for.
+        in: query
+        name: table
+        required: false
+        schema:
+          default: runs
+          enum:
+          - runs
+          - pairs
+          - ranks
+          type: string
+      - description: '`wait=N` holds the answer until the work ends or N seconds pass.'
+        in: header
+        name: Prefer
+        schema:
+          example: wait=30
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Comparison'
+            text/csv:
+              schema:
+                type: string
+          description: OK
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Compare an experiment's runs
+      tags:
+      - comparisons
+    parameters:
+    - in: path
+      name: experiment_id
       required: true
       schema:
         minLength: 1
@@ -2092,6 +3357,55 @@ paths:
       schema:
         minLength: 1
         type: string
+  /v1/trees/{tree_id}/diff/{other_id}:
+    get:
+      operationId: get_diff
+      parameters:
+      - description: The rows to try. By default the first tree's, or else the other's.
+        in: query
+        name: dataset_id
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      - description: Partings and examples to show.
+        in: query
+        name: limit
+        required: false
+        schema:
+          default: 10
+          maximum: 100
+          minimum: 0
+          type: integer
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Diff'
+          description: OK
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Compare two trees node by node and row by row
+      tags:
+      - diff
+    parameters:
+    - in: path
+      name: tree_id
+      required: true
+      schema:
+        minLength: 1
+        type: string
+    - in: path
+      name: other_id
+      required: true
+      schema:
+        minLength: 1
+        type: string
   /v1/trees/{tree_id}/nodes/{node}/gains:
     get:
       operationId: get_node_gains
@@ -2326,5 +3640,13 @@ tags:
 - description: '`@name` serves wherever a tree''s id does, and can move to a newer
     tree.'
   name: aliases
+- description: Where two trees part, and the rows that they disagree on.
+  name: diff
+- description: An experiment is a named set of runs on shared folds.
+  name: experiments
+- description: Which runs are better, which are equivalent, and whose trees are smaller.
+  name: comparisons
+- description: How easily each criterion is misled by columns with many values.
+  name: bias
 - description: For load balancers and monitoring.
   name: health
