@@ -32,19 +32,37 @@ class GainBranchSchema(Schema):
     weighted_entropy = fields.Float(required=True)
 
 
+class DecisionSchema(Schema):
+    """How the builder saw the attribute at a node."""
+
+    outcome = fields.String(required=True, metadata=about("`won`, or in a word or two why not."))
+    reason = fields.String(required=True)
+    score = fields.Float(required=True, allow_none=True)
+    gain = fields.Float(allow_none=True)
+    penalty = fields.Float(allow_none=True)
+
+
 class AttributeGainsSchema(Schema):
     name = fields.String(required=True)
+    type = fields.String(required=True)
+    missing_share = fields.Float(required=True)
     conditional_entropy = fields.Float(required=True)
     informative_value = fields.Float(required=True)
     split_information = fields.Float(required=True)
-    scores = fields.Dict(fields.String(), fields.Float(allow_none=True), required=True)
+    scores = fields.Dict(fields.String(), fields.Float(), required=True)
     branches = fields.List(fields.Nested(GainBranchSchema), required=True)
-    decision = fields.Dict(metadata=about("At a node: the builder's `outcome`, `score` and `reason`."))
+    omitted_branches = fields.Integer(required=True, metadata=about("Only the heaviest 1,000 are listed."))
+    decision = fields.Nested(DecisionSchema)
 
 
 class GainTableSchema(Schema):
+    node = fields.Integer()
+    summary = fields.String(metadata=about("Why the node has its split, or is a leaf."))
     rows = fields.Float(required=True)
+    classes = fields.List(fields.String(), required=True)
+    counts = fields.List(fields.Float(), required=True)
     entropy = fields.Float(required=True)
+    informative_value = fields.Float(required=True)
     best = fields.Dict(
         fields.String(),
         fields.List(fields.String()),

@@ -11,11 +11,12 @@ from .. import learn
 from ..errors import Refusal
 from ..evaluate import Validation, check_validation
 from ..evaluate.settings import MAX_FOLDS
-from ..learn.options import Options
+from ..learn import Options
 from ..store.models import Dataset, Run
 from ..store.queries import Conflict, get
 from .schemas import Number, Text, Whole, about
 
+_DEFAULTS = asdict(Options())
 _ABOVE_ZERO = validate.Range(0, 10**15, min_inclusive=False)
 
 
@@ -120,18 +121,11 @@ def plan_run(
     )
 
 
-_DEFAULTS = asdict(Options())
-
-
 def _check_criterion(name: str) -> None:
-    if name == learn.AUTO or name in learn.criteria():
-        return
-    if reason := learn.broken_plugins().get(name):
+    if name not in learn.criteria() and (reason := learn.broken_plugins().get(name)):
         raise Refusal("broken_plugin", f"The plug-in {name!r} failed to load: {reason}", option="criterion")
-    known = ", ".join([*learn.criteria(), learn.AUTO])
-    raise Refusal(
-        "unknown_criterion", f"There is no criterion {name!r}. Use one of: {known}.", option="criterion"
-    )
+    if name != learn.AUTO:
+        learn.find_criterion(name)
 
 
 def _describe(session: Session, dataset_id: str) -> dict[str, Any]:

@@ -118,7 +118,7 @@ def test_a_node_says_which_attribute_won_there(client, build):
     for node in client.get(url).json["nodes"]:
         gains = client.get(f"{url}/nodes/{node['id']}/gains").json
         assert gains["rows"] == sum(node["counts"])
-        winners = [each["name"] for each in gains["attributes"] if each["decision"]["outcome"] == "chosen"]
+        winners = [each["name"] for each in gains["attributes"] if each["decision"]["outcome"] == "won"]
         assert winners == ([node["split"]["attribute"]] if "split" in node else [])
     assert client.get(f"{url}/nodes/8/gains").status_code == 404
 
