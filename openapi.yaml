@@ -66,28 +66,34 @@ components:
         conditional_entropy:
           type: number
         decision:
-          additionalProperties: {}
-          description: 'At a node: the builder''s `outcome`, `score` and `reason`.'
-          type: object
+          $ref: '#/components/schemas/Decision'
         informative_value:
+          type: number
+        missing_share:
           type: number
         name:
           type: string
+        omitted_branches:
+          description: Only the heaviest 1,000 are listed.
+          type: integer
         scores:
           additionalProperties:
-            type:
-            - number
-            - 'null'
+            type: number
           type: object
         split_information:
           type: number
+        type:
+          type: string
       required:
       - branches
       - conditional_entropy
       - informative_value
+      - missing_share
       - name
+      - omitted_branches
       - scores
       - split_information
+      - type
       type: object
     BestReal:
       additionalProperties: false
@@ -462,6 +468,31 @@ components:
       - recommended
       - summary
       type: object
+    Decision:
+      additionalProperties: false
+      properties:
+        gain:
+          type:
+          - number
+          - 'null'
+        outcome:
+          description: '`won`, or in a word or two why not.'
+          type: string
+        penalty:
+          type:
+          - number
+          - 'null'
+        reason:
+          type: string
+        score:
+          type:
+          - number
+          - 'null'
+      required:
+      - outcome
+      - reason
+      - score
+      type: object
     Diff:
       additionalProperties: false
       properties:
@@ -784,14 +815,32 @@ components:
             type: array
           description: The attributes that tie for first under each criterion.
           type: object
+        classes:
+          items:
+            type: string
+          type: array
+        counts:
+          items:
+            type: number
+          type: array
         entropy:
           type: number
+        informative_value:
+          type: number
+        node:
+          type: integer
         rows:
           type: number
+        summary:
+          description: Why the node has its split, or is a leaf.
+          type: string
       required:
       - attributes
       - best
+      - classes
+      - counts
       - entropy
+      - informative_value
       - rows
       type: object
     Grid:

@@ -10,7 +10,18 @@ import httpx
 from sqlalchemy import insert, select
 
 from gaintree.store.database import Database
-from gaintree.store.models import SCORES, Alias, Base, Dataset, Experiment, Run, RunTag, Score, StoredTree, new_id
+from gaintree.store.models import (
+    SCORES,
+    Alias,
+    Base,
+    Dataset,
+    Experiment,
+    Run,
+    RunTag,
+    Score,
+    StoredTree,
+    new_id,
+)
 from gaintree.store.upkeep import tidy
 from tests.support.service import Service
 from tests.support.tables import TENNIS
@@ -25,7 +36,10 @@ SHOWN = 5
 
 def fill(database: Database) -> dict[str, list[str]]:
     """Copies the one real run. Gives a common and a rare value of each filter."""
-    pick, rows = random.Random(0), {model: [] for model in (Dataset, Experiment, Run, StoredTree, Score, RunTag, Alias)}
+    pick, rows = (
+        random.Random(0),
+        {model: [] for model in (Dataset, Experiment, Run, StoredTree, Score, RunTag, Alias)},
+    )
     with database.reader.connect() as connection:
         real = {model: connection.execute(select(model.__table__)).first() for model in rows}
 
@@ -34,7 +48,13 @@ def fill(database: Database) -> dict[str, list[str]]:
         return row
 
     def skewed(values: list[str]) -> str:
-        return values[0] if pick.random() < 0.7 else values[-1] if pick.random() < 0.003 else pick.choice(values[1:-1])
+        return (
+            values[0]
+            if pick.random() < 0.7
+            else values[-1]
+            if pick.random() < 0.003
+            else pick.choice(values[1:-1])
+        )
 
     datasets = [copy(Dataset)["id"] for _ in range(DATASETS)]
     experiments = [copy(Experiment)["id"] for _ in EXPERIMENT_SIZES]
@@ -52,14 +72,19 @@ def fill(database: Database) -> dict[str, list[str]]:
         run = copy(Run, experiment_id=experiment_id, tags=[tag], tree_id=tree_id, **chosen)
         rows[RunTag].append({"tag": tag, "owner_id": run["id"]})
         if run["status"] == "succeeded":
-            origin = {"run_id": run["id"], **{name: run[name] for name in ("dataset_id", "experiment_id", "criterion")}}
+            origin = {
+                "run_id": run["id"],
+                **{name: run[name] for name in ("dataset_id", "experiment_id", "criterion")},
+            }
             copy(StoredTree, id=tree_id, **origin)
             rows[Score] += [{**origin, "metric": name, "value": round(pick.random(), 3)} for name in SCORES]
     rows[Alias] = [{"name": f"alias-{tree['id']}", "tree_id": tree["id"]} for tree in rows[StoredTree][:1000]]
     for model, its_rows in rows.items():
         with database.writer.begin() as connection:
             connection.execute(insert(model.__table__), its_rows)
-    return {name: [choices[0], choices[-1]] for name, choices in {**values, "experiment_id": experiments}.items()}
+    return {
+        name: [choices[0], choices[-1]] for name, choices in {**values, "experiment_id": experiments}.items()
+    }
 
 
 def queries(filters: dict[str, list[str]]) -> Iterator[tuple[str, dict[str, str]]]:
@@ -94,9 +119,19 @@ def measure(kind: str) -> Iterator[list[object]]:
     timed.sort(key=lambda each: -each[0])
     yield [kind, f"Median of {len(timed)} queries", percentile((each[0] for each in timed), 50)]
     for taken, listed, query in timed[:SHOWN]:
-        how = {name: ["common", "rare"][filters[name].index(value)] for name, value in query.items() if name in filters}
-        yield [kind, f"{listed} {' '.join(f'{name}={value}' for name, value in (query | how).items())}", taken]
+        how = {
+            name: ["common", "rare"][filters[name].index(value)]
+            for name, value in query.items()
+            if name in filters
+        }
+        yield [
+            kind,
+            f"{listed} {' '.join(f'{name}={value}' for name, value in (query | how).items())}",
+            taken,
+        ]
 
 
 if __name__ == "__main__":
-    print_table(["Database", "List", "Slowest page, ms"], (row for kind in DATABASES for row in measure(kind)))
+    print_table(
+        ["Database", "List", "Slowest page, ms"], (row for kind in DATABASES for row in measure(kind))
+    )

@@ -34,10 +34,7 @@ def _check_host() -> None:
 
 
 def _check_key(settings: Settings) -> None:
-    given = request.authorization
-    key = (
-        given and (given.password if given.type == "basic" else given.type == "bearer" and given.token)
-    ) or ""
+    key = _given_key()
     if _is_among(key, settings.api_keys):
         return
     if not _is_among(key, settings.read_keys):
@@ -45,6 +42,14 @@ def _check_key(settings: Settings) -> None:
         raise Rejection(401, "unauthorized", message)
     if request.method not in SAFE_METHODS and not has_mark("only_reads"):
         raise Rejection(403, "read_only_key", "This key may only read and predict. Use one that may write.")
+
+
+def _given_key() -> str:
+    scheme, _, token = request.environ.get("HTTP_AUTHORIZATION", "").partition(" ")
+    if scheme.lower() == "bearer":
+        return token.strip()  # Werkzeug would take a key with `=` in it for a list of parameters
+    given = request.authorization
+    return given.password or "" if given and given.type == "basic" else ""
 
 
 def _is_among(key: str, keys: Iterable[str]) -> bool:

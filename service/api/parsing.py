@@ -1,7 +1,7 @@
 """Query strings and JSON bodies, read strictly so that a misspelt option never passes unnoticed."""
 
 from codecs import BOM_UTF8
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from typing import Any
 
@@ -60,7 +60,8 @@ def load(schema: Schema, given: Any) -> Any:
         if message == schema.error_messages["unknown"]:
             raise unknown("field", path[-1], _names_within(schema, path[:-1]))
     detail = " ".join(f"{'.'.join(path)}: {message}".removeprefix(": ") for path, message in faults[:5])
-    names = [name for name in faults[0][0] if not name.isdigit()]
+    path = faults[0][0]
+    names = [name for depth, name in enumerate(path) if name in _names_within(schema, path[:depth])]
     raise Refusal("invalid_value", detail, **({"option": names[-1]} if names else {}))
 
 
@@ -84,7 +85,7 @@ def _faults(messages: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[s
             yield from _faults(inner, path)
 
 
-def _names_within(schema: Any, path: tuple[str, ...]) -> Iterable[str]:
+def _names_within(schema: Any, path: tuple[str, ...]) -> Collection[str]:
     for name in path:
         schema = getattr(schema.fields.get(name), "schema", schema)
     return schema.load_fields

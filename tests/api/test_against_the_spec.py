@@ -61,7 +61,10 @@ def test_no_request_finds_a_server_error_or_an_answer_outside_the_spec(database_
         command = [
             *[Path(sys.executable).with_name("schemathesis"), "run", f"{service.url}/openapi.json"],
             *["--seed=1", "--phases=examples,fuzzing", "--no-color", f"--checks={','.join(CHECKS)}"],
-            *["--suppress-health-check=all", f"--max-examples={os.environ.get('GAINTREE_FUZZ_EXAMPLES', 10)}"],
+            *[
+                "--suppress-health-check=all",
+                f"--max-examples={os.environ.get('GAINTREE_FUZZ_EXAMPLES', 10)}",
+            ],
         ]
         result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
         assert result.returncode == 0, result.stdout + result.stderr

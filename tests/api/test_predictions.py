@@ -102,8 +102,9 @@ def test_a_tree_of_one_leaf_needs_no_column(predictor):
     assert [each["class"] for each in answer.json["predictions"]] == ["yes", "yes"]
 
 
-def test_no_rows_get_no_predictions(predictor):
-    assert predictor()(json={"rows": []}).json["predictions"] == []
+@pytest.mark.parametrize("body", [{}, {"json": {"rows": []}}, {"json": 7}])
+def test_a_body_without_rows_is_refused(predictor, body):
+    assert predictor()(**body).status_code == 422
 
 
 def test_explanations_are_not_dropped_from_csv_in_silence(predictor):
