@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from math import nan
 
@@ -61,29 +60,20 @@ def date_pattern(date_format: str) -> str:
     raise Refusal("bad_option", message, option="date_format")
 
 
-def is_day_first(pattern: str) -> bool:
-    return pattern.find("%d") < pattern.find("%m")
+def is_day_first(pattern: str | None) -> bool | None:
+    """What a pattern says of a date like 01/02/2024. One that starts with the year says nothing."""
+    order = "".join(re.findall(r"%([dmyY])", pattern or "")).lower()
+    return {"dmy": True, "mdy": False}.get(order)
 
 
-@dataclass(frozen=True)
-class Dates:
-    """Words read as milliseconds since 1970, in both orders of day and month. NaN is no date."""
+def read_dates(words: Sequence[str], pattern: str | None) -> tuple[np.ndarray, np.ndarray, str]:
+    """Milliseconds since 1970 with the day first and with the month first, and the sign between the two.
 
-    day_first: np.ndarray
-    month_first: np.ndarray
-    gap: str
-
-    @property
-    def pattern(self) -> str | None:
-        """The order of day and month, if some word shows it."""
-        lead = np.isnan(self.month_first).sum() - np.isnan(self.day_first).sum()
-        return self.gap.join(["%d", "%m", "%Y"] if lead > 0 else ["%m", "%d", "%Y"]) if lead else None
-
-
-def read_dates(words: Sequence[str], pattern: str | None) -> Dates:
+    NaN is no date.
+    """
     readings = [_read(word, pattern) for word in words]
     both = np.array([reading[:2] for reading in readings]).reshape(-1, 2)
-    return Dates(both[:, 0], both[:, 1], next((gap for _, _, gap in readings if gap), "/"))
+    return both[:, 0], both[:, 1], next((gap for _, _, gap in readings if gap), "/")
 
 
 def is_date(word: str, pattern: str | None = None) -> bool:

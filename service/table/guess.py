@@ -49,11 +49,13 @@ def guess(
 def _probe(text: pl.Series, missing: Collection[str]) -> list[str]:
     """Some cells that hold a value, from all along the column."""
     known = text.drop_nulls() if text.null_count() else text
-    if len(known) > _PROBED_CELLS:
-        known = known.sample(_PROBED_CELLS, seed=0)
-    return [
-        word for word in map(clean, known.to_list()) if word not in missing and not is_not_available(word)
-    ]
+
+    def pick(cells: pl.Series) -> list[str]:
+        some = cells.sample(_PROBED_CELLS, seed=0) if len(cells) > _PROBED_CELLS else cells
+        words = map(clean, some.to_list())
+        return [word for word in words if word not in missing and not is_not_available(word)]
+
+    return pick(known) or pick(known.unique(maintain_order=True))
 
 
 def _most(votes: Sequence[bool]) -> bool:
@@ -91,17 +93,18 @@ def judge_strays(guess: Guess, sheet: Sheet) -> list[Notice]:
     known = column.cells[~np.isnan(column.cells)]
     strays = len(column.strays)
     are_few = strays == 1 or strays < _FEW_STRAYS * (len(known) + strays)
-    if guess.is_forced or (are_few and len(np.unique(known)) > _FEW_VALUES):
-        refuse_stray(column, sheet, may_be_categorical=True)
     name, example = guess.raw.name, column.typed(column.strays[0])
-    if strays < len(known):
+    is_swapped = column.type == "date" and is_date(example)
+    if guess.is_forced or is_swapped or (are_few and len(np.unique(known)) > _FEW_VALUES):
+        refuse_stray(column, sheet, may_be_categorical=True)
+    if strays < len(known) or column.type == "date":
         kind = "dates" if column.type == "date" else "numbers"
         message = (
             f"Column {show(name)} is mostly {kind}, but {strays:,} cell(s) like {show(example)} make it "
             "categorical. If those mean no value, add them to missing=."
         )
         return [notice("mixed_column", message, column=name)]
-    if column.type == "numeric" and _are_amounts(guess.raw.as_typed().gather(column.strays)):
+    if _are_amounts(guess.raw.as_typed().gather(column.strays)):
         message = (
             f"Column {show(name)} is categorical, because its numbers are written like {show(example)}. "
             "To split it by thresholds, save them as plain numbers."

@@ -62,10 +62,10 @@ def read_rows(
         scalars, settle([*scalars.values()], sheet, options, conventions)[0], strict=True
     ):
         cells[index] = column.cells
-    by_name = {raw.name: raw for raw in sheet.columns}
+    as_sent = {raw.name: raw.as_sent or raw.as_typed for raw in sheet.columns}
     kept = sheet.find(keep, "keep")
     sheet.refuse_duplicates(kept)
-    return cells, {name: _as_sent(by_name[name]) for name in kept}
+    return cells, {name: as_sent[name]() for name in kept}
 
 
 def _read_plain_json(
@@ -126,7 +126,7 @@ def _read_categories(
     if unknown := [word for word in words.values if word not in known]:
         cell_of |= {word: known[category] for word, category in match(unknown, known).items()}
         # Text must be a whole number to match by value: 1.0 is how pandas writes 1, but 1.10 is not 1.1.
-        is_number = _NUMBER.fullmatch if raw.is_native else _WHOLE_NUMBER.fullmatch
+        is_number = _NUMBER.fullmatch if raw.as_sent else _WHOLE_NUMBER.fullmatch
         if numbers := [word for word in unknown if is_number(word) and _NUMBER.fullmatch(word)]:
             equal = defaultdict(list)
             for category in filter(_NUMBER.fullmatch, filter(is_number, known)):
@@ -137,12 +137,3 @@ def _read_categories(
 
 def _value(number: str) -> Decimal:
     return Decimal(number.replace(",", "."))
-
-
-def _as_sent(raw: RawColumn) -> pl.Series:
-    """Numbers stay numbers where the format has them. All else is text."""
-    text = raw.as_typed()
-    if not raw.is_native or raw.text is not None or raw.declared:
-        return text
-    whole = text.cast(pl.Int64, strict=False)
-    return whole if whole.null_count() == text.null_count() else text.cast(pl.Float64)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import polars as pl
 
+from ..errors import Refusal
 from .dates import is_date, is_day_first, read_dates
 from .numbers import read_numbers
 from .options import ReadOptions
@@ -72,17 +73,20 @@ def _read_dates(
     raw: RawColumn, missing: Collection[str], date_format: str | None, usual_format: str | None
 ) -> Scalars:
     words = read_words(raw.name, raw.as_typed(), missing)
-    if usual_format and not all(is_date(word) for word in words.values[:20] if not is_not_available(word)):
+    has_value = np.array([*(not is_not_available(word) for word in words.values), False])
+    if usual_format and not all(map(is_date, words.values[has_value[:-1]][:20])):
         date_format = date_format or usual_format
-    dates = read_dates(words.attribute.categories, date_format)
-    first, second = np.append(dates.day_first, np.nan), np.append(dates.month_first, np.nan)
-    shows = dates.pattern
-    if shows or (np.isnan(first) != np.isnan(second)).any():
-        first = second = first if is_day_first(shows or "%d%m") else second
-    is_stray = np.isnan(first)
-    is_stray[is_stray] = [*(not is_not_available(word) for word in words.values[is_stray[:-1]]), False]
+    first, second, gap = read_dates([*words.values, ""], date_format)
+    lead = np.isnan(second).sum() - np.isnan(first).sum()
+    shows = None
+    if (day_first := is_day_first(date_format)) is None and (np.isnan(first) != np.isnan(second)).any():
+        day_first = bool(lead >= 0)
+        shows = gap.join(["%d", "%m", "%Y"] if day_first else ["%m", "%d", "%Y"])
+    if day_first is not None:
+        first = second = first if day_first else second
+    strays = np.flatnonzero((np.isnan(first) & has_value)[words.codes])
     otherwise = None if np.array_equal(first, second, equal_nan=True) else second[words.codes]
-    return Scalars(raw, "date", first[words.codes], np.flatnonzero(is_stray[words.codes]), shows, otherwise)
+    return Scalars(raw, "date", first[words.codes], strays, shows, otherwise)
 
 
 def settle(
@@ -105,7 +109,9 @@ def settle(
         if column.otherwise is not None:
             row = int(np.argmax(np.abs(column.cells - column.otherwise) > 0))
             if column.type == "date":
-                is_first = is_day_first(date_format or known.date_format or _refuse_date(column, row, sheet))
+                is_first = is_day_first(date_format or known.date_format)
+                if is_first is None:
+                    raise _ambiguous_date(column, row, sheet)
             else:
                 decimal = decimal or _assume_mark(column, row, sheet, known, contested=len(marks) > 1)
                 is_first = decimal == "."
@@ -130,19 +136,24 @@ def _assume_mark(column: Scalars, row: int, sheet: Sheet, known: Conventions, co
     raise sheet.refusal("ambiguous_number", row, column.raw.name, problem, option="decimal")
 
 
-def _refuse_date(column: Scalars, row: int, sheet: Sheet) -> str:
+def _ambiguous_date(column: Scalars, row: int, sheet: Sheet) -> Refusal:
     assert column.otherwise is not None
     problem = (
         f"{show(column.typed(row))} can be {format_date(column.cells[row])} or "
         f"{format_date(column.otherwise[row])}, and no cell tells day from month. "
         "Say which with date_format=DD/MM/YYYY or date_format=MM/DD/YYYY."
     )
-    raise sheet.refusal("ambiguous_date", row, column.raw.name, problem, option="date_format")
+    return sheet.refusal("ambiguous_date", row, column.raw.name, problem, option="date_format")
 
 
 def refuse_stray(column: Scalars, sheet: Sheet, may_be_categorical: bool) -> None:
     row = int(column.strays[0])
     typed = column.typed(row)
+    if column.type == "date" and is_date(typed):
+        problem = (
+            f"{show(typed)} has its day and month in the other order than date_format= or the other cells."
+        )
+        raise sheet.refusal("ambiguous_date", row, column.raw.name, problem, option="date_format")
     code, kind = ("not_a_date", "date") if column.type == "date" else ("not_a_number", "finite number")
     problem = f"{show(typed)} is not a {kind}. Correct it, or add it to missing= if it means no value"
     problem += ", or name the column in categorical=." if may_be_categorical else "."

@@ -50,8 +50,8 @@ class RawColumn:
     as_typed: Callable[[], pl.Series]
     """Every cell as text."""
     declared: ColumnType | None = None
-    is_native: bool = False
-    """Whether `numbers` were numbers in the file. Those of delimited text were only parsed early."""
+    as_sent: Callable[[], pl.Series] | None = None
+    """Every cell in the format's own type, if the format has numbers and booleans."""
 
     @classmethod
     def of_text(cls, name: str, text: pl.Series, declared: ColumnType | None = None) -> "RawColumn":
@@ -64,23 +64,31 @@ class RawColumn:
         def as_typed() -> pl.Series:
             return pl.Series([_spell(value) for value in values], dtype=pl.String)
 
+        def as_sent() -> pl.Series:
+            is_whole = kinds == {int} and all(abs(value or 0) < 2**63 for value in values)
+            if is_whole or kinds == {bool}:
+                return pl.Series(values)
+            return as_typed().cast(pl.Float64 if kinds in ({float}, {int, float}) else pl.String)
+
         kinds = set(map(type, values)) - {type(None)}
         if kinds <= {str}:
             return cls.of_text(name, pl.Series(values, dtype=pl.String))
         if kinds <= {int, float} and all(-(2**53) < value < 2**53 for value in values if value):
-            return cls(name, np.array(values, float), None, as_typed, is_native=True)
+            return cls(name, np.array(values, float), None, as_typed, None, as_sent)
         numbers = [value if _is_exact(value) else None for value in values]
         text = [
             _spell(value) if number is None else None for value, number in zip(values, numbers, strict=True)
         ]
-        return cls(name, np.array(numbers, float), pl.Series(text, dtype=pl.String), as_typed, is_native=True)
+        return cls(name, np.array(numbers, float), pl.Series(text, dtype=pl.String), as_typed, None, as_sent)
 
     def take(self, rows: np.ndarray) -> "RawColumn":
         numbers = None if self.numbers is None else self.numbers[rows]
         text = None if self.text is None else self.text.gather(rows)
         if numbers is None and text is not None:
             return self.of_text(self.name, text, self.declared)
-        return replace(self, numbers=numbers, text=text, as_typed=lambda: self.as_typed().gather(rows))
+        sent = self.as_sent
+        as_typed, as_sent = lambda: self.as_typed().gather(rows), sent and (lambda: sent().gather(rows))
+        return RawColumn(self.name, numbers, text, as_typed, self.declared, as_sent)
 
     def count_distinct(self) -> int:
         if self.text is None and self.numbers is not None:

@@ -1,12 +1,12 @@
 """From a file in any format to a sheet."""
 
-import gzip
 import io
 import re
-import zlib
 from collections.abc import Callable
 from dataclasses import replace
 from typing import BinaryIO
+
+from isal import igzip, isal_zlib
 
 from ...errors import Refusal
 from ..options import Limits
@@ -62,11 +62,13 @@ def read_bytes(body: BinaryIO, limits: Limits) -> bytes:
         return data
     try:
         # Measured before any of it is kept, since a small file can unpack to any size.
-        with gzip.open(io.BytesIO(data)) as packed:
+        with igzip.open(io.BytesIO(data)) as packed:
             while packed.read(_BLOCK_BYTES):
                 limits.check_bytes(packed.tell())
-        return gzip.decompress(data)
-    except (OSError, EOFError, zlib.error):
+            size = packed.tell()
+            packed.seek(0)
+            return packed.read(size)
+    except (OSError, EOFError, isal_zlib.error):
         raise Refusal("bad_gzip", "The gzip file is damaged or cut short. Send it again.") from None
 
 

@@ -177,7 +177,7 @@ class _Body:
 def _scan(data: bytes, separator: str) -> tuple[int, bool]:
     """The number of lines, and whether any cell starts with a zero and another digit."""
     everything = np.frombuffer(data, np.uint8)
-    lines, found = 1, bool(re.match(rb"0\d", data))
+    lines, found = int(not data.endswith(b"\n")), bool(re.match(rb"0\d", data))
     for start in range(0, len(data), _SCAN_BYTES):
         block = everything[start : start + _SCAN_BYTES + 2]
         ends_line = block == ord("\n")

@@ -126,6 +126,6 @@ def _refuse_repeated_header(sheet: Sheet) -> None:
     for name, text in texts[1:]:
         if len(rows):
             rows = rows.filter(text.gather(rows) == name)
-    if len(rows):
+    if len(rows) and all((text == name).sum() == len(rows) for name, text in texts):
         problem = "this repeats the header. Remove it, or send header=false if the file has no header."
         raise sheet.refusal("repeated_header", rows[0], None, problem)

@@ -14,8 +14,7 @@ Pairs = tuple[tuple[str, Any], ...]
 
 _SHAPES = 'Send a list of objects, {"rows": [...]} with no other field, or one object a line.'
 _OPENING = re.compile(r'\s*(\{\s*"rows"\s*:\s*)?\[\s*')
-_SPACE = re.compile(r"\s*")
-_COMMA = re.compile(r"\s*,\s*")
+_GAP = re.compile(r"\s*(,)?\s*")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _decode_at = json.JSONDecoder(object_pairs_hook=tuple).raw_decode
 
@@ -59,9 +58,10 @@ def _read_values(text: str, opening: re.Match[str] | None) -> Iterator[tuple[int
         while position < len(text) and not (opening and text[position] == "]"):
             value, end = _decode_at(text, position)
             yield position, value
-            gap = (_COMMA if opening else _SPACE).match(text, end)
-            position = gap.end() if gap else end
-            if not gap:
+            gap = _GAP.match(text, end)
+            assert gap
+            position = gap.end()
+            if opening and not gap[1]:
                 break
         if opening and "".join(text[position:].split()) != ("]}" if opening[1] else "]"):
             raise json.JSONDecodeError("Expecting a comma, or the end of the rows", text, position)

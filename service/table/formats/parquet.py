@@ -81,4 +81,4 @@ def _read_column(cells: pl.Series) -> RawColumn:
     numbers = cells.cast(pl.Float64).to_numpy()
     if np.any(np.abs(numbers) >= (np.inf if cells.dtype.is_float() else 2**53)):
         return RawColumn.of_values(name, cells.to_list())
-    return RawColumn(name, numbers, None, lambda: typed.cast(pl.String), is_native=True)
+    return RawColumn(name, numbers, None, lambda: typed.cast(pl.String), as_sent=lambda: typed)

@@ -1,0 +1,69 @@
+"""Uploading a CSV over HTTP, beside pandas.read_csv on the same file.
+
+python -m benchmarks.upload [--ten-million]
+"""
+
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from http.client import HTTPConnection
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import numpy as np
+import pandas
+import polars as pl
+
+from .harness import DATABASES, median_seconds, peak_memory, print_table, serving
+
+RANDOM = np.random.default_rng()
+WORDS = pl.Series([f"value {number}" for number in range(12)])
+
+Cells = Callable[[int], object]
+
+SHAPES: list[tuple[str, int, int, Cells]] = [
+    ("normal, five decimals", 1_000_000, 20, lambda rows: RANDOM.normal(size=rows).round(5)),
+    ("0 to 1,000, five decimals", 1_000_000, 20, lambda rows: RANDOM.uniform(0, 1000, rows).round(5)),
+    ("categories", 1_000_000, 20, lambda rows: WORDS.gather(RANDOM.integers(len(WORDS), size=rows))),
+    ("wide", 2_000, 2_000, lambda rows: RANDOM.normal(size=rows).round(5)),
+    ("tiny", 14, 4, lambda rows: WORDS.gather(RANDOM.integers(3, size=rows))),
+]
+
+
+def write_table(path: Path, rows: int, columns: int, cells: Cells) -> None:
+    table = {f"x{number}": cells(rows) for number in range(columns)}
+    pl.DataFrame(table | {"y": WORDS.gather(RANDOM.integers(2, size=rows))}).write_csv(path)
+
+
+def upload(url: str, path: Path) -> None:
+    """With sendfile, so that the client takes no core from the service."""
+    connection = HTTPConnection(urlsplit(url).netloc)
+    connection.request("POST", "/v1/datasets", headers={"Content-Length": str(path.stat().st_size)})
+    with path.open("rb") as file:
+        connection.sock.sendfile(file)
+    answer = connection.getresponse()
+    assert answer.status == 201, answer.read()
+    answer.read()
+    connection.close()
+
+
+def measure(path: Path, name: str, rows: int, columns: int, cells: Cells) -> Iterator[list[object]]:
+    write_table(path, rows, columns, cells)
+    times = 1 if rows > 1_000_000 else 5
+    for database in DATABASES:
+        with serving(database, workers=0) as service, peak_memory(service) as peak:
+            peer = median_seconds(lambda: pandas.read_csv(path), times)
+            ours = median_seconds(lambda: upload(service.url, path), times)
+            yield [name, f"{rows:,} × {columns:,}", database, ours, peer, ours / peer, peak() // 10**6]
+
+
+def main() -> None:
+    name, _, columns, cells = SHAPES[0]
+    shapes = [SHAPES[0], (name, 10_000_000, columns, cells)] if "--ten-million" in sys.argv else SHAPES
+    with tempfile.TemporaryDirectory() as folder:
+        rows = (row for shape in shapes for row in measure(Path(folder, "table.csv"), *shape))
+        print_table(["Table", "Size", "Database", "Upload, s", "pandas, s", "Ratio", "Peak, MB"], rows)
+
+
+if __name__ == "__main__":
+    main()
