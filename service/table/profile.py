@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 import orjson
 
-from .codec import content_of
 from .table import Column, Table, format_date
-from .threads import map_columns
+from .threads import in_parallel
 
 _COMMONEST = 5
 
@@ -19,7 +18,7 @@ def describe(table: Table) -> dict[str, Any]:
         "rows": table.rows,
         "target": table.target,
         "classes": dict(zip(table.classes, np.bincount(table.labels).tolist(), strict=True)),
-        "columns": map_columns(_describe_column, table.columns, table.rows),
+        "columns": in_parallel(_describe_column, table.columns, table.rows),
     }
 
 
@@ -46,12 +45,17 @@ def fingerprint(table: Table) -> str:
 
     The order of columns does not count, since the keys of JSON have none.
     """
-    digests = sorted(map_columns(_digest, table.columns, table.rows))
+    digests = sorted(in_parallel(_digest, table.columns, table.rows))
     return hashlib.sha256(orjson.dumps([table.target, digests])).hexdigest()
 
 
 def _digest(column: Column) -> str:
     digest = hashlib.sha256(orjson.dumps([column.name, column.type, len(column.values)]))
-    for content in content_of(column):
-        digest.update(content)
+    values = column.values
+    digest.update(
+        orjson.dumps(values.tolist())
+        if column.type == "categorical"
+        else values.astype("<f8", copy=False).data
+    )
+    digest.update(column.codes.astype(column.codes.dtype.newbyteorder("<"), copy=False).data)
     return digest.hexdigest()

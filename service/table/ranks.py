@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from .steps import find_steps
 from .table import Column, ColumnType, Table
 
-_MOST_DECIMALS = 9
 _FEW_ROWS = 2000
 """Below this, the plain way is quicker than one that has to be set up."""
 
@@ -21,38 +21,39 @@ def rank_numbers(name: str, cells: np.ndarray, type: ColumnType = "numeric") -> 
     """`cells` are finite doubles, or NaN for missing."""
     absent = np.isnan(cells)
     known = cells[~absent] if absent.any() else cells
-    values, ranks = _rank_by_counting(known) or np.unique(known, return_inverse=True)
+    if len(known) > _FEW_ROWS and (found := find_steps(known)):
+        grid, steps = found
+        distinct, ranks = _count(steps) if steps.max() < 4 * len(steps) else _sort(steps)
+        values = grid.numbers(distinct)
+    else:
+        values, ranks = np.unique(known + 0.0, return_inverse=True)  # adding zero turns -0.0 into 0.0
     codes = narrow(ranks, len(values))
     if known is not cells:
-        codes = np.full(len(cells), len(values), codes.dtype)
+        codes, ranks = np.full(len(cells), len(values), codes.dtype), codes
         codes[~absent] = ranks
-    return Column(name, type, values + 0.0, codes)  # adding zero turns -0.0 into 0.0
+    return Column(name, type, values, codes)
 
 
-def _rank_by_counting(cells: np.ndarray) -> tuple[np.ndarray, np.ndarray] | None:
-    """Ranks with no sort, for numbers that lie on a short decimal grid, as most measurements do."""
-    if len(cells) < _FEW_ROWS:
-        return None
-    low, high = float(cells.min()), float(cells.max())
-    if max(-low, high) > 2**52 / 10**_MOST_DECIMALS and high - low > 4 * len(cells):
-        return None
-    sample = cells[:: len(cells) // 200]
-    for scale in 10.0 ** np.arange(_MOST_DECIMALS + 1):
-        if (high - low) * scale > 4 * len(cells) or max(-low, high) * scale > 2**52:
-            return None
-        if np.array_equal(np.rint(sample * scale) / scale, sample):
-            break
-    steps = np.rint(cells * scale)
-    if not np.array_equal(steps / scale, cells):
-        return None
-    first = np.rint(low * scale)
-    slots = (steps - first).astype(np.intp)
-    taken = np.zeros(int(np.rint(high * scale) - first) + 1, bool)
-    taken[slots] = True
-    grid = np.flatnonzero(taken)
-    rank_of_slot = np.empty(len(taken), np.min_scalar_type(len(grid)))
-    rank_of_slot[grid] = np.arange(len(grid))
-    return (grid + first) / scale, rank_of_slot.take(slots)
+def _count(steps: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The different steps and each one's rank, with no sort."""
+    taken = np.zeros(int(steps.max()) + 1, bool)
+    taken[steps] = True
+    distinct = np.flatnonzero(taken)
+    rank_of = np.empty(len(taken), np.min_scalar_type(len(distinct)))
+    rank_of[distinct] = np.arange(len(distinct), dtype=rank_of.dtype)
+    return distinct, rank_of[steps]
+
+
+def _sort(steps: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The same for a sparse grid. Sorting each step and its row as one word is far quicker than argsort."""
+    pairs = np.empty((len(steps), 2), "<u4")
+    rows, in_order = pairs.T
+    rows[:], in_order[:] = np.arange(len(steps), dtype=np.uint32), steps
+    pairs.view("<u8").ravel().sort()
+    is_new = np.append(True, in_order[1:] != in_order[:-1])
+    ranks = np.empty(len(steps), np.uint32)
+    ranks[rows] = np.cumsum(is_new, dtype=np.uint32) - 1
+    return in_order[is_new], ranks
 
 
 def index_text(cells: pl.Series) -> tuple[list[str], np.ndarray]:

@@ -18,7 +18,7 @@ from .options import Limits, ReadOptions
 from .scalars import Scalars, read_scalars, refuse_stray, settle
 from .sheet import RawColumn, Sheet, Source, suggest
 from .table import UNSEEN, Attribute, Conventions
-from .threads import map_columns
+from .threads import in_parallel
 from .words import ALWAYS_MISSING, clean, match, read_words, show
 
 _SMALL_JSON_BYTES = 2**24
@@ -53,7 +53,7 @@ def read_rows(
         cells[index] = _read_categories(raws[index], attribute, missing, conventions.fold_case)
         return None
 
-    read_so_far = map_columns(read, range(len(attributes)), sheet.rows)
+    read_so_far = in_parallel(read, range(len(attributes)), sheet.rows)
     scalars = {index: column for index, column in enumerate(read_so_far) if column}
     for column in scalars.values():
         if len(column.strays):

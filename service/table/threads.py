@@ -1,4 +1,4 @@
-"""Working on several columns at once. NumPy, Polars and hashlib all release the GIL."""
+"""Working on several columns or blocks at once. NumPy, Polars and hashlib all release the GIL."""
 
 import os
 from collections.abc import Callable, Iterable
@@ -12,8 +12,8 @@ _ROWS_WORTH_A_THREAD = 20_000
 _MOST_THREADS = 8
 
 
-def map_columns(work: Callable[[Item], Result], columns: Iterable[Item], rows: int) -> list[Result]:
+def in_parallel(work: Callable[[Item], Result], items: Iterable[Item], rows: int) -> list[Result]:
     if rows < _ROWS_WORTH_A_THREAD:
-        return [work(column) for column in columns]
+        return [work(item) for item in items]
     with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
-        return list(pool.map(work, columns))
+        return list(pool.map(work, items))

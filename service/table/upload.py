@@ -14,7 +14,7 @@ from .ranks import rank_numbers
 from .scalars import settle
 from .sheet import Notice, RawColumn, Sheet, Source, notice
 from .table import Column, ColumnType, Conventions, Table
-from .threads import map_columns
+from .threads import in_parallel
 from .words import ALWAYS_MISSING, clean, read_words, show
 
 _MANY_CLASSES = 100
@@ -40,7 +40,7 @@ def read_table(body: BinaryIO, options: ReadOptions = ReadOptions(), limits: Lim
     def guess_type(raw: RawColumn) -> Guess:
         return guess(raw, types.get(raw.name, raw.declared), missing, options.date_format)
 
-    guesses = map_columns(guess_type, (raw for raw in sheet.columns if raw.name != target.name), sheet.rows)
+    guesses = in_parallel(guess_type, (raw for raw in sheet.columns if raw.name != target.name), sheet.rows)
     refuse_second_header(guesses, raws[target.name], sheet)
     warnings = [*sheet.warnings, *(found for one in guesses for found in judge_strays(one, sheet))]
     pure = [one.scalars for one in guesses if one.scalars and not len(one.scalars.strays)]
@@ -52,7 +52,7 @@ def read_table(body: BinaryIO, options: ReadOptions = ReadOptions(), limits: Lim
             return rank_numbers(raw.name, found.cells, found.type)
         return target if raw.name == target.name else _read_categories(raw, options, missing)
 
-    table = Table(map_columns(encode, sheet.columns, sheet.rows), target.name, conventions)
+    table = Table(in_parallel(encode, sheet.columns, sheet.rows), target.name, conventions)
     if sheet.header_line and options.header is None:
         warnings += advise_on_header(table)
     warnings += [found for column in table.columns for found in advise(column, table)]

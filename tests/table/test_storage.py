@@ -19,6 +19,9 @@ RANDOM = np.random.default_rng(0)
     [
         RANDOM.normal(size=100_000),
         RANDOM.normal(size=100_000).round(3),
+        RANDOM.uniform(-500, 500, 100_000).round(5),
+        np.append(RANDOM.integers(0, 9000, 9000), [100_000, 2**32 - 3]).astype(float),
+        np.append(RANDOM.integers(0, 9000, 9000), 100_000).astype(float),
         np.append(RANDOM.normal(size=100_000).round(2), 0.123456),
         np.append(RANDOM.integers(-200, 56, 5000), [np.nan, -0.0]),
         RANDOM.integers(0, 9, 5000) + 2.0**53,

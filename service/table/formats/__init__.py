@@ -68,7 +68,7 @@ def read_bytes(body: BinaryIO, limits: Limits) -> bytes:
             size = packed.tell()
             packed.seek(0)
             return packed.read(size)
-    except (OSError, EOFError, isal_zlib.IsalError):
+    except (OSError, EOFError, isal_zlib.error):  # type: ignore[misc]
         raise Refusal("bad_gzip", "The gzip file is damaged or cut short. Send it again.") from None
 
 

@@ -11,12 +11,13 @@ import polars as pl
 
 from ...errors import Refusal
 from ..sheet import RawColumn, Sheet, Source
+from ..threads import in_parallel
 from .grid import Row, find_start, name_columns
 from .records import find_separator, read_head, read_records, rewrite
 from .text import decode
 
 _HEAD_BYTES = 2**20
-_SCAN_BYTES = 2**18
+_SCAN_BYTES = 2**19
 _NO_SEPARATOR = "\x1f"
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "space": " "}
 _SEPARATOR_LINE = re.compile(r'"?sep=([\t -~])"?[,;\t]*\r?\n', re.IGNORECASE)
@@ -132,7 +133,7 @@ class _Body:
         if frame is None:
             self.rewritten = rewrite(self.source, self.separator, self.skip, self.width)
             frame = self._parse(set())
-        return [self._column(index, cells) for index, cells in enumerate(frame)], frame.height
+        return in_parallel(self._column, frame.get_columns(), frame.height), frame.height
 
     def line_of(self, row: int) -> int:
         if b'"' not in self.source.data:
@@ -165,10 +166,16 @@ class _Body:
     def _as_typed(self, index: int) -> pl.Series:
         return self._text.to_series(index)
 
-    def _column(self, index: int, cells: pl.Series) -> RawColumn:
+    def _column(self, cells: pl.Series) -> RawColumn:
+        index = int(cells.name)
         if cells.dtype == pl.String:
             return RawColumn.of_text("", cells)
-        numbers = cells.to_numpy()
+        # NumPy's memory comes in huge pages, so joining the chunks here is quicker than letting Polars do it.
+        numbers = (
+            np.concatenate([chunk.to_numpy() for chunk in cells.get_chunks()])
+            if len(cells) > 10_000
+            else cells.to_numpy()
+        )
         if np.fmax.reduce(numbers, initial=0) >= 2**53 or np.fmin.reduce(numbers, initial=0) <= -(2**53):
             return RawColumn.of_text("", self._as_typed(index))  # an infinity, or perhaps a long code
         return RawColumn("", numbers, None, partial(self._as_typed, index))
@@ -176,12 +183,16 @@ class _Body:
 
 def _scan(data: bytes, separator: str) -> tuple[int, bool]:
     """The number of lines, and whether any cell starts with a zero and another digit."""
-    everything = np.frombuffer(data, np.uint8)
-    lines, found = int(not data.endswith(b"\n")), bool(re.match(rb"0\d", data))
-    for start in range(0, len(data), _SCAN_BYTES):
-        block = everything[start : start + _SCAN_BYTES + 2]
-        ends_line = block == ord("\n")
-        lines += int(np.count_nonzero(ends_line[:_SCAN_BYTES]))
-        starts_cell = ends_line | (block == ord(separator)) | (block == ord('"'))
-        found = found or (starts_cell[:-2] & (block[1:-1] == ord("0")) & (block[2:] - ord("0") < 10)).any()
-    return lines, bool(found)
+
+    def scan(start: int) -> tuple[int, bool]:
+        block = np.frombuffer(data, np.uint8)[start : start + _SCAN_BYTES + 2]
+        starts_cell = block == ord("\n")
+        lines = int(np.count_nonzero(starts_cell[:_SCAN_BYTES]))
+        starts_cell |= block == ord(separator)
+        starts_cell |= block == ord('"')
+        return lines, (starts_cell[:-2] & (block[1:-1] == ord("0")) & (block[2:] - ord("0") < 10)).any()
+
+    lines, zeros = zip(
+        (0, False), *in_parallel(scan, range(0, len(data), _SCAN_BYTES), len(data) // 200), strict=True
+    )
+    return sum(lines) + (not data.endswith(b"\n")), any(zeros) or bool(re.match(rb"0\d", data))
