@@ -1,1 +1,5 @@
-"""A tree as text, rules, pictures and code."""
+"""A tree in other forms: to read, to look at, and to predict with elsewhere."""
+
+from .formats import FORMATS, export
+
+__all__ = ["FORMATS", "export"]

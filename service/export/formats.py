@@ -1,0 +1,50 @@
+"""The formats on offer."""
+
+from collections.abc import Callable, Iterator
+from io import BytesIO
+from typing import Any, NamedTuple
+
+from ..errors import Refusal
+from ..tree import Tree
+from .nested import write_nested
+from .outline import Outline
+from .pictures import write_dot, write_svg
+from .pmml import write_pmml
+from .python import write_python
+from .sql import write_sql
+from .text import write_rules, write_text
+
+MAX_BYTES = 256 * 2**20
+"""Rules repeat their paths and text its indents, so a deep tree's export can dwarf the tree."""
+
+
+class Format(NamedTuple):
+    write: Callable[..., Iterator[str]]
+    media_type: str
+    extension: str
+
+
+FORMATS = {
+    "text": Format(write_text, "text/plain", "txt"),
+    "rules": Format(write_rules, "text/plain", "rules.txt"),
+    "nested": Format(write_nested, "application/json", "json"),
+    "dot": Format(write_dot, "text/vnd.graphviz", "dot"),
+    "svg": Format(write_svg, "image/svg+xml", "svg"),
+    "sql": Format(write_sql, "application/sql", "sql"),
+    "python": Format(write_python, "text/x-python", "py"),
+    "pmml": Format(write_pmml, "application/xml", "pmml"),
+}
+
+
+def export(tree: Tree, format: str, **options: Any) -> bytes:
+    """The tree as UTF-8. Only `sql` takes options."""
+    output = BytesIO()
+    for line in FORMATS[format].write(Outline(tree), **options):
+        output.write(f"{line}\n".encode())
+        if output.tell() > MAX_BYTES:
+            raise Refusal(
+                "tree_too_large",
+                f"As {format} this tree would take over {MAX_BYTES >> 20} MiB. Trim it with max_depth.",
+                option="max_depth",
+            )
+    return output.getvalue()

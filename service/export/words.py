@@ -1,0 +1,68 @@
+"""Conditions, numbers and users' text as people read them."""
+
+import re
+from math import inf
+
+from ..table import Attribute, format_date
+from .outline import Condition
+
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
+_LIST_MARKS = re.compile('[,{}"]')
+
+
+def one_line(text: str) -> str:
+    """The text with line breaks and control characters spelt out, as in `\\n`."""
+    return text if text.isprintable() else _UNPRINTABLE.sub(lambda match: repr(match[0])[1:-1], text)
+
+
+def amount(weight: float) -> str:
+    """A weight of rows: whole where it can be, since only missing values and row weights divide it."""
+    return f"{weight:.2f}".rstrip("0").rstrip(".") if weight >= 0.01 else f"{weight:.1g}"
+
+
+def bound(attribute: Attribute, threshold: float) -> str:
+    """A threshold with all its digits, so that a reader who follows it gets the tree's answer."""
+    return format_date(threshold) if attribute.type == "date" else repr(threshold).removesuffix(".0")
+
+
+def requirement(condition: Condition, most: int | None = None) -> str:
+    """A condition without its attribute, such as `<= 70`. At `most` so many categories are listed."""
+    attribute, takes_missing, above, at_most, categories, _ = condition
+    if len(categories) == 1:
+        text = f"= {one_line(categories[0])}"
+    elif attribute.type == "categorical":
+        if takes_missing and not categories:
+            return "is missing"
+        listed = [_list_item(category) for category in categories[:most]]
+        if len(listed) < len(categories):
+            listed.append(f"and {len(categories) - len(listed)} more")
+        text = f"in {{{', '.join(listed)}}}"
+    elif at_most < inf:
+        text = f"<= {bound(attribute, at_most)}"
+    else:
+        text = f"> {bound(attribute, above)}"
+    return f"{text} or missing" if takes_missing else text
+
+
+def phrase(condition: Condition, most: int | None = None) -> str:
+    """A whole condition, such as `60 < humidity <= 70`."""
+    text = f"{one_line(condition.attribute.name)} {requirement(condition, most)}"
+    if condition.above > -inf and condition.at_most < inf:
+        return f"{bound(condition.attribute, condition.above)} < {text}"
+    return text
+
+
+def caption(condition: Condition) -> str:
+    """A short label for a branch that is drawn beside its attribute."""
+    return re.sub("^<=", "≤", requirement(condition, most=4).removeprefix("= "))
+
+
+def node_lines(tested: Attribute | None, label: str, hits: float, weight: float) -> tuple[str, str]:
+    """What a drawn node tests or answers, and how many rows stand behind it."""
+    support = f"{hits / weight:.0%} of {amount(weight)}"
+    return (one_line(tested.name), f"{one_line(label)}: {support}") if tested else (one_line(label), support)
+
+
+def _list_item(category: str) -> str:
+    text = one_line(category)
+    return '"' + text.replace('"', '""') + '"' if _LIST_MARKS.search(text) else text
