@@ -3455,6 +3455,95 @@ paths:
       schema:
         minLength: 1
         type: string
+  /v1/trees/{tree_id}/export:
+    get:
+      operationId: export_tree
+      parameters:
+      - description: Makes leaves of the nodes at this depth.
+        in: query
+        name: max_depth
+        required: false
+        schema:
+          maximum: 2147483648
+          minimum: 0
+          type: integer
+      - in: query
+        name: format
+        required: false
+        schema:
+          default: text
+          enum:
+          - text
+          - rules
+          - nested
+          - dot
+          - svg
+          - sql
+          - python
+          - pmml
+          type: string
+      - description: 'For `sql`: the table, or schema.table, to read. `input` unless
+          told.'
+        in: query
+        name: table
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      - description: 'For `sql`: a column to select too, such as an id.'
+        explode: true
+        in: query
+        name: keep
+        required: false
+        schema:
+          items:
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00]*$
+            type: string
+          type: array
+        style: form
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: object
+            application/sql:
+              schema:
+                type: string
+            application/xml:
+              schema:
+                type: string
+            image/svg+xml:
+              schema:
+                type: string
+            text/plain:
+              schema:
+                type: string
+            text/vnd.graphviz:
+              schema:
+                type: string
+            text/x-python:
+              schema:
+                type: string
+          description: OK
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Export a tree
+      tags:
+      - exports
+    parameters:
+    - in: path
+      name: tree_id
+      required: true
+      schema:
+        minLength: 1
+        type: string
   /v1/trees/{tree_id}/nodes/{node}/gains:
     get:
       operationId: get_node_gains
@@ -3686,6 +3775,8 @@ tags:
   name: predictions
 - description: How well each attribute tells the classes apart, under each criterion.
   name: gains
+- description: A tree to read, to look at, or to predict with elsewhere.
+  name: exports
 - description: '`@name` serves wherever a tree''s id does, and can move to a newer
     tree.'
   name: aliases
