@@ -32,19 +32,21 @@ class Wording:
         leaders = [run for run in runs if run["id"] not in losers]
         beaten = [run for run in runs if run["id"] in losers]
         chosen = min(leaders, key=lambda run: (run["leaves"], run is not best))
-        twins = _group_same_trees(entries)
+        label, twins = {run["id"]: run["label"] for run in runs}, _group_same_trees(entries)
+        sentences = [
+            f"{join_words(label[entry.id] for entry in group)} built the same trees, "
+            f"because {_why_same(group)}."
+            for group in twins[:2]
+        ]
+        result = f"{self._score(best['mean'])} with {_leaves(best)}"
         if len(runs) == 1:
-            sentences = [f"{best['label']} reaches {self._score(best['mean'])} with {_leaves(best)} leaves."]
-        elif len(twins) == 1 and len(twins[0]) == len(runs):
-            sentences = []
+            sentences = [f"{best['label']} reaches {result}."]
+        elif twins and len(twins[0]) == len(runs):
+            sentences.append(f"So they are equivalent, at {result}.")
         else:
             verdicts = {pair["verdict"] for pair in pairs if not {pair["a"], pair["b"]} & losers}
             finding = self._finding(best, leaders, beaten, verdicts)
-            sentences = [f"{finding}; {_sizes(chosen, leaders, beaten)}."]
-        label = {run["id"]: run["label"] for run in runs}
-        for group in twins[:2]:
-            names = join_words(label[entry.id] for entry in group)
-            sentences.append(f"{names} built the same trees, because {_why_same(group)}.")
+            sentences.insert(0, f"{finding}; {_sizes(chosen, leaders, beaten)}.")
         if round(METRICS[self.metric].sign * (chosen["mean"] - chosen["baseline"]), DECIMALS) <= 0:
             baseline = self._score(chosen["baseline"])
             sentences.append(f"{chosen['label']} does not beat the majority-class baseline, {baseline}.")
@@ -123,14 +125,18 @@ def _sizes(chosen: Row, leaders: Sequence[Row], beaten: Sequence[Row]) -> str:
         other = min(beaten, key=lambda row: abs(row["mean"] - chosen["mean"]))
     change = chosen["leaves"] / other["leaves"] - 1
     if abs(change) < 0.005:
-        return f"their trees are the same size, {_leaves(chosen)} leaves"
+        return f"their trees are the same size, {_leaves(chosen)}"
     direction = "smaller" if change < 0 else "larger"
     comparison = f"{min(-change, 0.99) if change < 0 else change:.0%} {direction} than {other['label']}'s"
     opening = f"prefer {chosen['label']}, whose" if rivals else "its"
-    return f"{opening} trees are {comparison} ({_leaves(chosen)} leaves against {_leaves(other)})"
+    return f"{opening} trees are {comparison} ({_leaves(chosen)} against {_size(other)})"
 
 
 def _leaves(row: Row) -> str:
+    return "1 leaf" if _size(row) == "1" else f"{_size(row)} leaves"
+
+
+def _size(row: Row) -> str:
     return f"{row['leaves']:,.1f}".removesuffix(".0") if row["leaves"] < 100 else f"{row['leaves']:,.0f}"
 
 

@@ -5,10 +5,11 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
+from ..learn import Learner
 from ..table import Table
 from ..tree import Tree
 from .phrases import join_words
@@ -17,12 +18,9 @@ from .scoring import score_tree, weigh_rows
 from .settings import Validation
 from .splits import Splits
 
-if TYPE_CHECKING:
-    from ..learn import Learner
-
 
 def validate(
-    learner: "Learner",
+    learner: Learner,
     table: Table,
     validation: Validation,
     test_table: Table | None = None,
@@ -43,7 +41,7 @@ def validate(
     return report.write()
 
 
-def _cross_validate(learner: "Learner", splits: Splits, threads: int) -> Iterator[Fold]:
+def _cross_validate(learner: Learner, splits: Splits, threads: int) -> Iterator[Fold]:
     table, together = splits.table, max(min(threads, splits.folds), 1)
 
     def run(fold_of_row: np.ndarray, fold: int) -> Fold:
@@ -58,7 +56,7 @@ def _cross_validate(learner: "Learner", splits: Splits, threads: int) -> Iterato
             yield from each(partial(run, splits.deal(repeat)), range(splits.folds))
 
 
-def _test_on(learner: "Learner", table: Table, test: Table, threads: int) -> tuple[Report, Iterator[Fold]]:
+def _test_on(learner: Learner, table: Table, test: Table, threads: int) -> tuple[Report, Iterator[Fold]]:
     new = sorted(set(test.classes) - set(table.classes))
     index = {name: position for position, name in enumerate([*table.classes, *new])}
     truth = np.array([index[name] for name in test.classes])[test.labels]
@@ -73,7 +71,7 @@ def _test_on(learner: "Learner", table: Table, test: Table, threads: int) -> tup
 
 
 def _run_fold(
-    learner: "Learner",
+    learner: Learner,
     table: Table,
     train: np.ndarray,
     test_table: Table,

@@ -60,3 +60,7 @@ def test_rows_without_a_group_stand_alone():
 
 def test_each_repeat_deals_again():
     assert deal(["a", "b"] * 20)[1].tolist() != deal(["a", "b"] * 20, repeat=1)[1].tolist()
+
+
+def test_a_seed_deals_the_folds_that_it_dealt_for_stored_runs():
+    assert deal(list("aabbabababbb"), folds=3)[1].tolist() == [1, 1, 0, 1, 0, 2, 2, 1, 0, 2, 2, 0]

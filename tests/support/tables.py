@@ -16,3 +16,14 @@ def noisy_csv(rows, columns=8, seed=0):
     signal = cells[0] + cells[1] * cells[2] + random.normal(size=rows)
     frame = {f"x{index}": column for index, column in enumerate(cells)}
     return pl.DataFrame(frame | {"y": np.where(signal > 0, "high", "low")}).write_csv().encode()
+
+
+HALVES = [["a0", "a1", "a2"], ["b0", "b1", "b2"]]
+
+
+def mirrored_columns(rows, seed):
+    """Each of the HALVES says as much about the class as the other."""
+    random = np.random.default_rng(seed)
+    labels = random.integers(2, size=rows)
+    columns = {name: (labels + random.normal(size=rows)).round(3) for half in HALVES for name in half}
+    return columns | {"y": labels}
