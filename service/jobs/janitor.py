@@ -13,7 +13,7 @@ from sqlalchemy import ColumnElement, Row, Update, column, delete, insert, liter
 from ..errors import Refusal
 from ..store.models import ACTIVE, Run, Worker
 from . import states
-from .queue import Jobs
+from .queue import FIRST, Jobs
 
 log = logging.getLogger(__name__)
 
@@ -115,7 +115,7 @@ class Janitor:
             if row.status == "ERROR":
                 session.execute(_count_crash(Run.id == run_id))
             states.requeue(session, self.database, run_id)
-            self.jobs.add_job(session, run_id, priority=0)
+            self.jobs.add_job(session, run_id, priority=FIRST)
         log.warning("Run queued again", extra={"run_id": run_id, "worker_id": row.executor_id})
 
     def _dropped_jobs(self) -> list[str]:

@@ -18,6 +18,8 @@ from .waiting import Waiters
 APPLICATION = "gaintree"
 QUEUE = "runs"
 WORKFLOW = "perform_run"
+FIRST = 1
+"""The highest priority, kept for interrupted runs."""
 
 
 class QueueFull(Refusal):
@@ -61,7 +63,7 @@ class Jobs:
         session.add_all(runs)
         session.flush()
         # Every request's first run goes before any request's second, so nothing waits out a large experiment.
-        for position, run in enumerate(runs, 1):
+        for position, run in enumerate(runs, FIRST + 1):
             self.add_job(session, run.id, priority=position)
         announce(session, self.database, states.QUEUED)
 

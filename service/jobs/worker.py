@@ -54,9 +54,7 @@ class Worker:
         log.info("Worker ready", extra={"worker_id": self.id})
         for _ in changes(self.database, states.QUEUED, poll_seconds):
             with suppress(*UNAVAILABLE):
-                while self._wants_job():
-                    DBOS.wake_queue(QUEUE)
-                    time.sleep(0.004)
+                self._drain_queue()
             if time.monotonic() > self.busy_at + _FORGET_TABLES_SECONDS:
                 self.table.cache_clear()
 
@@ -81,6 +79,14 @@ class Worker:
             log_level="WARNING",
         )
         DBOS(config=config).launch()
+
+    def _drain_queue(self) -> None:
+        began = time.monotonic()
+        while self._wants_job():
+            DBOS.wake_queue(QUEUE)
+            # A queued run may be out of reach for a while, its job held by a dead worker.
+            in_vain = time.monotonic() - max(began, self.busy_at)
+            time.sleep(min(0.004 + in_vain / 2, 0.25))
 
     def _wants_job(self) -> bool:
         with self.slot:

@@ -158,9 +158,9 @@ class Service(Command):
         """A new run or experiment, as it stands after at most `wait` seconds."""
         return _document(self.client.post(f"/v1/{kind}", json=request, headers={"Prefer": f"wait={wait}"}))
 
-    def ended(self, job, kind="runs"):
+    def ended(self, job, kind="runs", seconds=300):
         """The run or experiment once it has ended."""
-        deadline = time.monotonic() + 3600
+        deadline = time.monotonic() + seconds
         while job["status"] in ("queued", "running"):
             assert time.monotonic() < deadline, job
             job = _document(self.client.get(f"/v1/{kind}/{job['id']}", headers={"Prefer": "wait=30"}))
@@ -168,7 +168,7 @@ class Service(Command):
 
     def build(self, dataset_id, **request):
         """A new run, once it has ended."""
-        return self.ended(self.submit(wait=30, dataset_id=dataset_id, **request))
+        return self.ended(self.submit(wait=30, dataset_id=dataset_id, **request), seconds=3600)
 
 
 def _document(response):
