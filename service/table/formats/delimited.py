@@ -14,10 +14,10 @@ from ..sheet import RawColumn, Sheet, Source
 from ..threads import in_parallel
 from .grid import Row, find_start, name_columns
 from .records import find_separator, read_head, read_records, rewrite
+from .survey import survey
 from .text import decode
 
 _HEAD_BYTES = 2**20
-_SCAN_BYTES = 2**19
 _NO_SEPARATOR = "\x1f"
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "space": " "}
 _SEPARATOR_LINE = re.compile(r'"?sep=([\t -~])"?[,;\t]*\r?\n', re.IGNORECASE)
@@ -122,12 +122,10 @@ class _Body:
 
     def read(self, plain: set[int]) -> tuple[list[RawColumn], int]:
         """The columns and their length. Those in `plain` are parsed straight to numbers, if they all are."""
-        data = self.source.data
-        lines, has_leading_zeros = _scan(data, self.separator)
+        lines, has_leading_zeros, has_strict_quotes = survey(self.source.data, self.separator)
         self.source.limits.check_shape(lines - self.skip, min(self.width, self.source.limits.columns))
-        space_before_quote = rb'(?m) "(?<!\w ")'
         frame = None
-        if b'"' not in data or not re.search(space_before_quote, data):
+        if has_strict_quotes:
             frame = self._try(plain) if plain and not has_leading_zeros else None
             frame = self._try(set()) if frame is None else frame
         if frame is None:
@@ -179,20 +177,3 @@ class _Body:
         if np.fmax.reduce(numbers, initial=0) >= 2**53 or np.fmin.reduce(numbers, initial=0) <= -(2**53):
             return RawColumn.of_text("", self._as_typed(index))  # an infinity, or perhaps a long code
         return RawColumn("", numbers, None, partial(self._as_typed, index))
-
-
-def _scan(data: bytes, separator: str) -> tuple[int, bool]:
-    """The number of lines, and whether any cell starts with a zero and another digit."""
-
-    def scan(start: int) -> tuple[int, bool]:
-        block = np.frombuffer(data, np.uint8)[start : start + _SCAN_BYTES + 2]
-        starts_cell = block == ord("\n")
-        lines = int(np.count_nonzero(starts_cell[:_SCAN_BYTES]))
-        starts_cell |= block == ord(separator)
-        starts_cell |= block == ord('"')
-        return lines, (starts_cell[:-2] & (block[1:-1] == ord("0")) & (block[2:] - ord("0") < 10)).any()
-
-    lines, zeros = zip(
-        (0, False), *in_parallel(scan, range(0, len(data), _SCAN_BYTES), len(data) // 200), strict=True
-    )
-    return sum(lines) + (not data.endswith(b"\n")), any(zeros) or bool(re.match(rb"0\d", data))
