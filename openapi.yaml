@@ -858,13 +858,15 @@ components:
           uniqueItems: true
         class_weights:
           items:
-            anyOf:
-            - &id007
-              const: balanced
-            - &id008
-              additionalProperties:
-                type: number
-              type: object
+            additionalProperties: &id007
+              type: number
+            description: '`balanced`, or a weight for each class.'
+            pattern: ^balanced$
+            type:
+            - string
+            - object
+            - 'null'
+            - 'null'
           minItems: 1
           type: array
           uniqueItems: true
@@ -1251,9 +1253,14 @@ components:
           - grouped
           type: string
         class_weights:
-          anyOf:
-          - *id007
-          - *id008
+          additionalProperties: *id007
+          description: '`balanced`, or a weight for each class.'
+          pattern: ^balanced$
+          type:
+          - string
+          - object
+          - 'null'
+          - 'null'
         complexity:
           description: For `cost_complexity` pruning. Higher prunes more; null chooses
             by cross-validation.
@@ -1537,7 +1544,6 @@ components:
       required:
       - code
       - detail
-      - request_id
       - status
       - title
       - type

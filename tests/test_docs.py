@@ -20,14 +20,16 @@ PAGES = [
 PRELUDE = r"""
 set -eu
 curl() {
-    command curl --noproxy '*' --dump-header .headers "$@"
-    status=$(grep '^HTTP/' .headers | tail -1 | cut -d' ' -f2)
+    local headers=.headers$BASHPID
+    command curl --noproxy '*' --dump-header $headers "$@"
+    status=$(grep '^HTTP/' $headers | tail -1 | cut -d' ' -f2)
     [[ $status -lt 400 || $expected == *$status* ]] || echo "$status from curl $*" >> .failures
 }
 jq() {
-    command jq "$@" > .jq$BASHPID || echo "jq $* failed" >> .failures
-    [[ $(cat .jq$BASHPID) != null ]] || echo "jq $* found nothing" >> .failures
-    cat .jq$BASHPID
+    local found=.jq$BASHPID
+    command jq "$@" > $found || echo "jq $* failed" >> .failures
+    [[ $(cat $found) != null ]] || echo "jq $* found nothing" >> .failures
+    cat $found
 }
 touch .failures
 """

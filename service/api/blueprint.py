@@ -42,7 +42,7 @@ class Blueprint(flask_smorest.Blueprint):
         self.before_request(_check_address)
         self._prepare_doc_cbks.append(_document_headers)
 
-    def route(self, rule: str, **options: Any) -> Decorator:  # type: ignore[override]
+    def route(self, rule: str, **options: Any) -> Decorator:
         register = super().route(rule, **options)
         return lambda view: register(_noted(view, "manual_doc", operationId=view.__name__))
 

@@ -66,9 +66,12 @@ class OptionsSchema(Schema):
     class_weights = ClassWeights(
         allow_none=True,
         error_messages={"validator_failed": 'Must be "balanced", or an object of classes and their weights.'},
-        metadata={
-            "anyOf": [{"const": "balanced"}, {"type": "object", "additionalProperties": {"type": "number"}}]
-        },
+        metadata=about(
+            "`balanced`, or a weight for each class.",
+            type=["string", "object", "null"],
+            pattern="^balanced$",
+            additionalProperties={"type": "number"},
+        ),
     )
 
 

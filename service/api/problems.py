@@ -27,7 +27,7 @@ class ProblemSchema(Schema):
     status = fields.Integer(required=True)
     detail = fields.String(required=True, metadata={"description": "The cause and the fix."})
     code = fields.String(required=True, metadata={"description": "Stable, for programs to test."})
-    request_id = fields.String(required=True)
+    request_id = fields.String()
     line = fields.Integer()
     column = fields.String()
     option = fields.String()
@@ -60,7 +60,10 @@ def answer(error: Exception) -> Response:
 
 
 def describe(error: Exception) -> dict[str, Any]:
-    rejection = _as_rejection(error)
+    return {**as_document(_as_rejection(error)), "request_id": g.request_id}
+
+
+def as_document(rejection: Rejection) -> dict[str, Any]:
     return {
         "type": "about:blank",
         "title": HTTPStatus(rejection.status).phrase,
@@ -68,7 +71,6 @@ def describe(error: Exception) -> dict[str, Any]:
         "detail": str(rejection),
         "code": rejection.code,
         **rejection.place,
-        "request_id": g.request_id,
     }
 
 

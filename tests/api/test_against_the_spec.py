@@ -26,6 +26,7 @@ datasets = {{ values = ["{dataset}"] }}
 runs = {{ values = ["{run}", "{other_run}"] }}
 trees = {{ values = ["{tree}", "@live"] }}
 experiments = {{ values = ["{experiment}"] }}
+pairs = {{ values = ["{run},{other_run}"] }}
 aliases = {{ values = ["live"] }}
 nodes = {{ values = [0, 1, 2] }}
 criteria = {{ values = ["auto", "gini", "gain_ratio"] }}
@@ -36,6 +37,7 @@ exclude-method = "DELETE"
 [operations.parameters]
 "path.dataset_id" = {{ dictionary = "datasets", probability = 0.9 }}
 "path.run_id" = {{ dictionary = "runs", probability = 0.9 }}
+"query.run" = {{ dictionary = "pairs", probability = 0.9 }}
 "path.tree_id" = {{ dictionary = "trees", probability = 0.9 }}
 "path.other_id" = {{ dictionary = "trees", probability = 0.9 }}
 "path.experiment_id" = {{ dictionary = "experiments", probability = 0.9 }}

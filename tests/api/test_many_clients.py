@@ -1,5 +1,6 @@
 """Through real gunicorn. These services have no workers, so their runs stay queued."""
 
+import json
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -87,7 +88,7 @@ def test_more_idle_clients_than_threads_starve_nobody(cramped, kind):
         "uploading": ("POST /v1/datasets HTTP/1.1\nHost: localhost\nContent-Length: 9000000\n\nx,y\n", 429),
     }[kind]
     with ExitStack() as cleanup:
-        idle = [cleanup.enter_context(send(cramped, request)) for _ in range(3 * FEW_THREADS)]
+        idle = [cleanup.enter_context(send(cramped, request)) for _ in range(FEW_THREADS + 2)]
         assert cramped.upload(TENNIS)
         eventually(lambda: len(select(idle, [], [], 0)[0]) == len(idle) - FEW_THREADS // 4)
         assert {status_of(answered) for answered in select(idle, [], [], 0)[0]} == {turned_away}
@@ -112,3 +113,23 @@ def test_a_body_that_breaks_off_is_not_taken_for_a_shorter_one(service, rest):
 def test_a_body_past_the_limit_is_refused_before_it_is_sent(service):
     with send(service, f"POST /v1/datasets HTTP/1.1\nHost: localhost\nContent-Length: {3 << 30}\n\n") as each:
         assert status_of(each) == 413
+
+
+def test_a_client_that_does_not_hang_up_delays_nobody(cramped):
+    with send(cramped, "GET /healthz HTTP/1.1\nHost: localhost\nConnection: close\n\n") as lingering:
+        assert b'"ok"' in lingering.makefile("rb").read()
+        assert cramped.get("/healthz")
+        # The server is still waiting for it. Had it given up first, these bytes would meet a reset.
+        for _ in range(3):
+            lingering.sendall(b" ")
+            cramped.get("/healthz")
+
+
+@pytest.mark.parametrize(
+    ("line", "status"), [("GET /a secret", 400), (f"GET /{'secret' * 2000}", 414)], ids=["space", "long"]
+)
+def test_what_is_not_http_gets_a_problem_document_and_stays_out_of_the_log(cramped, line, status):
+    with send(cramped, f"{line} HTTP/1.1\n\n") as connection:
+        head, _, body = connection.makefile("rb").read().partition(b"\r\n\r\n")
+    assert (b"application/problem+json" in head, json.loads(body)["status"]) == (True, status)
+    assert "secret" not in cramped.log

@@ -1,0 +1,49 @@
+"""gunicorn's threaded worker, with two of its habits changed."""
+
+import logging
+import socket
+from contextlib import suppress
+from typing import Any
+
+import orjson
+from gunicorn.http.errors import LimitRequestHeaders, LimitRequestLine, ParseException
+from gunicorn.util import close_graceful
+from gunicorn.workers.gthread import ThreadWorker
+
+from .problems import MEDIA_TYPE, Rejection, as_document
+
+log = logging.getLogger(__name__)
+
+_TOO_LONG = {
+    LimitRequestLine: Rejection(414, "url_too_long", "The URL is over 8 KB. Ask for less at once."),
+    LimitRequestHeaders: Rejection(431, "headers_too_large", "The headers are too long or too many."),
+}
+_MALFORMED = Rejection(
+    400, "invalid_http", "This is not valid HTTP. Is the URL percent-encoded, and not https?"
+)
+
+
+class WebWorker(ThreadWorker):
+    def handle(self, conn: Any) -> Any:
+        """Waits on this thread for a client to hang up. gunicorn would, on the one that serves them all."""
+        if not (stays_open := super().handle(conn)):
+            with suppress(OSError):
+                close_graceful(conn.sock.dup())
+                conn.sock.shutdown(socket.SHUT_RD)
+        return stays_open
+
+    def handle_error(self, req: Any, client: socket.socket, addr: Any, exc: Exception) -> None:
+        """For what never reached the app. gunicorn would answer in HTML, and log the client's text."""
+        if not isinstance(exc, ParseException):
+            log.error("A connection failed", exc_info=exc)
+            return
+        problem = as_document(_TOO_LONG.get(type(exc), _MALFORMED))
+        body = orjson.dumps(problem)
+        head = [
+            f"HTTP/1.1 {problem['status']} {problem['title']}",
+            f"Content-Type: {MEDIA_TYPE}",
+            f"Content-Length: {len(body)}",
+            "Connection: close",
+        ]
+        with suppress(OSError):
+            client.sendall("\r\n".join([*head, "", ""]).encode() + body)
