@@ -16,7 +16,7 @@ from .context import settings
 from .schemas import CommaList, Text, about
 
 _FILE = {"type": "string", "format": "binary"}
-FILE_BODY = {
+FILE_BODY: dict[str, Any] = {
     "required": True,
     "description": "Delimited text, JSON, JSON Lines, Parquet, xlsx or ARFF, gzipped or not.",
     "content": {

@@ -1,7 +1,8 @@
 """Warnings about a table that was read right, but may not be what its owner meant."""
 
 import re
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -9,12 +10,13 @@ from .dates import is_date
 from .numbers import looks_like_number
 from .sheet import Notice, notice
 from .table import Column, Table
-from .words import by_case, is_not_available, show
+from .words import group, is_not_available, show
 
 _ENOUGH_ROWS = 8
 """In fewer rows, any column may look like an id or match the target by chance."""
 
 _FIRST_ROWS = 500
+_MANY_WORDS = 10_000
 _ID_NAME = re.compile(r"(?i:(?:^|[\W_])(?:id|key|index|no|nr)$)|[a-z]I[dD]$")
 _TOTAL = re.compile(r"(?:grand )?(?:totals?|totale|totaal|sum|summe|gesamt|итого|всего):?", re.IGNORECASE)
 
@@ -32,12 +34,25 @@ def _on_words(column: Column) -> Iterator[tuple[str, str]]:
     if markers := [word for word in words if len(word) < 8 and is_not_available(word)]:
         listed = ", ".join(map(show, markers))
         yield "possible_missing", f"keeps {listed} as a category. If that means no value, add it to missing=."
-    if len({word.casefold() for word in words}) < len(words):
-        groups = [" and ".join(map(show, alike[:4])) for alike in by_case(words).values() if len(alike) > 1]
-        yield "case_variants", f"keeps {'; '.join(groups[:5])} apart. Send fold_case=true to merge them."
+    if variants := _list_alike(words, str.casefold):
+        yield "case_variants", f"keeps {variants} apart. Send fold_case=true to merge them."
+    elif len(words) < _MANY_WORDS and (variants := _list_alike(words, _bare)):
+        yield "similar_values", f"keeps {variants} apart. If they mean the same, spell them alike."
     last = column.codes[-1]
     if last < len(words) and _TOTAL.fullmatch(words[last]) and np.count_nonzero(column.codes == last) == 1:
         yield "totals_row", f"ends with {show(words[last])}. If that row holds totals, remove it."
+
+
+def _bare(word: str) -> str:
+    """Without a final full stop, doubled spaces or wide letters."""
+    return " ".join(unicodedata.normalize("NFKC", word).rstrip(".").split())
+
+
+def _list_alike(words: Sequence[str], key: Callable[[str], str]) -> str:
+    if len(set(map(key, words))) == len(words):
+        return ""
+    groups = [alike[:4] for alike in group(words, key).values() if len(alike) > 1]
+    return "; ".join(" and ".join(map(show, alike)) for alike in groups[:5])
 
 
 def _on_worth(column: Column, table: Table) -> Iterator[tuple[str, str]]:

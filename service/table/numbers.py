@@ -10,6 +10,8 @@ _GROUPED = (
     r"^[+-]?(?:[1-9][0-9]{0,2}(?:(?:,[0-9]{3})+|(?: [0-9]{3})+|(?:['’][0-9]{3})+)"
     r"|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3})(?:\.[0-9]*)?$"  # the last is the Indian 12,34,567
 )
+_AMOUNT = r"([0-9][0-9 '’]*[.,][0-9.,]+)"
+_ACCOUNTING = rf"^\({_AMOUNT}\)$|^{_AMOUNT}-$"  # only with a mark, since (1) and 2- are labels
 _NUMBER_LIKE = re.compile(r"[-+−]?[.,]?\d[\d.,'’\s]*(?:[eE][-+]?\d+)?")
 _DECORATED = re.compile(rf"[-+−(<>~]?\s?(?:[$€£¥₽₹]\s?)?{_NUMBER_LIKE.pattern}[^\d]{{0,8}}")
 _HEAD = 200
@@ -69,12 +71,13 @@ def _swap_marks(text: pl.Series) -> pl.Series:
 
 
 def _parse_typeset(text: pl.Series) -> pl.Series:
-    """Numbers with space around them, grouped thousands, a true minus sign or full-width digits."""
+    """Numbers with space around them, grouped thousands, another sign of minus, or full-width digits."""
     cell = pl.first().str.strip_chars()
     # NFKC would also turn 10² into 102, so only the forms that mean the same are mapped.
     cell = cell.str.replace_many(
         list("−\u00a0\u202f\u2009０１２３４５６７８９．－"), list("-   0123456789.-")
     )
+    cell = cell.str.replace(_ACCOUNTING, "-${1}${2}")
     ungrouped = pl.when(cell.str.contains(_GROUPED)).then(cell.str.replace_all("[, '’]", "")).otherwise(cell)
     return text.to_frame("cell").select(ungrouped.cast(pl.Float64, strict=False)).to_series()
 

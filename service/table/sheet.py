@@ -95,10 +95,17 @@ class RawColumn:
             return pl.Series(self.numbers).n_unique()
         return self.as_typed().n_unique()
 
+    def has_nulls(self) -> bool:
+        return self.text.has_nulls() if self.text is not None else bool(self.is_empty().any())
+
     def is_empty(self) -> np.ndarray:
         empty = [] if self.numbers is None else [np.isnan(self.numbers)]
         if self.text is not None:
-            empty.append((~self.text.str.contains(r"\S")).fill_null(True).to_numpy())
+            is_all_null = self.text.null_count() == len(self.text)
+            has_text = (
+                self.text.is_not_null() if is_all_null else self.text.str.contains(r"\S").fill_null(False)
+            )
+            empty.append(~has_text.to_numpy())
         return np.logical_and.reduce(empty)
 
 

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 import numpy as np
 import polars as pl
@@ -19,8 +19,8 @@ _NOT_AVAILABLE = frozenset(
 
 
 def clean(text: str) -> str:
-    """Text with no space around it, one kind of line end, and its accents composed."""
-    text = text.strip()
+    """Text with no space around it, no NUL, one kind of line end, and its accents composed."""
+    text = text.replace("\0", "").strip()
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     return text if text.isascii() else unicodedata.normalize("NFC", text.strip("\ufeff\u200b").strip())
@@ -36,10 +36,10 @@ def show(text: str) -> str:
     return f'"{text}"' if len(text) <= 60 else f'"{text[:60]}…"'
 
 
-def by_case(words: Iterable[str]) -> dict[str, list[str]]:
+def group(words: Iterable[str], key: Callable[[str], str] = str.casefold) -> dict[str, list[str]]:
     spellings = defaultdict(list)
     for word in words:
-        spellings[word.casefold()].append(word)
+        spellings[key(word)].append(word)
     return dict(spellings)
 
 
@@ -48,7 +48,7 @@ def match(wanted: Iterable[str], words: Collection[str]) -> dict[str, str]:
     exact = set(words)
     found = {word: word for word in wanted if word in exact}
     if others := [word for word in wanted if word not in exact]:
-        spellings = by_case(exact)
+        spellings = group(exact)
         found |= {word: alike[0] for word in others if len(alike := spellings.get(word.casefold(), [])) == 1}
     return found
 
@@ -61,7 +61,7 @@ def read_words(name: str, cells: pl.Series, missing: Collection[str], fold_case:
         return column
     words = column.values.tolist()
     counts = dict(zip(words, np.bincount(column.codes).tolist(), strict=False))
-    commonest = {folded: max(alike, key=counts.__getitem__) for folded, alike in by_case(words).items()}
+    commonest = {folded: max(alike, key=counts.__getitem__) for folded, alike in group(words).items()}
     folded_missing = {word.casefold() for word in missing}
     kept = ["" if word.casefold() in folded_missing else commonest[word.casefold()] for word in words]
     return _merge(column, kept, missing)

@@ -126,6 +126,10 @@ def test_a_file_with_no_table_is_refused(file, code):
     assert refusal(file).code == code
 
 
+def test_a_row_with_too_few_cells_gets_a_warning():
+    assert warnings(CLEAN + "fog,no\n", target="sky")["short_row"]["line"] == 5
+
+
 def test_delimiter_names_another_separator():
     assert columns("x y\n1 a\n2 b\n", delimiter=" ") == {"x": [1, 2], "y": ["a", "b"]}
     assert refusal(CLEAN, delimiter="::").place == {"option": "delimiter"}

@@ -69,6 +69,12 @@ def test_a_row_with_too_many_cells_is_refused():
     assert refused(WEATHER, "sky,wind\nsun,1,5\n").code == "too_many_cells_in_row"
 
 
+@pytest.mark.parametrize("before", [1, 200_000])
+def test_a_row_with_too_few_cells_is_refused(before):
+    error = refused(WEATHER, "sky,wind\n" + "sun,1\n" * before + "rain,\n\n2\n")
+    assert (error.code, error.place["line"]) == ("short_row", before + 4)
+
+
 def test_the_types_are_the_datasets():
     table = read("zip,size,y\n01234,1,a\n1234,2,b\n").table
     assert new_rows(table, "zip,size\n1234,007\n") == [["1234", 7]]

@@ -25,6 +25,7 @@ def cells(typed, separator=";", **options):
         (["1,5e3", "−2,5"], [1500, -2.5]),
         (["1,234", "0,123"], [1.234, 0.123]),
         (["1,234", "1,234,567"], [1234, 1234567]),
+        (["(1,234.50)", "2.5-"], [-1234.5, -2.5]),
         (["１２", " 3 "], [12, 3]),
         (["1e-9", "16777217", "1.7e308", "9007199254740992"], [1e-9, 16777217, 1.7e308, 2**53]),
     ],
@@ -233,6 +234,11 @@ def test_values_that_differ_by_case_stay_apart_until_folded():
     assert cells(typed) == typed
     assert '"hId" and "hid"' in warnings(one_column(typed))["case_variants"]["message"]
     assert cells(typed, fold_case=True) == ["hid"] * 3
+
+
+@pytest.mark.parametrize("other", ["low risk.", "low  risk", "ｌｏｗ risk"])
+def test_values_that_look_alike_get_a_warning(other):
+    assert other in warnings(one_column(["low risk", other]))["similar_values"]["message"]
 
 
 @pytest.mark.parametrize("labels", [["-1.0", "1.0"], ["0", "1"], ["+", "-"], ["2024-01-01", "2024-01-02"]])

@@ -59,6 +59,11 @@ def find_start(head: Sequence[Row], source: Source) -> int:
     return next((row for row, below in itertools.pairwise(rows) if not is_preamble(row, below)), rows[-1])
 
 
+def count_cells(row: Row) -> int:
+    """Up to the last that holds something."""
+    return next((count for count in range(len(row), 0, -1) if row[count - 1].strip()), 0)
+
+
 def _few(head: Sequence[Row]) -> Sequence[Row]:
     """Enough rows to tell by. In a wide table, fewer will do."""
     cells = np.cumsum([len(row) for row in head])

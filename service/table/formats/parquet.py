@@ -10,7 +10,7 @@ import pyarrow.parquet
 from ...errors import Refusal
 from ..dates import EARLIEST, LATEST
 from ..sheet import RawColumn, Sheet, Source
-from ..words import clean, match, show
+from ..words import clean, show
 from ..write import TARGET_KEY
 
 _PANDAS_INDEX = "__index_level_0__"
@@ -18,52 +18,64 @@ _PANDAS_INDEX = "__index_level_0__"
 
 def read_parquet(source: Source) -> Sheet:
     try:
-        # Polars does not tell how large the pages are once unpacked.
-        footer = pyarrow.parquet.read_metadata(pyarrow.BufferReader(source.data))
-        groups = [footer.row_group(index) for index in range(footer.num_row_groups)]
-        rows = sum(group.num_rows for group in groups)
-        source.limits.check_shape(rows, footer.num_columns)
-        source.limits.check_bytes(sum(group.total_byte_size for group in groups))
-        scan = pl.scan_parquet(source.data)
-        names = scan.collect_schema().names()
-        needed = source.needed([clean(name) for name in names])
-        frame = scan.select(
-            pl.nth([index for index, name in enumerate(names) if clean(name) in needed])
-        ).collect()
-        source.limits.check_bytes(sum(_text_bytes(cells) for cells in frame))
-        read = {cells.name: _read_column(cells) for cells in frame}
-    except (
-        pyarrow.ArrowException,
-        OSError,
-        ValueError,
-        pl.exceptions.PolarsError,
-        pl.exceptions.PanicException,
-    ):
+        return _read_file(source)
+    except (pyarrow.ArrowException, OSError, ValueError, pl.exceptions.PolarsError):
         message = (
             "The file is not Parquet, or is damaged. If it is in another format, name that with format=."
         )
         raise Refusal("bad_parquet", message, option="format") from None
-    columns = [read.get(name) or RawColumn.of_values(clean(name), []) for name in names]
-    if names[-1:] == [_PANDAS_INDEX]:
-        columns.insert(0, replace(columns.pop(), name=""))
-    target = (footer.metadata or {}).get(TARGET_KEY.encode(), b"").decode(errors="replace")
-    return Sheet(
-        columns, rows, target=match([target], [column.name for column in columns]).get(target) or None
+
+
+def _read_file(source: Source) -> Sheet:
+    """With Arrow, which tells the unpacked size beforehand and does not panic over a damaged page."""
+    footer = pyarrow.parquet.read_metadata(pyarrow.BufferReader(source.data))
+    groups = [footer.row_group(index) for index in range(footer.num_row_groups)]
+    rows = sum(group.num_rows for group in groups)
+    source.limits.check_shape(rows, footer.num_columns)
+    source.limits.check_bytes(sum(group.total_byte_size for group in groups))
+    schema = footer.schema.to_arrow_schema()
+    # A long string that is stored once may stand in every row, so text stays in its dictionary at first.
+    flat = [field.name for field in schema if not pyarrow.types.is_nested(field.type)]
+    file = pyarrow.parquet.ParquetFile(
+        pyarrow.BufferReader(source.data), metadata=footer, read_dictionary=flat
     )
+    needed = source.needed([clean(name) for name in schema.names])
+    columns, text_bytes = [], 0
+    for field in schema:
+        name = clean(field.name)
+        if name not in needed:
+            columns.append(RawColumn.of_values(name, []))
+            continue
+        if field.name not in flat:
+            raise Refusal(
+                "nested_value", f"Column {show(name)} holds lists or structures. Leave it out.", column=name
+            )
+        stored = file.read([field.name]).column(0)
+        stored.validate(full=True)
+        cells = pl.concat(list(map(_convert, stored.chunks or [pyarrow.nulls(0)]))).alias(name)
+        if len(cells) != rows:
+            raise ValueError("the footer is wrong")
+        if cells.dtype in (pl.String, pl.Binary):
+            text_bytes += int(cells.cast(pl.Binary).bin.size().cast(pl.Int64).sum())
+            source.limits.check_bytes(text_bytes)
+        is_enum = pyarrow.types.is_dictionary(field.type)
+        columns.append(
+            RawColumn.of_text(name, cells.cast(pl.String), "categorical") if is_enum else _read_column(cells)
+        )
+    if schema.names[-1:] == [_PANDAS_INDEX]:
+        columns.insert(0, replace(columns.pop(), name=""))
+    target = (footer.metadata or {}).get(TARGET_KEY.encode(), b"").decode()
+    return Sheet(columns, rows, target=target if target and target in needed else None)
 
 
-def _text_bytes(cells: pl.Series) -> int:
-    """A long string that is stored once may stand in every row."""
-    if cells.dtype not in (pl.String, pl.Binary):
-        return 0
-    return int(cells.cast(pl.Binary).bin.size().cast(pl.Int64).sum())
+def _convert(chunk: pyarrow.Array) -> pl.Series:
+    if pyarrow.types.is_dictionary(chunk.type):
+        return pl.Series(chunk.dictionary).gather(pl.Series(chunk.indices))
+    return pl.Series(chunk)
 
 
 def _read_column(cells: pl.Series) -> RawColumn:
-    name, kind = clean(cells.name), cells.dtype
-    if kind.is_nested() or kind == pl.Object:
-        message = f"Column {show(name)} holds lists or structures. Flatten it, or leave it out."
-        raise Refusal("nested_value", message, column=name)
+    name, kind = cells.name, cells.dtype
     if kind in (pl.Date, pl.Datetime):
         moments = cells.dt.epoch("ms").cast(pl.Float64).to_numpy()
         if np.any((moments < EARLIEST) | (moments > LATEST)):
@@ -75,8 +87,7 @@ def _read_column(cells: pl.Series) -> RawColumn:
     if kind == pl.Float32 or kind.is_decimal():
         cells = cells.cast(pl.String).cast(pl.Float64)  # 5.1, as it was meant, and not 5.099999904632568
     if not cells.dtype.is_numeric():
-        declared = "categorical" if kind in (pl.Enum, pl.Categorical) else None
-        return RawColumn.of_text(name, cells.cast(pl.String), declared)  # type: ignore[arg-type]
+        return RawColumn.of_text(name, cells.cast(pl.String))
     typed = cells.fill_nan(None) if cells.dtype.is_float() else cells
     numbers = cells.cast(pl.Float64).to_numpy()
     if np.any(np.abs(numbers) >= (np.inf if cells.dtype.is_float() else 2**53)):

@@ -34,7 +34,7 @@ def survey(data: bytes, separator: str) -> Survey:
         quotes = np.flatnonzero(block == _QUOTE)
         opens, closes = is_edge[previous[quotes]], is_edge[following[quotes]]
         # The block may start outside a quoted cell or inside one. Only the earlier blocks can tell.
-        is_strict = [opens[inside::2].all() and closes[1 - inside :: 2].all() for inside in (0, 1)]
+        is_strict = [bool(opens[inside::2].all() and closes[1 - inside :: 2].all()) for inside in (0, 1)]
         return int(np.count_nonzero(block == _LINE_END)), has_zeros, len(quotes), is_strict
 
     lines, has_zeros, quotes, is_strict = int(not data.endswith(b"\n")), False, 0, True

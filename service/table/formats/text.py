@@ -12,17 +12,17 @@ def decode(source: Source) -> str:
         message = "The encoding is not known. Give one like utf-8, utf-16, cp1252 or cp1251 with encoding=."
         raise Refusal("bad_option", message, option="encoding") from None
     except ValueError as error:
-        raise not_text(source.data, getattr(error, "start", 0), encoding) from None
+        raise _not_text(source.data, getattr(error, "start", 0), f"is not {encoding} text") from None
     if "\0" in text:
-        raise not_text(source.data, source.data.find(0), encoding)
+        raise _not_text(source.data, source.data.find(0), "holds a NUL, so the file is binary or in UTF-16")
     return text
 
 
-def not_text(data: bytes, position: int, encoding: str) -> Refusal:
+def _not_text(data: bytes, position: int, problem: str) -> Refusal:
     line = data.count(b"\n", 0, position) + 1
     return Refusal(
         "bad_encoding",
-        f"Line {line} is not {encoding} text. Save the file as UTF-8, or name its encoding with encoding= "
+        f"Line {line} {problem}. Save the file as UTF-8, or name its encoding with encoding= "
         "(such as cp1252, cp1251 or utf-16).",
         line=line,
         option="encoding",

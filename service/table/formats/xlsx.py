@@ -79,12 +79,12 @@ def _choose_page(book: CalamineWorkbook, source: Source) -> tuple[str, CalamineS
         if not (name := match([asked], names).get(asked) or numbered.get(asked, "")):
             message = f"There is no sheet {show(asked)}. The sheets are {', '.join(map(show, names))}."
             raise Refusal("unknown_sheet", message, option="sheet")
-        return name, book.get_sheet_by_name(name), []
+        return name, book.get_sheet_by_name(name, load_merged_cells=False), []
     visible = [page.name for page in pages if page.visible == SheetVisibleEnum.Visible] or names
     if not visible:
         raise ValueError("no worksheet")
     for name in [*visible, visible[0]]:
-        page = book.get_sheet_by_name(name)
+        page = book.get_sheet_by_name(name, load_merged_cells=False)
         if page.height > 1 and page.width > 1:
             break
     return name, page, [other for other in visible if other != name]

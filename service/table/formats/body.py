@@ -1,0 +1,89 @@
+"""The records of delimited text, parsed by Polars in the quickest way that is safe for them."""
+
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import islice
+
+import numpy as np
+import polars as pl
+
+from ..sheet import RawColumn, Source
+from ..threads import in_parallel
+from .records import read_records, rewrite
+from .survey import survey
+
+_SMALL_BYTES = 2**20
+
+
+@dataclass
+class Body:
+    """The records below the header."""
+
+    source: Source
+    separator: str
+    skip: int
+    width: int
+    nulls: list[str]
+    rewritten: bytes | None = None
+
+    def read(self, plain: set[int]) -> tuple[list[RawColumn], int]:
+        """The columns and their length. Those in `plain` are parsed straight to numbers, if they all are."""
+        lines, has_leading_zeros, has_strict_quotes = survey(self.source.data, self.separator)
+        self.source.limits.check_shape(lines - self.skip, min(self.width, self.source.limits.columns))
+        frame = None
+        if has_strict_quotes:
+            frame = self._try(plain) if plain and not has_leading_zeros else None
+            frame = self._try(set()) if frame is None else frame
+        if frame is None:
+            self.rewritten = rewrite(self.source, self.separator, self.skip, self.width)
+            frame = self._parse(set())
+        return in_parallel(self._column, frame.get_columns(), frame.height), frame.height
+
+    def line_of(self, row: int) -> int:
+        if b'"' not in self.source.data:
+            return self.skip + row + 1
+        records = read_records(self.source.data, self.separator, self.skip, self.width)
+        return next(islice(records, row, None))[0]
+
+    def find_short_line(self, rows: int, names: int) -> int | None:
+        """The first line with fewer cells than `names`, which Polars fills up without a word."""
+        data = self.source.data
+        if len(data) > _SMALL_BYTES and data.count(self.separator.encode()) >= (rows + 1) * (names - 1):
+            return None
+        records = read_records(data, self.separator, self.skip, self.width)
+        return next((line for line, cells in records if len(cells) < names and "".join(cells).strip()), None)
+
+    def _try(self, plain: set[int]) -> pl.DataFrame | None:
+        try:
+            return self._parse(plain)
+        except pl.exceptions.PolarsError:
+            return None
+
+    def _parse(self, plain: set[int]) -> pl.DataFrame:
+        return pl.read_csv(
+            self.source.data if self.rewritten is None else self.rewritten,
+            skip_lines=self.skip if self.rewritten is None else 0,
+            has_header=False,
+            separator=self.separator,
+            schema={str(index): pl.Float64 if index in plain else pl.String for index in range(self.width)},
+            null_values=self.nulls or None,
+            missing_columns="insert",
+            raise_if_empty=False,
+        )
+
+    @cached_property
+    def _text(self) -> pl.DataFrame:
+        return self._parse(set())
+
+    def _as_typed(self, index: int) -> pl.Series:
+        return self._text.to_series(index)
+
+    def _column(self, cells: pl.Series) -> RawColumn:
+        index = int(cells.name)
+        if cells.dtype == pl.String:
+            return RawColumn.of_text("", cells)
+        # NumPy's memory comes in huge pages, so joining the chunks here is quicker than letting Polars do it.
+        numbers = np.concatenate([chunk.to_numpy() for chunk in cells.get_chunks()] or [np.empty(0)])
+        if np.fmax.reduce(numbers, initial=0) >= 2**53 or np.fmin.reduce(numbers, initial=0) <= -(2**53):
+            return RawColumn.of_text("", self._as_typed(index))  # an infinity, or perhaps a long code
+        return RawColumn("", numbers, None, partial(self._as_typed, index))
