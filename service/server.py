@@ -45,7 +45,7 @@ class Server(BaseApplication):
         self.app = app
         self.options = {
             "bind": f"fd://{listener.fileno()}",
-            "worker_class": "gthread",
+            "worker_class": "gaintree.api.web_worker.WebWorker",
             "workers": settings.web_processes,
             "threads": settings.threads,
             "worker_connections": 4 * settings.threads,
