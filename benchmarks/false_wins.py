@@ -12,11 +12,11 @@ from tests.support.tables import HALVES, mirrored_columns
 from .experiments import compare
 from .harness import print_table, serving
 
-TABLES = 500
+TABLES, ROWS = 500, 500
 
 
-def measure(service: Service, rows: int) -> Iterator[list[object]]:
-    bodies = (pl.DataFrame(mirrored_columns(rows, seed)).write_csv().encode() for seed in range(TABLES))
+def measure(service: Service) -> Iterator[list[object]]:
+    bodies = (pl.DataFrame(mirrored_columns(ROWS, seed)).write_csv().encode() for seed in range(TABLES))
     datasets = [service.upload(body) for body in bodies]
     for repeats in (1, 10):
         request = {"criteria": ["gain_ratio"], "grid": {"ignore": HALVES}, "validation": {"repeats": repeats}}
@@ -24,7 +24,7 @@ def measure(service: Service, rows: int) -> Iterator[list[object]]:
         a, b = ([fold_accuracies(service, pair[side]) for pair in pairs] for side in "ab")
         wins = np.mean([pair["verdict"].endswith("_better") for pair in pairs])
         uncorrected = np.mean(ttest_rel(a, b, axis=1).pvalue < 0.05)
-        yield [rows, f"10 × {repeats}", f"{wins:.1%}", f"{uncorrected:.1%}"]
+        yield [f"10 × {repeats}", f"{wins:.1%}", f"{uncorrected:.1%}"]
 
 
 def fold_accuracies(service: Service, run_id: str) -> list[float]:
@@ -33,8 +33,8 @@ def fold_accuracies(service: Service, run_id: str) -> list[float]:
 
 def main() -> None:
     with serving() as service:
-        header = ["Rows", "Folds × repeats", f"False wins in {TABLES} tables", "By an uncorrected t-test"]
-        print_table(header, (row for rows in (200, 1000) for row in measure(service, rows)))
+        header = ["Folds × repeats", f"False wins in {TABLES} tables", "By an uncorrected t-test"]
+        print_table(header, measure(service))
 
 
 if __name__ == "__main__":

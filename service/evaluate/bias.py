@@ -14,7 +14,7 @@ from .phrases import join_words
 NOISE_VALUES = (2, 10, 100)
 MAX_CELLS = 2_000_000
 """A larger table is sampled: this bounds rows times columns, and rows times classes."""
-MIN_ROWS = 2_000
+MIN_ROWS, MAX_ROWS = 2_000, 100_000
 
 
 def probe_bias(
@@ -28,7 +28,7 @@ def probe_bias(
     table = Table([*real, table.by_name[table.target]], table.target)
 
     random = np.random.default_rng(seed)
-    size = min(table.rows, max(MAX_CELLS // max(len(real), len(table.classes)), MIN_ROWS))
+    size = min(table.rows, MAX_ROWS, max(MAX_CELLS // max(len(real), len(table.classes)), MIN_ROWS))
     rows = np.sort(random.choice(table.rows, size, replace=False, shuffle=False))
     labels, rivals = table.labels[rows], learn.score_attributes(table, rows)
 

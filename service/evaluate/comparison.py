@@ -1,6 +1,7 @@
 """The comparison document: runs against each other on each dataset, and methods across datasets."""
 
 from collections.abc import Sequence
+from itertools import chain
 from math import comb
 from typing import Any
 
@@ -38,17 +39,18 @@ def compare(entries: Sequence[Entry], metric: str = "accuracy", rope: float = RO
     wording = Wording(metric, rope)
     all_pairs = sum(comb(len(group), 2) for group in groups) <= MAX_PAIRS
     parts = [_compare_on_dataset(group, named, wording, all_pairs) for group in groups]
-    datasets, runs, pairs = zip(*parts, strict=True)
-    ranks = _rank_methods(runs, metric)
+    datasets, runs_by_dataset, pairs_by_dataset = zip(*parts, strict=True)
+    runs, pairs = list(chain(*runs_by_dataset)), list(chain(*pairs_by_dataset))
+    ranks = _rank_methods(runs_by_dataset, metric)
     differing = sorted(differing_options(entries))
-    finding = datasets[0]["summary"] if len(groups) == 1 else wording.across_datasets(ranks, len(groups))
+    finding = datasets[0]["summary"] if len(groups) == 1 else wording.across_datasets(ranks, runs, pairs)
     return {
         "metric": metric,
         "rope": rope,
         "summary": " ".join([finding, *describe_caveats(differing, left_out)]),
         "differing_options": differing,
-        "runs": [run for part in runs for run in part],
-        "pairs": [pair for part in pairs for pair in part],
+        "runs": runs,
+        "pairs": pairs,
         "datasets": list(datasets),
         "ranks": ranks,
         "left_out": left_out,

@@ -1,6 +1,7 @@
 """A comparison in plain words. Where the scores do not decide, the smaller tree does."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +12,7 @@ from .statistics import DECIMALS, LEVEL
 
 Row = Mapping[str, Any]
 
+CLEARLY_SMALLER = 0.95
 ALIKE_ON_TWO_BRANCHES = {"information_gain", "v_per_value", "gain_per_value"}
 
 
@@ -23,12 +25,7 @@ class Wording:
         self, entries: Sequence[Entry], runs: Sequence[Row], pairs: Sequence[Row], best: Row
     ) -> tuple[Row, str]:
         """The run to recommend, and why."""
-        losers = {
-            pair[loser]
-            for pair in pairs
-            for winner, loser in ("ab", "ba")
-            if pair[winner] == best["id"] and pair["verdict"] == f"{winner}_better"
-        }
+        losers = {loser for winner, loser in _wins(pairs) if winner == best["id"]}
         leaders = [run for run in runs if run["id"] not in losers]
         beaten = [run for run in runs if run["id"] in losers]
         chosen = min(leaders, key=lambda run: (run["leaves"], run is not best))
@@ -52,7 +49,8 @@ class Wording:
             sentences.append(f"{chosen['label']} does not beat the majority-class baseline, {baseline}.")
         return chosen, " ".join(sentences)
 
-    def across_datasets(self, ranks: Row | None, datasets: int) -> str:
+    def across_datasets(self, ranks: Row | None, runs: Sequence[Row], pairs: Sequence[Row]) -> str:
+        datasets = len({run["dataset_id"] for run in runs})
         if ranks is None:
             return (
                 f"These {datasets} datasets are summed up one by one: "
@@ -72,7 +70,17 @@ class Wording:
             )
         else:
             finding = f"no method ranks clearly above another in {self._name} ({test})"
-        return f"{over}, {finding}; {_sizes(min(leaders, key=lambda m: m['leaves']), leaders, behind)}."
+        label = {run["id"]: run["label"] for run in runs}
+        wins = Counter((label[winner], label[loser]) for winner, loser in _wins(pairs))
+        # Trees that fail on a dataset are often tiny there. That is no merit.
+        level = [m for m in leaders if wins[first["label"], m["label"]] <= wins[m["label"], first["label"]]]
+        smallest = min(level, key=lambda method: method["leaves"])
+        if smallest["leaves"] < CLEARLY_SMALLER * first["leaves"]:
+            return f"{over}, {finding}; {_sizes(smallest, [smallest, first], [])}."
+        return (
+            f"{over}, {finding}. Prefer {first['label']}, at {_leaves(first)}: "
+            "no method that keeps up with it builds clearly smaller trees."
+        )
 
     def _finding(self, best: Row, leaders: Sequence[Row], beaten: Sequence[Row], verdicts: set[str]) -> str:
         if len(leaders) == 1:
@@ -110,6 +118,15 @@ def describe_caveats(differing: Sequence[str], left_out: Sequence[Row]) -> list[
         )
         caveats.append(f"Left out: {join_words(named)}.")
     return caveats
+
+
+def _wins(pairs: Iterable[Row]) -> Iterator[tuple[str, str]]:
+    """The winner and the loser of each pair that has them."""
+    for pair in pairs:
+        if pair["verdict"] == "a_better":
+            yield pair["a"], pair["b"]
+        elif pair["verdict"] == "b_better":
+            yield pair["b"], pair["a"]
 
 
 def _labels(rows: Iterable[Row]) -> str:

@@ -157,7 +157,7 @@ def test_folds_where_the_metric_is_undefined_are_passed_over():
 
 
 def test_methods_are_ranked_over_the_datasets_that_have_them_all():
-    methods = {"gini": (0.7, 40), "mdl": (0.9, 10), "chi_square": (0.8, 5)}
+    methods = {"gini": (0.7, 40), "mdl": (0.9, 10), "chi_square": (0.895, 5)}
     runs = [
         entry(name, mean + NOISE, leaves, dataset=f"d{number}")
         for number in range(9)
@@ -176,6 +176,15 @@ def test_methods_are_ranked_over_the_datasets_that_have_them_all():
     assert "8 of 9 datasets" in document["summary"]
     assert "mdl ranks first in accuracy, clearly above gini" in document["summary"]
     assert "prefer chi_square, whose trees are 50% smaller" in document["summary"]
+
+
+def test_small_trees_do_not_recommend_a_method_that_fails_on_a_dataset():
+    runs = [entry("gain_ratio", 0.9 + NOISE, 30, dataset) for dataset in "abc"]
+    runs += [entry("gini", 0.9 + NOISE, 30, dataset) for dataset in "ab"]
+    summary = compare([*runs, entry("gini", 0.5 + OTHER_NOISE, 1, "c")])["summary"]
+
+    assert "no method ranks clearly above another" in summary
+    assert "Prefer gain_ratio, at 30 leaves" in summary
 
 
 def test_a_large_grid_pairs_only_the_best_run_but_adjusts_for_every_pair():
