@@ -6,6 +6,7 @@ import orjson
 from flask import Flask, Response
 from flask.json.provider import JSONProvider
 
+from . import web
 from .api import (
     access,
     aliases,
@@ -67,6 +68,7 @@ def create_app(settings: Settings | None = None) -> Flask:
     access.install(app, settings)
     bodies.install(app)
     spec.publish(app, [resource.blueprint for resource in RESOURCES])
+    app.register_blueprint(web.blueprint)
     return app
 
 

@@ -60,7 +60,9 @@ def caption(condition: Condition) -> str:
 def node_lines(tested: Attribute | None, label: str, hits: float, weight: float) -> tuple[str, str]:
     """What a drawn node tests or answers, and how many rows stand behind it."""
     support = f"{hits / weight:.0%} of {amount(weight)}"
-    return (one_line(tested.name), f"{one_line(label)}: {support}") if tested else (one_line(label), support)
+    return (
+        (one_line(tested.name), f"{support} are {one_line(label)}") if tested else (one_line(label), support)
+    )
 
 
 def _list_item(category: str) -> str:

@@ -1,0 +1,65 @@
+"""What all pages share: the blueprint, its headers, its error page and the templates' vocabulary."""
+
+from typing import Any
+
+from flask import Blueprint, Response, request
+from jinja2 import Environment, PackageLoader
+
+from ..api import problems
+from ..evaluate import METRICS
+from ..export.pictures import class_bar, colour
+from ..store.models import ACTIVE
+from ..store.queries import NotFound
+from . import charts, wording
+
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+MAX_ROWS = 200
+"""Of a table that has no pages. The downloads have every row."""
+
+blueprint = Blueprint("pages", __name__, static_folder="static", static_url_path="/static")
+
+_templates = Environment(
+    loader=PackageLoader(__package__), autoescape=True, trim_blocks=True, lstrip_blocks=True
+)
+_templates.filters.update(wording.FILTERS)
+_templates.globals.update(
+    request=request,
+    ACTIVE=ACTIVE,
+    METRICS=METRICS,
+    MAX_ROWS=MAX_ROWS,
+    class_bar=class_bar,
+    colour=colour,
+    cliques=charts.cliques,
+    interval_scale=charts.interval_scale,
+    scatter=charts.scatter,
+    zip=zip,
+)
+
+
+def page(template: str, **values: Any) -> str:
+    return _templates.get_template(template).render(values)
+
+
+@blueprint.before_request
+def _check_address() -> None:
+    if "\0" in request.path:
+        raise NotFound("page", request.path)
+
+
+@blueprint.after_request
+def _restrict(response: Response) -> Response:
+    response.headers["Content-Security-Policy"] = POLICY
+    response.headers["Cache-Control"] = "private, no-cache"
+    return response
+
+
+@blueprint.errorhandler(Exception)
+def _explain(error: Exception) -> Response:
+    """The API's problem, with its status and headers, and as a page for a browser."""
+    response = problems.answer(error)
+    if "text/html" in request.accept_mimetypes.values():
+        response.data, response.mimetype = page("error.html", problem=response.json), "text/html"
+    return response
