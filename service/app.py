@@ -8,10 +8,8 @@ from flask.json.provider import JSONProvider
 
 from . import web
 from .api import (
-    access,
     aliases,
     bias,
-    bodies,
     comparisons,
     criteria,
     datasets,
@@ -19,14 +17,16 @@ from .api import (
     experiments,
     exports,
     gains,
+    gate,
     health,
-    observing,
     predictions,
     runs,
     spec,
     trees,
 )
+from .api.bodies import ReceivedRequest
 from .api.lanes import Lanes
+from .api.observing import observed
 from .jobs import Jobs
 from .settings import Settings
 from .store.database import Database
@@ -52,21 +52,18 @@ RESOURCES = [
 def create_app(settings: Settings | None = None) -> Flask:
     """Opens no connection and starts no thread, so a server may fork afterwards."""
     settings = settings or Settings.from_environment()
-    database = Database(settings.database_url)
-    app = Flask(__name__, static_folder=None)
-    app.json = _FastJson(app)
+    database, lanes = Database(settings.database_url), Lanes(settings.threads)
+    app = _App(__name__, static_folder=None)
     app.url_map.merge_slashes = False
     app.extensions.update(
         settings=settings,
         database=database,
         jobs=Jobs(database, settings),
         trees=TreeCache(database, settings.tree_cache_bytes),
-        lanes=Lanes(settings.threads),
+        lanes=lanes,
     )
-    # In this order: every answer has a request id, and no body is read for a client without access.
-    observing.install(app)
-    access.install(app, settings)
-    bodies.install(app)
+    app.wsgi_app = observed(app.wsgi_app)  # type: ignore[method-assign]
+    gate.install(app, settings, lanes)
     spec.publish(app, [resource.blueprint for resource in RESOURCES])
     app.register_blueprint(web.blueprint)
     return app
@@ -84,3 +81,12 @@ class _FastJson(JSONProvider):
     def response(self, *args: Any, **kwargs: Any) -> Response:
         body = orjson.dumps(self._prepare_response_obj(args, kwargs), option=self._OPTIONS)
         return Response(body, content_type="application/json")
+
+
+class _App(Flask):
+    request_class = ReceivedRequest
+    json_provider_class = _FastJson
+
+    def ensure_sync(self, func: Any) -> Any:
+        """No view is async, and finding that out for each call takes a tenth of a fetch."""
+        return func

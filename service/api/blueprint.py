@@ -1,31 +1,29 @@
-"""The blueprint that every resource is written on."""
+"""The blueprint that every resource is written on.
+
+flask-smorest writes the spec. Its wrappers are left out where they would only slow each request.
+"""
 
 from collections.abc import Callable
+from functools import partial, wraps
 from typing import Any
 
 import flask_smorest
-from flask import current_app, request
 from marshmallow import Schema
 
-from ..store.queries import NotFound
-from .parsing import StrictParser, unknown
+from .parsing import load, query_reader, read_json
 
 View = Callable[..., Any]
 Decorator = Callable[[View], View]
 
 
 def marked(**marks: Any) -> Decorator:
-    """Leaves notes on a view, for the checks that run before it."""
+    """Leaves notes on a view, for the gate."""
 
     def mark(view: View) -> View:
         vars(view).update(marks)
         return view
 
     return mark
-
-
-def has_mark(name: str) -> bool:
-    return hasattr(current_app.view_functions.get(request.endpoint or ""), name)
 
 
 only_reads = marked(only_reads=True)
@@ -35,50 +33,58 @@ needs_no_key = marked(needs_no_key=True)
 
 
 class Blueprint(flask_smorest.Blueprint):
-    ARGUMENTS_PARSER = StrictParser()
-
     def __init__(self, name: str, description: str, url_prefix: str = "/v1") -> None:
         super().__init__(name, __name__, url_prefix=url_prefix, description=description)
-        self.before_request(_check_address)
         self._prepare_doc_cbks.append(_document_headers)
 
     def route(self, rule: str, **options: Any) -> Decorator:
         register = super().route(rule, **options)
-        return lambda view: register(_noted(view, "manual_doc", operationId=view.__name__))
+
+        def add(view: View) -> View:
+            vars(view).setdefault("takes_query", False)
+            return register(self.doc(operationId=view.__name__)(view))
+
+        return add
 
     def query(self, schema: type[Schema]) -> Decorator:
         """Passes the view its query string, loaded, as a positional argument."""
-        parse = self.arguments(schema(), location="query")
-        return lambda view: marked(takes_query=True)(parse(view))
+        document = self.arguments(schema, location="query")
+        return _passing(query_reader(schema()), document, takes_query=True)
 
-    def body(self, schema: type[Schema], **documentation: Any) -> Decorator:
+    def body(self, schema: type[Schema]) -> Decorator:
         """Passes the view its JSON body, loaded, as a positional argument."""
-        parse = self.arguments(schema(), **documentation)
-        return lambda view: marked(takes_json=True)(parse(view))
+        read = partial(load, schema())
+        return _passing(lambda: read(read_json()), self.arguments(schema), takes_json=True)
 
     def answers(self, status: int, schema: Any = None, **documentation: Any) -> Decorator:
         """Documents an answer that the view makes itself. `response` also dumps it through the schema."""
-        return self.alt_response(status, schema=schema, success=True, **documentation)
+        return _notes_of(self.alt_response(status, schema=schema, success=True, **documentation))
 
     def headers(self, *headers: dict[str, Any]) -> Decorator:
         """Documents the request headers that the view honours."""
-        return lambda view: _noted(view, "headers", **{header["name"]: header for header in headers})
+        return lambda view: marked(_apidoc={**getattr(view, "_apidoc", {}), "headers": headers})(view)
+
+    @staticmethod
+    def doc(**documentation: Any) -> Decorator:
+        return _notes_of(flask_smorest.Blueprint.doc(**documentation))
 
 
-def _noted(view: View, topic: str, **notes: Any) -> View:
-    """Adds to what flask-smorest will write in the spec, without one more wrapper to call on each request."""
-    vars(view).setdefault("_apidoc", {}).setdefault(topic, {}).update(notes)
-    return view
+def _notes_of(document: Any) -> Decorator:
+    return lambda view: marked(_apidoc=document(view)._apidoc)(view)
+
+
+def _passing(read: Callable[[], Any], document: Any, **marks: bool) -> Decorator:
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def with_argument(*earlier: Any, **path: Any) -> Any:
+            return view(*earlier, read(), **path)
+
+        return marked(**marks)(_notes_of(document)(with_argument))
+
+    return decorate
 
 
 def _document_headers(operation: dict[str, Any], notes: dict[str, Any], **_: Any) -> dict[str, Any]:
-    for header in notes.get("headers", {}).values():
+    for header in notes.get("headers", ()):
         operation.setdefault("parameters", []).append({"in": "header", **header})
     return operation
-
-
-def _check_address() -> None:
-    if "\0" in request.path:  # no id holds one, and PostgreSQL could not be asked
-        raise NotFound("path", request.path)
-    if request.query_string and request.args and not has_mark("takes_query"):
-        raise unknown("parameter", next(iter(request.args)), ())

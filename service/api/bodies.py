@@ -4,46 +4,41 @@ import io
 import tempfile
 from typing import IO
 
-from flask import Flask, g, request
+from flask import Request
 
 from ..errors import TooLarge
-from .blueprint import has_mark
-from .context import lanes, settings
+from .lanes import Lanes
 from .problems import Rejection
 
 SMALL_BYTES = 64 << 10
-JSON_BYTES = 4 << 20
 STEP_BYTES = 1 << 20
 
 
-def install(app: Flask) -> None:
-    app.before_request(_receive)
-    app.teardown_request(_discard)
+class ReceivedRequest(Request):
+    def close(self) -> None:
+        super().close()
+        if isinstance(body := vars(self).get("stream"), io.BufferedRandom):
+            body.close()
 
 
-def _receive() -> None:
+def receive_body(request: Request, limit: int, lanes: Lanes) -> None:
     """Makes `request.stream` a seekable file."""
-    length, chunked = request.content_length, "HTTP_TRANSFER_ENCODING" in request.environ
-    if not (length or chunked) or request.routing_exception:
-        return
-    limit = min(JSON_BYTES, settings.max_body_bytes) if has_mark("takes_json") else settings.max_body_bytes
+    environ, source = request.environ, request.stream
+    length = None if "HTTP_TRANSFER_ENCODING" in environ else int(environ.get("CONTENT_LENGTH") or 0)
     _check_size(length or 0, limit)
     is_small = length is not None and length <= SMALL_BYTES
+    request.stream = body = io.BytesIO() if is_small else tempfile.TemporaryFile()  # noqa: SIM115
+    if length == 0:
+        return
     with (lanes.small_bodies if is_small else lanes.large_bodies).enter() as admitted:
         if not admitted:
             raise Rejection(429, "too_many_uploads", "Too many uploads are under way. Try again shortly.")
-        g.body = body = io.BytesIO() if is_small else tempfile.TemporaryFile()  # noqa: SIM115
-        _copy(request.stream, body, limit)
+        while body.tell() != length and (piece := _read(source)):
+            _check_size(body.tell() + len(piece), limit)
+            body.write(piece)
     if body.tell() < (length or 0):
         raise _broken_off()
     body.seek(0)
-    request.stream = body
-
-
-def _copy(source: IO[bytes], body: IO[bytes], limit: int) -> None:
-    while piece := _read(source):
-        _check_size(body.tell() + len(piece), limit)
-        body.write(piece)
 
 
 def _read(source: IO[bytes]) -> bytes:
@@ -60,8 +55,3 @@ def _check_size(size: int, limit: int) -> None:
 
 def _broken_off() -> Rejection:
     return Rejection(400, "incomplete_body", "The body broke off before its end. Send it again.")
-
-
-def _discard(_error: BaseException | None) -> None:
-    if body := g.get("body"):
-        body.close()

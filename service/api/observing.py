@@ -6,9 +6,12 @@ import time
 from functools import cache
 from random import getrandbits
 from typing import Any
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from flask import Flask, Response, g, request
 from prometheus_client import CollectorRegistry, Counter, Histogram
+
+REQUEST_ID, ROUTE = "gaintree.request_id", "gaintree.route"
+"""Keys of the WSGI environment."""
 
 log = logging.getLogger(__name__)
 
@@ -24,32 +27,33 @@ _SECONDS = Histogram(
     registry=REGISTRY,
 )
 
-_REQUEST_ID = re.compile(r"[\w.:-]{1,64}", re.ASCII)
+_SAFE_ID = re.compile(r"[\w.:-]{1,64}", re.ASCII)
 
 
-def install(app: Flask) -> None:
-    app.before_request(_begin)
-    app.after_request(_finish)
+def observed(app: WSGIApplication) -> WSGIApplication:
+    def serve(environ: WSGIEnvironment, start_response: StartResponse) -> Any:
+        given, started = environ.get("HTTP_X_REQUEST_ID"), time.perf_counter()
+        environ[REQUEST_ID] = given if given and _SAFE_ID.fullmatch(given) else f"{getrandbits(64):016x}"
+
+        def start(status: str, headers: list[tuple[str, str]], *more: Any) -> Any:
+            _record(environ, int(status[:3]), time.perf_counter() - started)
+            headers += [("X-Request-Id", environ[REQUEST_ID]), ("X-Content-Type-Options", "nosniff")]
+            return start_response(status, headers, *more)
+
+        return app(environ, start)
+
+    return serve
 
 
-def _begin() -> None:
-    given = request.environ.get("HTTP_X_REQUEST_ID", "")
-    g.request_id = given if _REQUEST_ID.fullmatch(given) else f"{getrandbits(64):016x}"
-    g.started = time.perf_counter()
-
-
-def _finish(response: Response) -> Response:
-    seconds, status, rule = time.perf_counter() - g.started, response.status_code, request.url_rule
+def _record(environ: WSGIEnvironment, status: int, seconds: float) -> None:
     # Only the route's pattern is kept: a path or a query may hold users' data, and has no end of values.
-    method, route = (request.method, rule.rule) if rule else ("other", "unknown")
+    rule = environ.get(ROUTE)
+    method, route = (environ["REQUEST_METHOD"], rule.rule) if rule else ("other", "unknown")
     count, observe = _recorders(method, route, status)
     count()
     observe(seconds)
-    facts = {"request_id": g.request_id, "method": method, "route": route, "status": status}
+    facts = {"request_id": environ[REQUEST_ID], "method": method, "route": route, "status": status}
     log.info("request", extra={**facts, "seconds": round(seconds, 6)})
-    response.headers["X-Request-Id"] = g.request_id
-    response.headers["X-Content-Type-Options"] = "nosniff"
-    return response
 
 
 @cache

@@ -1,22 +1,17 @@
 """Query strings and JSON bodies, read strictly so that a misspelt option never passes unnoticed."""
 
 from codecs import BOM_UTF8
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from difflib import get_close_matches
+from functools import cache
 from typing import Any
 
 import orjson
 from flask import request
 from marshmallow import Schema, ValidationError, fields
-from webargs.flaskparser import FlaskParser
 
 from ..errors import Refusal
 from .problems import Rejection
-
-
-class StrictParser(FlaskParser):
-    def parse(self, argmap: Any, req: Any = None, *, location: str | None = None, **_: Any) -> Any:
-        return read_query(argmap) if location == "query" else load(argmap, read_json())
 
 
 def read_json() -> Any:
@@ -30,7 +25,13 @@ def read_json() -> Any:
         raise Rejection(400, "invalid_json", message, line=error.lineno) from None
 
 
-def read_query(schema: Schema) -> Any:
+def query_reader(schema: Schema) -> Callable[[], Any]:
+    """Most requests have no query, so its defaults are worked out once."""
+    defaults = cache(lambda: load(schema, {}))
+    return lambda: _read_query(schema) if request.query_string else dict(defaults())
+
+
+def _read_query(schema: Schema) -> Any:
     given: dict[str, Any] = {}
     known = {field.data_key or name: field for name, field in schema.load_fields.items()}
     for name, values in request.args.lists():

@@ -1,6 +1,7 @@
 """Predictions, as JSON or CSV."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,8 @@ import orjson
 import polars as pl
 from flask import Response, request
 from marshmallow import Schema, fields
+from werkzeug.datastructures import MIMEAccept
+from werkzeug.http import parse_accept_header
 
 from ..errors import Refusal
 from ..table import read_rows, write_csv
@@ -73,7 +76,7 @@ _ROWS = {
 def predict_rows(query: dict[str, Any], tree_id: str) -> Response:
     """Predict the class of each row"""
     tree_id, explained = trees.find(tree_id), query["explain"]
-    tree, as_csv = trees.parsed(tree_id), request.accept_mimetypes.best_match([JSON, CSV]) == CSV
+    tree, as_csv = trees.parsed(tree_id), _prefers_csv(request.environ.get("HTTP_ACCEPT"))
     if as_csv and explained:
         raise Refusal("invalid_value", "Explanations do not fit in CSV. Ask for JSON.", option="explain")
     with uploaded(query) as (body, options):
@@ -82,6 +85,11 @@ def predict_rows(query: dict[str, Any], tree_id: str) -> Response:
     blocks = _blocks(cells, kept, step)
     parts = _as_csv(tree, blocks) if as_csv else _as_json(tree_id, tree, blocks, explained)
     return Response(parts if cells.shape[1] > step else b"".join(parts), mimetype=CSV if as_csv else JSON)
+
+
+@lru_cache(maxsize=64)
+def _prefers_csv(accept: str | None) -> bool:
+    return parse_accept_header(accept, MIMEAccept).best_match([JSON, CSV]) == CSV
 
 
 def _blocks(cells: np.ndarray, kept: Kept, step: int) -> Iterator[tuple[np.ndarray, Kept]]:

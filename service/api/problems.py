@@ -5,7 +5,7 @@ import logging
 from http import HTTPStatus
 from typing import Any
 
-from flask import Response, g, jsonify, request
+from flask import Response, jsonify, request
 from marshmallow import Schema, fields
 from sqlalchemy.exc import IntegrityError
 from werkzeug.exceptions import HTTPException
@@ -14,6 +14,7 @@ from ..errors import Refusal, TooLarge
 from ..jobs import QueueFull
 from ..store.database import UNAVAILABLE
 from ..store.queries import Conflict, NotFound
+from .observing import REQUEST_ID
 
 MEDIA_TYPE = "application/problem+json"
 RETRY_SECONDS = 2
@@ -60,7 +61,7 @@ def answer(error: Exception) -> Response:
 
 
 def describe(error: Exception) -> dict[str, Any]:
-    return {**as_document(_as_rejection(error)), "request_id": g.request_id}
+    return {**as_document(_as_rejection(error)), "request_id": request.environ[REQUEST_ID]}
 
 
 def as_document(rejection: Rejection) -> dict[str, Any]:
@@ -85,7 +86,7 @@ def _as_rejection(error: Exception) -> Rejection:
     if isinstance(error, IntegrityError):
         message = "Something that this request names was changed or deleted at the same moment. Try again."
         return Rejection(409, "concurrent_change", message)
-    request_id = {"request_id": g.request_id}
+    request_id = {"request_id": request.environ[REQUEST_ID]}
     # The text of any other error may quote a password or a user's data, so the answer never does.
     if isinstance(error, UNAVAILABLE):
         log.warning("The database is unavailable", exc_info=error, extra=request_id)

@@ -1,9 +1,11 @@
 """Tree documents, and the gain tables of their nodes."""
 
+from functools import lru_cache
 from typing import Any
 
 from flask import Response, request
 from marshmallow import Schema, fields, validate
+from werkzeug.http import parse_accept_header
 
 from ..store.models import Run, StoredTree
 from ..store.queries import get, newest
@@ -65,13 +67,18 @@ def get_tree(query: dict[str, Any], tree_id: str) -> Response:
     headers = [("ETag", f'W/"{etag}"'), ("Cache-Control", "private, no-cache"), ("Vary", "Accept-Encoding")]
     if "HTTP_IF_NONE_MATCH" in request.environ and request.if_none_match.contains_weak(etag):
         return Response(status=304, headers=headers)
-    if takes_gzip := request.accept_encodings["gzip"]:
+    if takes_gzip := _takes_gzip(request.environ.get("HTTP_ACCEPT_ENCODING")):
         headers.append(("Content-Encoding", "gzip"))
     if max_depth is None:
         body = trees.gzipped(tree_id) if takes_gzip else trees.document(tree_id)
     else:
         body = compress(_trim(tree_id, max_depth)) if takes_gzip else _trim(tree_id, max_depth)
     return Response(body, headers=headers, content_type="application/json")
+
+
+@lru_cache(maxsize=64)
+def _takes_gzip(accept_encoding: str | None) -> bool:
+    return parse_accept_header(accept_encoding)["gzip"] > 0
 
 
 def _trim(tree_id: str, max_depth: int) -> bytes:

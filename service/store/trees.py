@@ -7,19 +7,17 @@ from typing import Any, NamedTuple
 
 from cachetools import LRUCache, cached
 from isal import igzip
-from sqlalchemy import bindparam, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ..tree import Tree, read_document
 from .database import Database
+from .lookup import TreeLookup
 from .models import Alias, StoredTree
 from .queries import NotFound, Page, get, paged
 
 SWEEP_SECONDS = 10
 MIN_ENTRY_BYTES = 16 << 10
-
-_BY_ID = select(StoredTree.id).where(StoredTree.id == bindparam("key"))
-_BY_ALIAS = select(Alias.tree_id).where(Alias.name == bindparam("key"))
 
 
 class _Entry(NamedTuple):
@@ -35,6 +33,7 @@ class TreeCache:
 
     def __init__(self, database: Database, max_bytes: int) -> None:
         self._database = database
+        self._lookup = TreeLookup(database)
         self._entries: LRUCache[Any, _Entry] = LRUCache(max_bytes, lambda entry: entry.size + MIN_ENTRY_BYTES)
         self._lock = Condition()  # threads that miss together wait for the first
         self._entry = cached(self._entries, condition=self._lock)(self._make)
@@ -46,11 +45,9 @@ class TreeCache:
 
     def find(self, reference: str) -> str:
         """The id of the tree that an id or `@alias` names now."""
-        is_alias, key = reference.startswith("@"), reference.removeprefix("@")
-        with self._database.reader.connect() as connection:
-            tree_id = connection.scalar(_BY_ALIAS if is_alias else _BY_ID, {"key": key})
-        if tree_id is None:
-            raise NotFound("alias" if is_alias else "tree", key)
+        kind, key = ("alias", reference[1:]) if reference.startswith("@") else ("tree", reference)
+        if (tree_id := self._lookup.tree_id(kind, key)) is None:
+            raise NotFound(kind, key)
         return tree_id
 
     def document(self, tree_id: str) -> bytes:
