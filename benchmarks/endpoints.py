@@ -1,0 +1,86 @@
+"""Milliseconds for every endpoint, on a small and a large table. Usage: python -m benchmarks.endpoints [ROWS]"""
+
+import statistics
+import sys
+import time
+from typing import Any
+
+import httpx
+
+from gaintree.export import FORMATS
+from tests.support.service import Service
+from tests.support.tables import TENNIS, noisy_csv
+
+from .harness import DATABASES, print_table, serving
+
+WAIT = {"Prefer": "wait=3600"}
+CSV = {"Accept": "text/csv"}
+
+
+def tour(service: Service, table: bytes, taken: dict[str, list[float]]) -> None:
+    """Calls each endpoint once, on a dataset and trees that no cache has seen."""
+
+    def call(label: str, path: str, method: str = "GET", **request: Any) -> httpx.Response:
+        started = time.perf_counter()
+        answer = service.client.request(method, f"/v1{path}", **request)
+        taken.setdefault(label, []).append(1000 * (time.perf_counter() - started))
+        assert answer.is_success, answer.text
+        return answer
+
+    dataset_id = call("Upload", "/datasets", "POST", content=table).json()["id"]
+    dataset = f"/datasets/{dataset_id}"
+    call("Dataset", dataset)
+    call("Rename", dataset, "PATCH", json={"name": "timed"})
+    row = call("Rows, a page", f"{dataset}/rows").json()["items"][0]
+    for format in ("csv", "parquet"):
+        call(f"Rows, {format}", f"{dataset}/rows?format={format}")
+    call("Gain table", f"{dataset}/gains")
+    call("Bias probe", f"{dataset}/bias")
+
+    body = {"dataset_id": dataset_id}
+    run = call("Run, alone", "/runs", "POST", json={**body, "validation": None}, headers=WAIT).json()
+    other = call("Run, 10 folds", "/runs", "POST", json={**body, "criterion": "gini"}, headers=WAIT).json()
+    call("Run, fetched", f"/runs/{other['id']}")
+    body = {"dataset_ids": [dataset_id], "validation": {"folds": 3}}
+    experiment = call("Experiment, 3 criteria × 3 folds", "/experiments", "POST", json=body, headers=WAIT).json()
+    call("Comparison", f"/experiments/{experiment['id']}/comparison")
+
+    tree = f"/trees/{run['tree_id']}"
+    call("Tree, first fetch", tree)
+    call("Tree, again", tree)
+    call("Tree, max_depth=3", f"{tree}?max_depth=3")
+    call("Alias", "/aliases/timed", "PUT", json={"tree_id": run["tree_id"]})
+    call("Node's gain table", f"{tree}/nodes/1/gains")
+    call("Diff", f"{tree}/diff/{other['tree_id']}")
+    call("Prediction, one row", f"{tree}/predictions", "POST", json={"rows": [row]})
+    call("Prediction, explained", f"{tree}/predictions?explain=true", "POST", json={"rows": [row]})
+    call("Predictions, all rows as CSV", f"{tree}/predictions", "POST", content=table, headers=CSV)
+    call("Predictions, all rows as JSON", f"{tree}/predictions", "POST", content=table)
+    for format in FORMATS:
+        trim = "&max_depth=6" if format in ("svg", "dot", "nested") else ""
+        call(f"Export, {format}{trim.replace('&', ', ')}", f"{tree}/export?format={format}{trim}")
+
+    for kind in ("criteria", "datasets", "runs", "trees", "experiments", "aliases"):
+        call(f"List of {kind}", f"/{kind}")
+    call("Delete a run", f"/runs/{other['id']}", "DELETE")
+    call("Delete an experiment", f"/experiments/{experiment['id']}", "DELETE")
+    call("Erase rows", f"{dataset}/rows", "DELETE")
+    call("Delete a dataset", f"{dataset}?cascade=true", "DELETE")
+
+
+def medians(service: Service, table: bytes, times: int) -> dict[str, float]:
+    taken: dict[str, list[float]] = {}
+    for _ in range(times):
+        tour(service, table, taken)
+    return {label: statistics.median(each) for label, each in taken.items()}
+
+
+if __name__ == "__main__":
+    rows = int(sys.argv[1]) if sys.argv[1:] else 1_000_000
+    large, columns = noisy_csv(rows, columns=20, seed=3), {}
+    for database in DATABASES:
+        with serving(database) as service:
+            columns[f"{database}, 14 rows"] = medians(service, TENNIS, times=9)
+            columns[f"{database}, {rows:,} × 20"] = medians(service, large, times=1)
+    labels = next(iter(columns.values()))
+    print_table(["ms", *columns], ([label, *(each[label] for each in columns.values())] for label in labels))
