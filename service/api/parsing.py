@@ -28,10 +28,10 @@ def read_json() -> Any:
 def query_reader(schema: Schema) -> Callable[[], Any]:
     """Most requests have no query, so its defaults are worked out once."""
     defaults = cache(lambda: load(schema, {}))
-    return lambda: _read_query(schema) if request.query_string else dict(defaults())
+    return lambda: read_query(schema) if request.query_string else dict(defaults())
 
 
-def _read_query(schema: Schema) -> Any:
+def read_query(schema: Schema) -> Any:
     given: dict[str, Any] = {}
     known = {field.data_key or name: field for name, field in schema.load_fields.items()}
     for name, values in request.args.lists():
