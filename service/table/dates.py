@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 from math import nan
 
 import numpy as np
+import polars as pl
 
 from ..errors import Refusal
 
@@ -39,6 +40,7 @@ _SPELLINGS = [
     )
 ]
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:|$)")
+_MANY = 1000
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
 EARLIEST, LATEST = -62135596800000, 253402300799999
@@ -71,9 +73,23 @@ def read_dates(words: Sequence[str], pattern: str | None) -> tuple[np.ndarray, n
 
     NaN is no date.
     """
-    readings = [_read(word, pattern) for word in words]
-    both = np.array([reading[:2] for reading in readings]).reshape(-1, 2)
-    return both[:, 0], both[:, 1], next((gap for _, _, gap in readings if gap), "/")
+    both = np.tile(np.full(len(words), nan) if pattern else _read_many_iso(words), (2, 1))
+    others = np.flatnonzero(np.isnan(both[0]))
+    readings = [_read(words[index], pattern) for index in others.tolist()]
+    both[:, others] = np.array([reading[:2] for reading in readings]).T
+    return both[0], both[1], next((gap for _, _, gap in readings if gap), "/")
+
+
+def _read_many_iso(words: Sequence[str]) -> np.ndarray:
+    """A short cut for a long column of timestamps, in which every cell differs."""
+    if len(words) < _MANY:
+        return np.full(len(words), nan)
+    cell = pl.first().str.strip_suffix("Z").str.replace(" ", "T", literal=True)
+    moment = cell.str.to_datetime("%Y-%m-%dT%H:%M:%S%.f", time_unit="ms", strict=False, cache=False).dt.epoch(
+        "ms"
+    )
+    plain = pl.when(cell.str.contains("^[1-9][0-9]{3}-")).then(moment.cast(pl.Float64))
+    return pl.DataFrame({"cell": words}).select(plain).to_series().to_numpy()
 
 
 def is_date(word: str, pattern: str | None = None) -> bool:

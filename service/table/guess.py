@@ -1,8 +1,10 @@
 """Deciding each column's type."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 import polars as pl
@@ -36,31 +38,33 @@ def guess(
         return Guess(raw)
     if type:
         return Guess(raw, read_scalars(raw, type, missing, date_format), is_forced=True)
-    words = [] if raw.text is None else _probe(raw.text, missing)
+    words = {} if raw.text is None else _probe(raw.text, missing)
     if raw.numbers is None or raw.text is not None:
-        if _most([is_date(word, date_format) for word in words]):
+        if _most(words, lambda word: is_date(word, date_format)):
             return Guess(raw, read_scalars(raw, "date", missing, date_format))
-        if raw.numbers is None and _most([not holds_number(word) for word in words]):
+        if raw.numbers is None and _most(words, lambda word: not holds_number(word)):
             return Guess(raw)
     scalars = read_scalars(raw, "numeric", missing, date_format)
     return Guess(raw, None if raw.text is not None and are_codes(raw.text, scalars.cells) else scalars)
 
 
-def _probe(text: pl.Series, missing: Collection[str]) -> list[str]:
-    """Some cells that hold a value, from all along the column."""
-    known = text.drop_nulls() if text.null_count() else text
+def _probe(text: pl.Series, missing: Collection[str]) -> dict[str, int]:
+    """The words in some cells from all along the column, and how often each is there."""
+    known = text.drop_nulls() if text.has_nulls() else text
 
-    def pick(cells: pl.Series) -> list[str]:
+    def pick(cells: pl.Series) -> dict[str, int]:
         some = cells.sample(_PROBED_CELLS, seed=0) if len(cells) > _PROBED_CELLS else cells
-        words = map(clean, some.to_list())
-        return [word for word in words if word not in missing and not is_not_available(word)]
+        counts = ((clean(cell), count) for cell, count in Counter(some.to_list()).items())
+        return {word: count for word, count in counts if word not in missing and not is_not_available(word)}
 
     return pick(known) or pick(known.unique(maintain_order=True))
 
 
-def _most(votes: Sequence[bool]) -> bool:
+def _most(words: dict[str, int], fits: Callable[[str], bool]) -> bool:
     """Over two thirds, so that a sample never hides a column in which half of the cells are numbers."""
-    return sum(votes) * 3 > len(votes) * 2
+    misfits = accumulate(count for word, count in words.items() if not fits(word))
+    third = sum(words.values()) / 3
+    return bool(words) and all(count < third for count in misfits)
 
 
 def refuse_second_header(guesses: Sequence[Guess], target: RawColumn, sheet: Sheet) -> None:

@@ -14,7 +14,9 @@ _AMOUNT = r"([0-9][0-9 '’]*[.,][0-9.,]+)"
 _ACCOUNTING = rf"^\({_AMOUNT}\)$|^{_AMOUNT}-$"  # only with a mark, since (1) and 2- are labels
 _NUMBER_LIKE = re.compile(r"[-+−]?[.,]?\d[\d.,'’\s]*(?:[eE][-+]?\d+)?")
 _DECORATED = re.compile(rf"[-+−(<>~]?\s?(?:[$€£¥₽₹]\s?)?{_NUMBER_LIKE.pattern}[^\d]{{0,8}}")
-_HEAD = 200
+_ONE_WAY = re.compile(r"-?[0-9]+([.,])(?:[0-9]{1,2}|[0-9]{4,})")
+"""A number whose mark cannot group thousands. One in the first cells saves trying both marks."""
+_HEAD = 30
 
 
 def looks_like_number(word: str) -> bool:
@@ -38,8 +40,9 @@ class Numbers:
 
 
 def read_numbers(text: pl.Series) -> Numbers:
-    if len(text) > _HEAD and (mark := read_numbers(text.head(_HEAD)).mark):
-        return Numbers(_parse(text, mark), mark)
+    marks = {found[1] for cell in text.head(_HEAD).to_list() if (found := _ONE_WAY.fullmatch(cell or ""))}
+    if len(marks) == 1:
+        return Numbers(_parse(text, mark := marks.pop()), mark)
     with_point = _parse(text, ".")
     if not text.str.contains("[.,]").any():
         return Numbers(with_point)
@@ -58,8 +61,9 @@ def _parse(text: pl.Series, mark: str) -> np.ndarray:
     plain = text.cast(pl.Float64, strict=False)
     cells = plain.to_numpy(writable=True)
     if plain.null_count() > text.null_count():
-        others = (plain.is_null() & text.is_not_null()).arg_true()
-        cells[others.to_numpy()] = _parse_typeset(text.gather(others)).to_numpy()
+        others = np.flatnonzero(np.isnan(cells))
+        if (rest := text.gather(others)).str.contains("[0-9０-９]").any():
+            cells[others] = _parse_typeset(rest).to_numpy()
     cells[np.isinf(cells)] = np.nan
     return cells
 
@@ -86,7 +90,7 @@ def are_codes(text: pl.Series, cells: np.ndarray) -> bool:
     """Whether reading the text as the numbers `cells` would lose a leading zero or a digit of an integer."""
     if text.str.contains(r"^\s*0[0-9]+(?:[.,][0-9]*)?\s*$").any():
         return True
-    large = text.gather(np.flatnonzero(np.abs(cells) >= 2**53)).str.strip_chars()
+    large = map(str.strip, text.gather(np.flatnonzero(np.abs(cells) >= 2**53)))
     return any(word.lstrip("+-").isdecimal() and _is_rounded(word) for word in large)
 
 

@@ -9,8 +9,8 @@ import polars as pl
 from .steps import find_steps
 from .table import Column, ColumnType, Table
 
-_FEW_ROWS = 2000
-"""Below this, the plain way is quicker than one that has to be set up."""
+_FEW_ROWS, _FEW_WORDS = 2000, 5000
+"""Below these, the plain way is quicker than one that has to be set up."""
 
 
 def narrow(codes: np.ndarray, distinct: int) -> np.ndarray:
@@ -58,13 +58,20 @@ def _sort(steps: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def index_text(cells: pl.Series) -> tuple[list[str], np.ndarray]:
     """The different strings in code-point order, and each cell's index. Null is one past the last."""
-    if len(cells) < _FEW_ROWS or cells.null_count() == len(cells):
+    if len(cells) < _FEW_WORDS or cells.null_count() == len(cells):
         words = cells.to_list()
         values = sorted(set(words) - {None})
         ranks = {word: rank for rank, word in enumerate([*values, None])}
         return values, np.array([ranks[word] for word in words], np.min_scalar_type(len(values)))
-    distinct = cells.unique().drop_nulls().sort()
-    codes = cells.cast(pl.Enum(distinct)).to_physical().cast(pl.UInt32).fill_null(len(distinct))
+    # The first rows usually hold every category, which saves a pass.
+    for some in (cells.head(_FEW_WORDS), cells):
+        distinct = some.unique().drop_nulls().sort()
+        indexed = cells.cast(pl.Enum(distinct), strict=False)
+        if indexed.null_count() == cells.null_count():
+            break
+    codes = indexed.to_physical()
+    if codes.has_nulls():
+        codes = codes.cast(pl.UInt32).fill_null(len(distinct))
     return distinct.to_list(), codes.to_numpy().astype(np.min_scalar_type(len(distinct)))
 
 

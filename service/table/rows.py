@@ -73,7 +73,7 @@ def _read_plain_json(
 ) -> tuple[np.ndarray, dict[str, pl.Series]] | None:
     """A short cut for rows that need no rule: each cell is null, a number or a known category."""
     options = source.options
-    if options.format != "json" or options.missing or len(source.data) > _SMALL_JSON_BYTES:
+    if options.format not in (None, "json") or options.missing or len(source.data) > _SMALL_JSON_BYTES:
         return None
     if options.encoding not in (None, "utf-8"):
         return None

@@ -108,18 +108,21 @@ def try_case(seed):
 
 
 def main(seconds, first_seed=0):
+    samples()
     deadline, failures = time.monotonic() + seconds, 0
     for seed in itertools.count(first_seed):
         if time.monotonic() > deadline:
             break
         print(seed, end="\r", file=sys.stderr)
-        faulthandler.dump_traceback_later(20, exit=True)
+        faulthandler.dump_traceback_later(60, exit=True)
         try:
             try_case(seed)
         except (Exception, PanicException):
             failures += 1
             print(f"Seed {seed}: {traceback.format_exc(-3)}", flush=True)
-    print(f"{seed - first_seed:,} files, {failures} failures")
+    print(
+        f"{seed - first_seed:,} files in {time.process_time():.0f} s of processor time, {failures} failures"
+    )
     return failures
 
 

@@ -47,6 +47,9 @@ def test_an_unknown_category_is_unseen():
 def test_a_row_of_nulls_is_still_a_row():
     assert as_json(WEATHER, {"sky": None, "wind": None}, {}) == [[None, None]] * 2
     assert new_rows(WEATHER, "id,sky,wind\n7,,\n") == [[None, None]]
+    assert new_rows(WEATHER, '"sky","wind"\nNA,NA\n\n"sun",1\n\n') == [[None, None], ["sun", 1]]
+    for missing in ("?", "NA", "NaN", '""'):
+        assert new_rows(read("x,y\n1,a\n").table, f"x\n1\n{missing}\n\n2\n") == [[1], [None], [2]]
 
 
 @pytest.mark.parametrize("file", ['[{"sky": "sun", "wnid": 1}]', "sky,wnid\nsun,1\n"])

@@ -103,6 +103,14 @@ def test_what_lacks_a_year_a_month_or_a_day_is_no_date(typed):
     assert cells([typed]) == [typed]
 
 
+def test_a_long_column_of_timestamps_reads_like_a_short_one():
+    typed = [f"{year}-03-25 14:30:05.25" for year in range(1000, 2500)] + [
+        "1969-12-31T23:59:59.9995Z",
+        "25 Mar 2024",
+    ]
+    assert cells(typed)[-3:] == cells(typed[-3:])
+
+
 def test_a_bare_number_is_a_date_only_by_date_format():
     assert cells(["20240325"], ",") == [20240325]
     assert cells(["20240325"], ",", date_format="YYYYMMDD") == ["2024-03-25"]

@@ -97,5 +97,10 @@ def _check_cell_sizes(sheet: Sheet, limit: int) -> None:
             raise Refusal(
                 "cell_too_large", f"The name of column {number} {problem}", line=sheet.header_line or 1
             )
-        if column.text is not None and (large := column.text.str.len_bytes() > limit).any():
+        text = column.text
+        if (
+            text is not None
+            and text.estimated_size() > limit
+            and (large := text.str.len_bytes() > limit).any()
+        ):
             raise sheet.refusal("cell_too_large", large.arg_true()[0], column.name, f"the cell {problem}")

@@ -1,6 +1,6 @@
 """The records of delimited text, parsed by Polars in the quickest way that is safe for them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import islice
 
@@ -9,6 +9,7 @@ import polars as pl
 
 from ..sheet import RawColumn, Source
 from ..threads import in_parallel
+from .grid import find_blank_rows
 from .records import read_records, rewrite
 from .survey import survey
 
@@ -23,20 +24,23 @@ class Body:
     separator: str
     skip: int
     width: int
-    nulls: list[str]
+    na_is_null: bool
     rewritten: bytes | None = None
 
-    def read(self, plain: set[int]) -> tuple[list[RawColumn], int]:
-        """The columns and their length. Those in `plain` are parsed straight to numbers, if they all are."""
+    def read(self, plain: dict[int, str]) -> tuple[list[RawColumn], int]:
+        """The columns and their length.
+
+        `plain` gives the columns to try as numbers, each with its marker of a missing value.
+        """
         lines, has_leading_zeros, has_strict_quotes = survey(self.source.data, self.separator)
         self.source.limits.check_shape(lines - self.skip, min(self.width, self.source.limits.columns))
         frame = None
         if has_strict_quotes:
             frame = self._try(plain) if plain and not has_leading_zeros else None
-            frame = self._try(set()) if frame is None else frame
+            frame = self._try({}) if frame is None else frame
         if frame is None:
             self.rewritten = rewrite(self.source, self.separator, self.skip, self.width)
-            frame = self._parse(set())
+            frame = self._parse({})
         return in_parallel(self._column, frame.get_columns(), frame.height), frame.height
 
     def line_of(self, row: int) -> int:
@@ -44,6 +48,16 @@ class Body:
             return self.skip + row + 1
         records = read_records(self.source.data, self.separator, self.skip, self.width)
         return next(islice(records, row, None))[0]
+
+    def confirm_blank(self, rows: np.ndarray) -> np.ndarray:
+        """Of rows that have no value, those with nothing written. A row of NA must get its prediction."""
+        tail = self.source.data[-1000:]
+        if self.source.wanted is None or len(rows) <= max(tail[len(tail.rstrip()) :].count(b"\n") - 1, 0):
+            return rows
+        written = replace(self, na_is_null=False)._parse({})[rows]
+        if self.width == 1:  # pandas writes "" where a blank line would be lost
+            written = written.select(pl.all().replace("", "?"))
+        return rows[find_blank_rows([RawColumn.of_text("", cells) for cells in written])]
 
     def find_short_line(self, rows: int, names: int) -> int | None:
         """The first line with fewer cells than `names`, which Polars fills up without a word."""
@@ -53,27 +67,28 @@ class Body:
         records = read_records(data, self.separator, self.skip, self.width)
         return next((line for line, cells in records if len(cells) < names and "".join(cells).strip()), None)
 
-    def _try(self, plain: set[int]) -> pl.DataFrame | None:
+    def _try(self, plain: dict[int, str]) -> pl.DataFrame | None:
         try:
             return self._parse(plain)
         except pl.exceptions.PolarsError:
             return None
 
-    def _parse(self, plain: set[int]) -> pl.DataFrame:
+    def _parse(self, plain: dict[int, str]) -> pl.DataFrame:
+        markers = {str(index): marker for index, marker in plain.items() if marker}
         return pl.read_csv(
             self.source.data if self.rewritten is None else self.rewritten,
             skip_lines=self.skip if self.rewritten is None else 0,
             has_header=False,
             separator=self.separator,
             schema={str(index): pl.Float64 if index in plain else pl.String for index in range(self.width)},
-            null_values=self.nulls or None,
+            null_values="NA" if self.na_is_null else markers or None,
             missing_columns="insert",
             raise_if_empty=False,
         )
 
     @cached_property
     def _text(self) -> pl.DataFrame:
-        return self._parse(set())
+        return self._parse({})
 
     def _as_typed(self, index: int) -> pl.Series:
         return self._text.to_series(index)

@@ -9,7 +9,7 @@ from ...errors import Refusal
 from ..options import Limits
 from ..sheet import Sheet, Source, notice
 from .body import Body
-from .grid import Row, count_cells, find_start, name_columns
+from .grid import Row, count_cells, find_blank_rows, find_start, name_columns
 from .records import find_separator, read_head
 from .text import decode
 
@@ -18,7 +18,9 @@ _SAMPLE_CELLS = 5_000
 _NO_SEPARATOR = "\x1f"
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "space": " "}
 _SEPARATOR_LINE = re.compile(r'"?sep=([\t -~])"?[,;\t]*\r?\n', re.IGNORECASE)
-_PLAIN_NUMBERS = re.compile(r"(?:(?:-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?)?\n)*+", re.ASCII)
+_PLAIN_NUMBERS = re.compile(
+    r"(?:(?:-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?|(NA|N/A|#N/A|NULL|null|\?))?\n)*", re.ASCII
+)
 _QUOTED = re.compile(r'"[^"]*"')
 _BARE_IN_R = re.compile(r"\b(?:NA|NaN|Inf|TRUE|FALSE)\b|(?<=\d)e(?=[+-]\d)")
 
@@ -38,15 +40,14 @@ def read_delimited(source: Source) -> Sheet:
     first = start + (options.header is not False)
     header, rows = head[start] if first > start else None, head[first:]
     width = _find_width(head[start:], source.limits)
-    nulls = []
-    if _quotes_all_text(_after_lines(text, lines[start])):
+    if is_from_r := _quotes_all_text(_after_lines(text, lines[start])):
         # Polars would take a quoted "NA" as missing too. The space that protects it is trimmed later.
-        data, nulls = re.sub(rb'"NA"(?!")', b'"NA "', data), ["NA"]
+        data = re.sub(rb'"NA"(?!")', b'"NA "', data)
         if header and rows and all(len(row) == len(header) + 1 and row[-1] for row in rows[:-1] or rows):
             header = ["", *header]  # R's write.table has no name over the row index
-    body = Body(replace(source, data=data), separator, skip + lines[first], width, nulls)
+    body = Body(replace(source, data=data), separator, skip + lines[first], width, is_from_r)
     sample = rows[: max(5, _SAMPLE_CELLS // width)]
-    plain = _find_plain_numbers(sample, width) if _point_is_certain(source, separator, sample) else set()
+    plain = _find_plain_numbers(sample, width) if _point_is_certain(source, separator, sample) else {}
     has_point = any("." in cell for row in sample for index, cell in enumerate(row) if index in plain)
     reading = {
         "encoding": options.encoding or "utf-8",
@@ -58,7 +59,9 @@ def read_delimited(source: Source) -> Sheet:
     sheet = Sheet(
         *body.read(plain), reading, body.line_of, "line", skip + lines[start] + 1 if header else None
     )
-    sheet = name_columns(sheet, head[:start], header)
+    sheet = name_columns(
+        sheet.without(body.confirm_blank(find_blank_rows(sheet.columns))), head[:start], header
+    )
     _check_short_rows(sheet, body, count_cells(header or head[start]))
     return sheet
 
@@ -115,10 +118,10 @@ def _point_is_certain(source: Source, separator: str, sample: Sequence[Row]) -> 
     return separator != ";" and not re.search(r"\d,\d", "\n".join(map("\n".join, sample)))
 
 
-def _find_plain_numbers(sample: Sequence[Row], width: int) -> set[int]:
-    columns = islice(zip_longest(*sample, fillvalue=""), width)
-    return {
-        index
-        for index, cells in enumerate(columns)
-        if any(cells) and _PLAIN_NUMBERS.fullmatch("\n".join(cells) + "\n")
-    }
+def _find_plain_numbers(sample: Sequence[Row], width: int) -> dict[int, str]:
+    """The columns that start with plain numbers, and how each is likely to mark a missing one."""
+    columns = enumerate(islice(zip_longest(*sample, fillvalue=""), width))
+    found = {index: _PLAIN_NUMBERS.fullmatch("\n".join(cells) + "\n") for index, cells in columns}
+    markers = {index: plain[1] for index, plain in found.items() if plain and re.search(r"\d", plain[0])}
+    usual = next(filter(None, markers.values()), "")
+    return {index: marker or usual for index, marker in markers.items()}

@@ -11,7 +11,7 @@ import numpy as np
 from ...errors import Refusal
 from ..dates import is_date
 from ..numbers import looks_like_number
-from ..sheet import Sheet, Source, notice
+from ..sheet import RawColumn, Sheet, Source, notice
 from ..words import clean, is_not_available, match, show
 
 HEAD_ROWS = 300
@@ -75,8 +75,7 @@ def _has_data(cells: Row) -> bool:
 
 
 def name_columns(sheet: Sheet, above: Sequence[Row], header: Row | None) -> Sheet:
-    """The sheet with its columns named, and with no blank row and no column that is only padding."""
-    sheet = sheet.without(_find_blank_rows(sheet))
+    """The sheet with its columns named, and without those that are only padding."""
     names = [
         _NO_NAME.sub("", clean(cell)) if cell.startswith("Unnamed") else clean(cell) for cell in header or ()
     ]
@@ -112,8 +111,8 @@ def too_many_cells(line: int, names: int) -> Refusal:
     )
 
 
-def _find_blank_rows(sheet: Sheet) -> np.ndarray:
-    first, *others = sorted(sheet.columns, key=lambda column: column.text is not None)
+def find_blank_rows(columns: Sequence[RawColumn]) -> np.ndarray:
+    first, *others = sorted(columns, key=lambda column: column.text is not None)
     rows = np.flatnonzero(first.is_empty())
     for column in others:
         if len(rows):

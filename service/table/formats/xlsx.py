@@ -20,7 +20,7 @@ from ...errors import Refusal
 from ..options import Limits
 from ..sheet import RawColumn, Sheet, Source, notice
 from ..words import match, show
-from .grid import HEAD_ROWS, find_start, name_columns
+from .grid import HEAD_ROWS, find_blank_rows, find_start, name_columns
 
 _DAMAGED = (
     *(CalamineError, zipfile.BadZipFile, zlib.error, OSError, EOFError),
@@ -52,7 +52,7 @@ def read_xlsx(source: Source) -> Sheet:
     reading = {"sheet": name, "header": header is not None, "lines_skipped": top + start}
     header_line = top + first if header else None
     sheet = Sheet(columns, len(grid) - first, reading, (top + first + 1).__add__, "row", header_line)
-    sheet = name_columns(sheet, head[:start], header)
+    sheet = name_columns(sheet.without(find_blank_rows(columns)), head[:start], header)
     if others:
         message = f"Sheet {show(name)} was read, and not {', '.join(map(show, others))}. Choose with sheet=."
         sheet.warnings.append(notice("other_sheets", message, option="sheet"))
