@@ -60,7 +60,7 @@ def _on_worth(column: Column, table: Table) -> Iterator[tuple[str, str]]:
     if len(column.values) == 0:
         yield "empty_column", "has no values."
     elif len(column.values) == 1 and table.rows > 1:
-        yield "constant_column", "has only one value, so it tells no rows apart."
+        yield "constant_column", "has only one value."
     elif column.name == table.target or table.rows < _ENOUGH_ROWS:
         return
     elif _is_id(column, table.rows):

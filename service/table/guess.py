@@ -98,8 +98,7 @@ def judge_strays(guess: Guess, sheet: Sheet) -> list[Notice]:
     strays = len(column.strays)
     are_few = strays == 1 or strays < _FEW_STRAYS * (len(known) + strays)
     name, example = guess.raw.name, column.typed(column.strays[0])
-    is_swapped = column.type == "date" and is_date(example)
-    if guess.is_forced or is_swapped or (are_few and len(np.unique(known)) > _FEW_VALUES):
+    if guess.is_forced or column.is_spelt_both_ways() or (are_few and len(np.unique(known)) > _FEW_VALUES):
         refuse_stray(column, sheet, may_be_categorical=True)
     if strays < len(known) or column.type == "date":
         kind = "dates" if column.type == "date" else "numbers"
@@ -121,4 +120,9 @@ def _are_amounts(text: pl.Series) -> bool:
     """Whether these are numbers with a unit, and not a few labels like 1st and 2nd."""
     words = _probe(text, ())
     shapes = {re.sub(r"[\d\s.,+-]", "", word) for word in words}
-    return len(shapes) < 3 and all(map(holds_number, words)) and not shapes & {"st", "nd", "more"}
+    return (
+        any(shapes)
+        and len(shapes) < 3
+        and all(map(holds_number, words))
+        and not shapes & {"st", "nd", "more"}
+    )

@@ -33,6 +33,15 @@ class Scalars:
     def typed(self, row: int) -> str:
         return self.raw.as_typed()[int(row)].strip()
 
+    def is_spelt_both_ways(self) -> bool:
+        """Whether the strays would be read under the other decimal mark, or the other order of dates."""
+        if self.type == "date":
+            return is_date(self.typed(self.strays[0]))
+        return (
+            bool(self.shows)
+            and not np.isnan(read_numbers(self.raw.as_typed().gather(self.strays)).cells).any()
+        )
+
 
 def read_scalars(
     raw: RawColumn,
@@ -149,11 +158,16 @@ def _ambiguous_date(column: Scalars, row: int, sheet: Sheet) -> Refusal:
 def refuse_stray(column: Scalars, sheet: Sheet, may_be_categorical: bool) -> None:
     row = int(column.strays[0])
     typed = column.typed(row)
-    if column.type == "date" and is_date(typed):
-        problem = (
-            f"{show(typed)} has its day and month in the other order than date_format= or the other cells."
+    if column.is_spelt_both_ways():
+        code, what = (
+            ("ambiguous_date", "order of day and month")
+            if column.type == "date"
+            else ("ambiguous_number", "decimal mark")
         )
-        raise sheet.refusal("ambiguous_date", row, column.raw.name, problem, option="date_format")
+        problem = (
+            f"{show(typed)} does not have the {what} that the column is read with. Write all cells alike."
+        )
+        raise sheet.refusal(code, row, column.raw.name, problem)
     code, kind = ("not_a_date", "date") if column.type == "date" else ("not_a_number", "finite number")
     problem = f"{show(typed)} is not a {kind}. Correct it, or add it to missing= if it means no value"
     problem += ", or name the column in categorical=." if may_be_categorical else "."

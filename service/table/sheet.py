@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from typing import Any
@@ -73,8 +74,10 @@ class RawColumn:
         kinds = set(map(type, values)) - {type(None)}
         if kinds <= {str}:
             return cls.of_text(name, pl.Series(values, dtype=pl.String))
-        if kinds <= {int, float} and all(-(2**53) < value < 2**53 for value in values if value):
-            return cls(name, np.array(values, float), None, as_typed, None, as_sent)
+        if kinds <= {int, float}:
+            with suppress(OverflowError):
+                if not (np.abs(cells := np.array(values, float)) >= 2**53).any():
+                    return cls(name, cells, None, as_typed, None, as_sent)
         numbers = [value if _is_exact(value) else None for value in values]
         text = [
             _spell(value) if number is None else None for value, number in zip(values, numbers, strict=True)

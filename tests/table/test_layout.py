@@ -98,6 +98,7 @@ def test_a_units_row_with_no_target_is_left_out():
         ('a,y\n"two\nlines",p\n\n1,2,q\n', "too_many_cells_in_row", 5),
         ("a,y\n1,2,p\n3,4,q\n", "too_many_cells_in_row", 2),
         ("a,y\nu,v,p\nw,x,q\n", "too_many_cells_in_row", 2),
+        ("a,y\nu,v,w,p\nw,x,z,q\n", "too_many_cells_in_row", 2),
         (CLEAN + CLEAN, "repeated_header", 5),
         (CLEAN + '"sun,4,no\nrain,5,no\n', "bad_quotes", 5),
         (CLEAN + '"sun,4,no\nrain,5,"no"\n', "bad_quotes", 5),

@@ -14,6 +14,7 @@ from gaintree.errors import TooLarge
 from gaintree.table import Limits
 from tests.table.reading import read, refusal
 
+SHEET, STRINGS = "xl/worksheets/sheet1.xml", "xl/sharedStrings.xml"
 CAPPED_READER = """
 import os, resource, sys
 from gaintree.errors import Refusal
@@ -42,20 +43,41 @@ def workbook(cells):
     return file.getvalue()
 
 
-def swollen_workbook():
-    file = io.BytesIO(workbook({}))
-    with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/sharedStrings2.xml", b" " * 2**20)
-        archive.getinfo("xl/sharedStrings2.xml").file_size = 3 * 2**30
+def raw_workbook(rows, strings=""):
+    """With its sheet's XML as given. `rows` may be many pieces."""
+    with (
+        zipfile.ZipFile(io.BytesIO(workbook({}))) as old,
+        zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as new,
+    ):
+        for name in set(old.namelist()) - {SHEET, STRINGS}:
+            new.writestr(name, old.read(name))
+        new.writestr(STRINGS, f"<sst>{strings}</sst>")
+        with new.open(SHEET, "w") as sheet:
+            for piece in ["<worksheet><sheetData>", *rows, "</sheetData></worksheet>"]:
+                sheet.write(piece.encode())
     return file.getvalue()
+
+
+def test_a_workbook_that_unpacks_past_the_limit_is_refused():
+    file = raw_workbook(["<row><c><v>1</v></c><c><v>2</v></c></row>" * 3, " " * 2**24])
+    assert read(file).table.rows == 2
+    assert refusal(file, Limits(body_bytes=2**23)).code == "body_too_large"
 
 
 def test_huge_tables_are_refused_under_a_cap_on_memory_and_time(tmp_path):
     names = [f"c{number}" for number in range(9_999)]
     long_rows = pl.select(x=pl.repeat("x" * 60_000, 100_000), y=pl.lit("a"))
+    cell, shared_row = "<c><v>1</v></c>", "<row><c t='s'><v>0</v></c></row>"
     cases = {
         "gzip": (gzip.compress(b"1,a\n" * 2**22) * 200, "body_too_large"),
-        "xlsx": (swollen_workbook(), "body_too_large"),
+        "xlsx-shared-text": (
+            raw_workbook([shared_row] * 100_000, f"<si><t>{'x' * 60_000}</t></si>"),
+            "body_too_large",
+        ),
+        "xlsx-unplaced": (
+            raw_workbook([f"<row>{cell}</row><row r='999999'>{cell * 9999}</row>"]),
+            "too_many_cells",
+        ),
         "xlsx-sparse": (workbook({"NTP1048576": 1}), "too_many_cells"),
         "xlsx-wide": (workbook({"XFD2": 1}), "too_many_columns"),
         "parquet-long-text": (parquet(long_rows), "body_too_large"),

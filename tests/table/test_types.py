@@ -62,6 +62,10 @@ def test_the_rest_of_the_file_settles_the_decimal_mark(file, number, mark):
     assert read(file).reading["decimal"] == mark
 
 
+def test_both_decimal_marks_in_one_column_are_refused():
+    assert refusal(one_column(["1,5", "2,5", "1.5"])).place == {"line": 4, "column": "x"}
+
+
 def test_a_decimal_comma_far_down_the_file_still_counts():
     file = "x\tz\ty\n" + "1\t2\ta\n" * 5000 + "1.234\t2,5\tb\n"
     assert columns(file)["x"][-1] == 1234

@@ -53,7 +53,8 @@ def find_start(head: Sequence[Row], source: Source) -> int:
         header = next((other for other in rows if other > index and len(filled[other]) >= width), None)
         if header is None or _has_data(filled[header]):
             return False
-        set_apart = header > index + 1 or cells[0].endswith(":") or len(cells) <= width // 2
+        is_sparse = len(cells) <= width // 2 and len(head[index]) >= width
+        set_apart = header > index + 1 or cells[0].endswith(":") or is_sparse
         return set_apart or any(_has_data(cells) for cells in filled[header + 1 : header + 4])
 
     return next((row for row, below in itertools.pairwise(rows) if not is_preamble(row, below)), rows[-1])

@@ -1,11 +1,10 @@
 """Excel workbooks."""
 
 import io
-import re
 import zipfile
 import zlib
 from datetime import date, time, timedelta
-from typing import IO, Any
+from typing import Any
 
 from python_calamine import (
     CalamineError,
@@ -17,22 +16,20 @@ from python_calamine import (
 )
 
 from ...errors import Refusal
-from ..options import Limits
 from ..sheet import RawColumn, Sheet, Source, notice
 from ..words import match, show
 from .grid import HEAD_ROWS, find_blank_rows, find_start, name_columns
+from .xlsx_size import check_size
 
 _DAMAGED = (
     *(CalamineError, zipfile.BadZipFile, zlib.error, OSError, EOFError),
     *(ValueError, OverflowError, RuntimeError),
 )
-_CELL = re.compile(rb"""<(?:\w+:)?c\s(?:[^<>]*?\s)??r\s*=\s*["']([A-Za-z]+)(\d+)["'][^<>]*(?<!/)>""")
-_BLOCK_BYTES = 2**22
 
 
 def read_xlsx(source: Source) -> Sheet:
     try:
-        _check_size(source.data, source.limits)
+        check_size(source.data, source.limits)
         name, page, others = _choose_page(CalamineWorkbook.from_filelike(io.BytesIO(source.data)), source)
         source.limits.check_shape(page.height, page.width)
         grid = page.to_python(preserve_errors=True, empty_as_none=True)
@@ -88,26 +85,3 @@ def _choose_page(book: CalamineWorkbook, source: Source) -> tuple[str, CalamineS
         if page.height > 1 and page.width > 1:
             break
     return name, page, [other for other in visible if other != name]
-
-
-def _check_size(data: bytes, limits: Limits) -> None:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        limits.check_bytes(sum(member.file_size for member in archive.infolist()))
-        if not any(name.lower().endswith("workbook.xml") for name in archive.namelist()):
-            raise ValueError("another kind of archive")
-        for member in archive.infolist():
-            # Reading a member to its end also proves that its stated size is true.
-            with archive.open(member) as content:
-                limits.check_shape(*_extent(content))
-
-
-def _extent(content: IO[bytes]) -> tuple[int, int]:
-    """The last row and column that hold a value. The parser makes room for every cell up to there."""
-    rows, letters, rest = 0, b"", b""
-    while block := content.read(_BLOCK_BYTES):
-        if cells := _CELL.findall(rest + block):
-            columns, numbers = zip(*cells, strict=True)
-            rows = max(rows, *map(int, set(numbers)))
-            letters = max(letters, *map(bytes.upper, set(columns)), key=lambda name: (len(name), name))
-        rest = block[-200:]
-    return rows, sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters[:8][::-1]))
