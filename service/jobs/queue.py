@@ -32,12 +32,12 @@ def migrate(database: Database) -> None:
         upgrade(database)
         DBOS.migrate(database.url.render_as_string(hide_password=False))
         # One slot a process, so that a run which kills its worker takes no other with it.
-        connect(database).register_queue(QUEUE, worker_concurrency=1)
+        connect(database).register_queue(QUEUE, worker_concurrency=1, polling_interval_sec=10)
 
 
 def connect(database: Database) -> DBOSClient:
     return DBOSClient(
-        system_database_engine=database.hasty,
+        system_database_engine=database.writer,
         application_name=APPLICATION,
         lazy=True,
         retry_connection_errors=False,

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from .database import UNAVAILABLE, Database
 
-QUIET_SECONDS = 0.5
+QUIET_SECONDS = 1
 
 
 def announce(transaction: Session | Connection, database: Database, channel: str) -> None:

@@ -53,7 +53,7 @@ def fill(service, url):
             f"/v1/experiments/{service.ended(service.submit('experiments', **request), 'experiments')['id']}"
         )
     service.submit(dataset_id=dataset_ids[1], name="unfinished")
-    return [*questions, [path, None], ["/v1/runs?tags=kept&sort=-accuracy", None]]
+    return [*questions, [path, None], ["/v1/runs?tag=kept&sort=-accuracy", None]]
 
 
 def make_backup(kind, url, folder, target):
