@@ -3,6 +3,7 @@
 import logging
 import os
 import pkgutil
+import socket
 import tempfile
 import time
 from typing import Any
@@ -53,12 +54,10 @@ def serve(settings: Settings, host: str, port: int, workers: int) -> None:
         # Prometheus's client reads this when it is imported, so the app is imported only now.
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = shared
         app = pkgutil.resolve_name("gaintree.app:create_app")(settings)
-        supervisor = Supervisor(database, settings, workers)
-        supervisor.start_web(Server(app, listener, settings, supervisor.die_with_supervisor).run)
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
-        listener.close()
+        listener.listen(socket.SOMAXCONN)
         log.info(f"Serving at {url}", extra={"url": url, "workers": workers})
-        supervisor.run()
+        Supervisor(database, settings, workers, Server(app, listener, settings)).run()
 
 
 @main.command()

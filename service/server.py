@@ -39,40 +39,39 @@ def bind(host: str, port: int, settings: Settings) -> socket.socket:
 
 
 class Server(BaseApplication):
-    def __init__(
-        self, app: Any, listener: socket.socket, settings: Settings, on_fork: Callable[[], None]
-    ) -> None:
+    def __init__(self, app: Any, listener: socket.socket, settings: Settings) -> None:
         self.app = app
-        self.options = {
-            "bind": f"fd://{listener.fileno()}",
+        self.listener = listener
+        self.settings = settings
+        super().__init__()
+
+    def load_config(self) -> None:
+        options = {
+            "bind": f"fd://{self.listener.fileno()}",
             "worker_class": "gaintree.api.web_worker.WebWorker",
-            "workers": settings.web_processes,
-            "threads": settings.threads,
-            "worker_connections": 4 * settings.threads,
+            "workers": self.settings.web_processes,
+            "threads": self.settings.threads,
+            "worker_connections": 4 * self.settings.threads,
             "timeout": 120,
             "graceful_timeout": 8,  # container engines allow ten seconds
             "keepalive": 30,
             "limit_request_line": 8190,
             "control_socket_disable": True,
             "logger_class": _SharedLogger,
-            "post_fork": lambda _arbiter, _worker: on_fork(),
         }
-        super().__init__()
-
-    def load_config(self) -> None:
-        for name, value in self.options.items():
+        for name, value in options.items():
             self.cfg.set(name, value)
-
-    def run(self) -> None:
-        # Each connection is a file, and the usual allowance is 1,024.
-        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-        wanted = 2 * self.cfg.worker_connections
-        with suppress(ValueError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, wanted), most))
-        super().run()
 
     def load(self) -> Any:
         return self.app
+
+    def serve(self, on_fork: Callable[[], None]) -> None:
+        self.cfg.set("post_fork", lambda _arbiter, _worker: on_fork())
+        # Each connection is a file, and the usual allowance is 1,024.
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, 2 * self.cfg.worker_connections), most))
+        self.run()
 
 
 class _SharedLogger(Logger):

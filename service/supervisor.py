@@ -1,6 +1,6 @@
 """The process that `gaintree serve` and `gaintree worker` become.
 
-It forks gunicorn and the job workers, replaces workers that die, and does the janitor's rounds.
+It forks gunicorn and the job workers, replaces those that die, and does the janitor's rounds.
 It starts no thread and holds no connection while it forks.
 """
 
@@ -24,6 +24,7 @@ import psutil
 from .jobs import Jobs
 from .jobs.janitor import BEAT_SECONDS, Janitor
 from .jobs.worker import Worker
+from .server import Server
 from .settings import Settings
 from .store.database import UNAVAILABLE, Database
 from .store.models import new_id
@@ -38,44 +39,47 @@ _POLL_SECONDS_PER_WORKER = 0.003
 
 
 class Supervisor:
-    def __init__(self, database: Database, settings: Settings, workers: int) -> None:
+    def __init__(
+        self, database: Database, settings: Settings, workers: int, server: Server | None = None
+    ) -> None:
         self.database = database
         self.settings = settings
         self.size = workers
+        self.server = server
         self.janitor = Janitor(Jobs(database, settings))
         self.workers: dict[str, BaseProcess] = {}
         self.stopped_since: dict[str, float] = {}
         self.web: BaseProcess | None = None
         self.tidied_at = 0.0
         self.lifeline, self.held_end = os.pipe()
-        for number in _STOP_SIGNALS:
-            if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
-                signal.signal(number, lambda *_: sys.exit())
-
-    def start_web(self, serve: Callable[[], None]) -> None:
-        self.web = self._fork(serve)
-
-    def die_with_supervisor(self) -> None:
-        """For any descendant, so that `kill -9` of the supervisor leaves none to hold the port."""
-
-        def watch() -> None:
-            os.read(self.lifeline, 1)
-            os._exit(1)
-
-        threading.Thread(target=watch, daemon=True).start()
 
     def run(self) -> None:
-        """Until a signal asks it to stop, or gunicorn ends."""
+        """Until a signal asks it to stop, or gunicorn chooses to."""
+        asked_to_stop, ask = os.pipe()
+        for number in _STOP_SIGNALS:
+            if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+                signal.signal(number, lambda *_: os.write(ask, b"."))
         try:
-            while not self.web or self.web.is_alive():
+            while not wait([asked_to_stop], 0):
+                self._keep_serving()
                 self._round()
-            sys.exit(self.web.exitcode != 0)
+                children = [child for child in [*self.workers.values(), self.web] if child]
+                if wait([asked_to_stop, *(child.sentinel for child in children)], BEAT_SECONDS):
+                    time.sleep(0.2)  # if the whole service is being killed, go down before blaming a run
         finally:
             self._stop()
+
+    def _keep_serving(self) -> None:
+        if not self.server or (self.web and self.web.is_alive()):
+            return
+        if self.web and (code := self.web.exitcode) is not None and code >= 0:
+            sys.exit(code)
+        self.web = self._fork(partial(self.server.serve, on_fork=self._die_with_supervisor))
 
     def _round(self) -> None:
         try:
             self._bury_dead_workers()
+            # A worker's first heartbeat comes before it does, or another janitor would take its first run.
             newcomers = [new_id() for _ in range(self.size - len(self.workers))]
             self.janitor.beat([*self.workers, *newcomers])
             for worker_id in newcomers:
@@ -89,12 +93,8 @@ class Supervisor:
                 tidy(self.database)
         except UNAVAILABLE:
             log.warning("Waiting for the database", exc_info=True)
-            time.sleep(BEAT_SECONDS)
         except Exception:
             log.exception("A round failed")  # no reason to stop serving
-            time.sleep(BEAT_SECONDS)
-        if wait([child.sentinel for child in [*self.workers.values(), self.web] if child], BEAT_SECONDS):
-            time.sleep(0.2)  # if the whole service is being killed, go down before blaming a run
 
     def _bury_dead_workers(self) -> None:
         for worker_id, process in list(self.workers.items()):
@@ -119,7 +119,7 @@ class Supervisor:
             for number in _STOP_SIGNALS:
                 signal.signal(number, signal.SIG_DFL)
             os.close(self.held_end)
-            self.die_with_supervisor()
+            self._die_with_supervisor()
             try:
                 target()
             except Exception:
@@ -132,10 +132,20 @@ class Supervisor:
         process.start()
         return process
 
+    def _die_with_supervisor(self) -> None:
+        """For every descendant, so that `kill -9` of the supervisor leaves none to hold the port."""
+
+        def watch() -> None:
+            os.read(self.lifeline, 1)
+            os._exit(1)
+
+        threading.Thread(target=watch, daemon=True).start()
+
     def _stop(self) -> None:
         """Requests in flight may finish. Builds are dropped, and go back to the queue."""
         log.info("Stopping")
-        if self.web:
+        if self.server and self.web:
+            self.server.listener.close()
             self.web.terminate()
         for process in self.workers.values():
             process.kill()

@@ -24,14 +24,14 @@ class Build:
         self.run = run
         self.load_table = load_table
         self.threads = threads
-        self.validation = None if run.validation is None else Validation(**run.validation)
         self.learner: Learner | None = None
         self.validated = 0.0
         self.cancelled = False
 
     @property
     def progress(self) -> float:
-        fits = self.validation.folds * self.validation.repeats if self.validation else 0
+        validation = self.run.validation
+        fits = validation.get("folds", 1) * validation.get("repeats", 1) if validation else 0
         built = self.learner.progress if self.learner else 0.0
         return min((built + fits * self.validated) / (1 + fits), 0.99)
 
@@ -63,10 +63,11 @@ class Build:
             )
 
         metrics = None
-        if self.validation:
+        if run.validation:
+            validation = Validation(**run.validation)
             test_table = self.load_table(run.test_dataset_id) if run.test_dataset_id else None
             started = time.perf_counter()
-            metrics = validate(self.learner, table, self.validation, test_table, self.threads, self._advance)
+            metrics = validate(self.learner, table, validation, test_table, self.threads, self._advance)
             timing["validation_seconds"] = time.perf_counter() - started
         return Result(tree_id, tree.summary, document, metrics, timing)
 

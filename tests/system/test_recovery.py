@@ -66,11 +66,16 @@ def test_a_frozen_machine_loses_its_run_and_cannot_write_a_second_result(postgre
         assert [tree["id"] for tree in trees] == [result["tree_id"]]
 
 
-def test_a_frozen_worker_is_replaced(tmp_path):
+def test_a_frozen_worker_and_a_dead_gunicorn_are_replaced(tmp_path):
     with Service(f"sqlite:///{tmp_path}/db", takeover_seconds=1, run_attempts=1) as service:
         run = start_endless_run(service)
         os.kill(frozen := builder_of(service, run), signal.SIGSTOP)
         assert builder_of(service, run, attempt=2) != frozen
+
+        [gunicorn] = [child for child in service.processes()[0].children() if child.children()]
+        for process in [gunicorn, *gunicorn.children()]:
+            process.kill()
+        eventually(service.is_ready)
 
 
 def test_the_service_outlives_a_restart_of_the_database(own_postgres):
@@ -88,13 +93,18 @@ def test_the_service_outlives_a_restart_of_the_database(own_postgres):
 
 
 @pytest.mark.skipif(not psutil.LINUX, reason="only Linux can limit another process's files")
-def test_a_result_waits_for_room_on_a_full_disk(tmp_path):
-    with Service(f"sqlite:///{tmp_path}/db", workers=1) as service:
-        dataset_id = service.upload(noisy_csv(100_000))
-        run = service.submit(dataset_id=dataset_id, options={"pruning": "none"}, validation=None)
-        worker = psutil.Process(builder_of(service, run))
-        worker.rlimit(resource.RLIMIT_FSIZE, (100_000, resource.RLIM_INFINITY))
-        eventually(lambda: service.logged("Waiting for the database", pid=worker.pid))
+def test_a_full_disk_refuses_uploads_and_keeps_results_waiting(tmp_path):
+    def allow(processes, size):
+        for process in processes:
+            process.rlimit(resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
 
-        worker.rlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+    with Service(f"sqlite:///{tmp_path}/db") as service:
+        run = start_run(service, repeats=10)
+        allow(service.processes(), service.log_path.stat().st_size + 20_000)  # room for the log alone
+        refused = service.client.post("/v1/datasets", content=noisy_csv(900))
+        assert (refused.status_code, "Retry-After" in refused.headers) == (503, True)
+        eventually(lambda: service.logged("Waiting for the database", pid=builder_of(service, run)))
+
+        allow(service.processes(), resource.RLIM_INFINITY)
         assert service.ended(run)["status"] == "succeeded"
+        assert len(service.get("/v1/datasets")["items"]) == 1
