@@ -7,9 +7,9 @@ from flask import Response, request
 from marshmallow import Schema, fields, validate
 from werkzeug.http import parse_accept_header
 
-from ..store.models import Run, StoredTree
-from ..store.queries import get, newest
-from ..store.trees import compress
+from ..store.models import StoredTree
+from ..store.queries import get
+from ..store.trees import compress, newest_trees
 from ..tree import Tree, write_document
 from .blueprint import Blueprint
 from .context import database, trees
@@ -25,7 +25,7 @@ ETAG = {"ETag": {"schema": {"type": "string"}}}
 
 
 class TreesQuery(BuiltFromQuery):
-    run_id = Text()
+    id = Text(data_key="run_id")
 
 
 class DepthQuery(Schema):
@@ -45,13 +45,10 @@ def load_tree(reference: str) -> Tree:
 def list_trees(query: dict[str, Any]) -> dict[str, Any]:
     """List trees
 
-    `name`, `tag` and `status` are those of a tree's run.
+    The filters and the order are those of the trees' runs.
     """
-    if query.pop("status", "succeeded") != "succeeded":
-        return listing([])
-    named = [StoredTree.run_id == Run.id, Run.name == query.pop("name")] if "name" in query else []
     with database.read() as session:
-        return listing(*newest(session, StoredTree, *named, **query))
+        return listing(*newest_trees(session, **query))
 
 
 @blueprint.get("/trees/<tree_id>")

@@ -3,11 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import Select, delete, func, select
 from sqlalchemy.orm import Session
 
+from .lists import Page, by_rarity, narrowed, paged, with_rows
 from .models import ACTIVE, FINAL, Alias, Experiment, Report, Run, Score
-from .queries import NotFound, Page, get, has_tag, paged, refuse_if_needed
+from .queries import NotFound, get, refuse_if_needed
+
+SORTED_AT_ONCE = 1_500
+"""Fewer runs than this are sorted. More are met soon enough by walking the scores in order."""
 
 
 def with_metrics(session: Session, run_id: str) -> tuple[Run, Any]:
@@ -18,15 +22,28 @@ def with_metrics(session: Session, run_id: str) -> tuple[Run, Any]:
     return found[0], found[1]
 
 
-def ranked(
-    session: Session, sort: str, limit: int, cursor: str | None = None, tag: Sequence[str] = (), **equal: str
-) -> Page:
+def ranked(session: Session, sort: str, limit: int, cursor: str | None = None, **wanted: Any) -> Page:
     """A page of the runs that have a metric, lowest first; `-metric` is highest first."""
-    # A filter on the score's own copy of a column lets one index both filter and sort.
-    filters = [getattr(Score, name, getattr(Run, name)) == value for name, value in equal.items()]
-    tags = [has_tag(Run, Score.run_id, each) for each in tag]
-    statement = select(Run).join(Score).where(Score.metric == sort.removeprefix("-"), *filters, *tags)
-    return paged(session, statement, [Score.value, Score.run_id], limit, cursor, sort.startswith("-"))
+    if wanted.pop("status", "succeeded") != "succeeded":
+        return Page([], None)
+    scored, order = _scores(session, sort.removeprefix("-"), wanted)
+    ids = paged(session, scored, order, limit, cursor, descending=sort.startswith("-"))
+    return with_rows(session, Run.id, ids)
+
+
+def _scores(session: Session, metric: str, wanted: dict[str, Any]) -> tuple[Select[Any], list[Any]]:
+    """The ids of the wanted runs that have the metric, and the keys of their order."""
+    scored, filters = select(Score.run_id).where(Score.metric == metric), by_rarity(session, Run, wanted)
+    # Scores have their own copy of some columns, so that one index both filters and sorts.
+    indexed = next((each for each in filters if each.column in Score.__table__.c), None)
+    if filters and filters[0] is not indexed and filters[0].size < SORTED_AT_ONCE:
+        few = narrowed(filters[0].ids, filters[1:])
+        run_id = few.selected_columns[0]
+        value = select(Score.value).where(Score.metric == metric, Score.run_id == run_id).scalar_subquery()
+        return few.where(value.is_not(None)), [value, run_id]
+    if indexed:
+        scored = scored.where(getattr(Score, indexed.column) == wanted[indexed.column])
+    return narrowed(scored, [each for each in filters if each is not indexed]), [Score.value, Score.run_id]
 
 
 def delete_run(session: Session, run_id: str, cascade: bool) -> None:

@@ -12,9 +12,10 @@ from sqlalchemy.orm import Session
 
 from ..tree import Tree, read_document
 from .database import Database
+from .lists import Page, newest_ids, paged, with_rows
 from .lookup import TreeLookup
-from .models import Alias, StoredTree
-from .queries import NotFound, Page, get, paged
+from .models import Alias, Run, StoredTree
+from .queries import NotFound, get
 
 SWEEP_SECONDS = 10
 MIN_ENTRY_BYTES = 16 << 10
@@ -92,6 +93,13 @@ class TreeCache:
 
 def compress(document: bytes) -> bytes:
     return igzip.compress(document, compresslevel=1, mtime=0)
+
+
+def newest_trees(session: Session, limit: int, cursor: str | None = None, **wanted: Any) -> Page:
+    """A page of the trees of the runs that pass these filters. A run has a tree once it has succeeded."""
+    if wanted.setdefault("status", "succeeded") != "succeeded":
+        return Page([], None)
+    return with_rows(session, StoredTree.run_id, newest_ids(session, Run, wanted, limit, cursor))
 
 
 def point_alias(session: Session, name: str, tree_id: str) -> tuple[Alias, bool]:
