@@ -3272,7 +3272,7 @@ paths:
       - runs
   /v1/trees:
     get:
-      description: '`name`, `tag` and `status` are those of a tree''s run.'
+      description: The filters and the order are those of the trees' runs.
       operationId: list_trees
       parameters:
       - in: query

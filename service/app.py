@@ -62,7 +62,7 @@ def create_app(settings: Settings | None = None) -> Flask:
         trees=TreeCache(database, settings.tree_cache_bytes),
         lanes=lanes,
     )
-    app.wsgi_app = observed(app.wsgi_app)  # type: ignore[method-assign]
+    app.wsgi_app = observed(app.wsgi_app)  # type: ignore[assignment]
     gate.install(app, settings, lanes)
     spec.publish(app, [resource.blueprint for resource in RESOURCES])
     app.register_blueprint(web.blueprint)

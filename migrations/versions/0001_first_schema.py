@@ -92,8 +92,7 @@ def upgrade() -> None:
         optional("metrics", sa.JSON),
     )
     index("runs", "name id", "dataset_id id", "test_dataset_id id", "experiment_id id", "criterion id")
-    index("runs", "status id", "experiment_id status id", "dataset_id status id", "criterion status id")
-    index("runs", "dataset_id criterion id")
+    index("runs", "status id", "experiment_id status id")
 
     op.create_table("reports", part_of("runs", "run_id", primary_key=True), required("metrics", sa.JSON))
 
@@ -118,7 +117,6 @@ def upgrade() -> None:
         required("summary", sa.JSON),
         required("document", sa.LargeBinary),
     )
-    index("trees", "dataset_id id", "experiment_id id", "criterion id")
     index("trees", "run_id", unique=True)
 
     op.create_table(

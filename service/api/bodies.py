@@ -2,6 +2,7 @@
 
 import io
 import tempfile
+from contextlib import ExitStack
 from typing import IO
 
 from flask import Request
@@ -11,34 +12,49 @@ from .lanes import Lanes
 from .problems import Rejection
 
 SMALL_BYTES = 64 << 10
+HEAVY_BYTES = 16 << 20
 STEP_BYTES = 1 << 20
 
 
 class ReceivedRequest(Request):
+    held: ExitStack | None = None
+    """What a large body holds until its view has ended."""
+
     def close(self) -> None:
         super().close()
-        if isinstance(body := vars(self).get("stream"), io.BufferedRandom):
-            body.close()
+        if self.held:
+            self.held.close()
 
 
-def receive_body(request: Request, limit: int, lanes: Lanes) -> None:
+def receive_body(request: ReceivedRequest, limit: int, lanes: Lanes) -> None:
     """Makes `request.stream` a seekable file."""
     environ, source = request.environ, request.stream
     length = None if "HTTP_TRANSFER_ENCODING" in environ else int(environ.get("CONTENT_LENGTH") or 0)
     _check_size(length or 0, limit)
-    is_small = length is not None and length <= SMALL_BYTES
-    request.stream = body = io.BytesIO() if is_small else tempfile.TemporaryFile()  # noqa: SIM115
     if length == 0:
-        return
-    with (lanes.small_bodies if is_small else lanes.large_bodies).enter() as admitted:
-        if not admitted:
-            raise Rejection(429, "too_many_uploads", "Too many uploads are under way. Try again shortly.")
-        while body.tell() != length and (piece := _read(source)):
-            _check_size(body.tell() + len(piece), limit)
-            body.write(piece)
-    if body.tell() < (length or 0):
+        request.stream = io.BytesIO()
+    elif length is not None and length <= SMALL_BYTES:
+        with lanes.small_bodies.enter() as admitted:
+            _check_place(admitted)
+            request.stream = io.BytesIO()
+            _copy(source, request.stream, length, limit)
+    else:
+        request.held = held = ExitStack()
+        _check_place(held.enter_context(lanes.large_bodies.enter()))
+        request.stream = held.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        if _copy(source, request.stream, length, limit) > HEAVY_BYTES:
+            held.enter_context(lanes.heavy_work)
+
+
+def _copy(source: IO[bytes], body: IO[bytes], length: int | None, limit: int) -> int:
+    size = 0
+    while size != length and (piece := _read(source)):
+        _check_size(size := size + len(piece), limit)
+        body.write(piece)
+    if size < (length or 0):
         raise _broken_off()
     body.seek(0)
+    return size
 
 
 def _read(source: IO[bytes]) -> bytes:
@@ -51,6 +67,11 @@ def _read(source: IO[bytes]) -> bytes:
 def _check_size(size: int, limit: int) -> None:
     if size > limit:
         raise TooLarge("body_too_large", f"The body is over the limit of {limit:,} bytes. Send less at once.")
+
+
+def _check_place(admitted: bool) -> None:
+    if not admitted:
+        raise Rejection(429, "too_many_uploads", "Too many uploads are under way. Try again shortly.")
 
 
 def _broken_off() -> Rejection:

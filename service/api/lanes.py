@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from threading import Lock
+from threading import Lock, Semaphore
 
 
 class Lane:
@@ -26,3 +26,5 @@ class Lane:
 class Lanes:
     def __init__(self, threads: int) -> None:
         self.waiting, self.small_bodies, self.large_bodies = (Lane(max(threads // 4, 1)) for _ in range(3))
+        self.heavy_work = Semaphore(2)
+        """Reading a huge body takes several times its size in memory, so such requests take turns."""

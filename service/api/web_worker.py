@@ -1,6 +1,7 @@
-"""gunicorn's threaded worker, with two of its habits changed."""
+"""gunicorn's threaded worker, with a few of its habits changed."""
 
 import logging
+import select
 import socket
 from contextlib import suppress
 from typing import Any
@@ -14,6 +15,7 @@ from .problems import MEDIA_TYPE, Rejection, as_document
 
 log = logging.getLogger(__name__)
 
+_LINGER_MILLISECONDS = 20
 _TOO_LONG = {
     LimitRequestLine: Rejection(414, "url_too_long", "The URL is over 8 KB. Ask for less at once."),
     LimitRequestHeaders: Rejection(431, "headers_too_large", "The headers are too long or too many."),
@@ -25,12 +27,22 @@ _MALFORMED = Rejection(
 
 class WebWorker(ThreadWorker):
     def handle(self, conn: Any) -> Any:
-        """Waits on this thread for a client to hang up. gunicorn would, on the one that serves them all."""
-        if not (stays_open := super().handle(conn)):
+        while (stays_open := super().handle(conn)) is True and self._asks_again(conn.sock):
+            pass
+        if not stays_open:
+            # Wait here for the client to hang up. gunicorn would wait on the thread that serves them all.
             with suppress(OSError):
                 close_graceful(conn.sock.dup())
                 conn.sock.shutdown(socket.SHUT_RD)
         return stays_open
+
+    def _asks_again(self, client: socket.socket) -> bool:
+        """While threads are plentiful a busy client keeps its own, which spares two hand-overs a request."""
+        if self.nr_conns > self.cfg.threads // 4:
+            return False
+        poll = select.poll()
+        poll.register(client, select.POLLIN)
+        return bool(poll.poll(_LINGER_MILLISECONDS))
 
     def handle_error(self, req: Any, client: socket.socket, addr: Any, exc: Exception) -> None:
         """For what never reached the app. gunicorn would answer in HTML, and log the client's text."""

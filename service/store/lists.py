@@ -71,7 +71,7 @@ def newest_ids(
 
 def with_rows(session: Session, key: Any, ids: Page) -> Page:
     """The page with each id replaced by the row that has it in the column `key`."""
-    rows = dict(session.execute(select(key, key.class_).where(key.in_(ids.items))).all())
+    rows: dict[str, Any] = dict(session.execute(select(key, key.class_).where(key.in_(ids.items))).all())
     return Page([rows[each] for each in ids.items if each in rows], ids.cursor)
 
 

@@ -116,9 +116,6 @@ class Run(Named):
     __table_args__ = (
         *listed_by("name", "dataset_id", "test_dataset_id", "experiment_id", "criterion", "status"),
         Index(None, "experiment_id", "status", "id"),
-        Index(None, "dataset_id", "status", "id"),
-        Index(None, "criterion", "status", "id"),
-        Index(None, "dataset_id", "criterion", "id"),
     )
 
     dataset_id: Mapped[str] = part_of("datasets")
@@ -170,7 +167,6 @@ class Score(Base):
 
 class StoredTree(Resource):
     __tablename__ = "trees"
-    __table_args__ = listed_by("dataset_id", "experiment_id", "criterion")
 
     run_id: Mapped[str] = part_of("runs", index=True, unique=True)
     dataset_id: Mapped[str]
