@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from functools import cache
 from html import escape
 from itertools import accumulate
 from typing import NamedTuple
@@ -48,6 +49,7 @@ def depth_that_fits(tree: Tree) -> int:
 
 
 def write_dot(outline: Outline) -> Iterator[str]:
+    @cache
     def label(*lines: str) -> str:
         # Graphviz reads entities and backslash sequences even in a quoted label.
         text = "\n".join(map(_shortened, lines)).replace("&", "&amp;").replace("\\", "\\\\")

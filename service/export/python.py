@@ -25,9 +25,9 @@ def write_python(outline: Outline) -> Iterator[str]:
         yield f"    {attribute.name!r}: ({attribute.type!r}, {dict.fromkeys(attribute.categories)!r}),"
     yield "}"
     yield "NODES = ["
-    counts = outline.joined_counts(lambda _, label, weight: f"{label}: {weight!r}", ", ")
+    counts = outline.joined_counts("{}: {!r}, ".format)
     for node, children in enumerate(outline.children):
-        yield f"    ({{{counts[node]}}}, {_split(outline, node) if children else None}),"
+        yield f"    ({{{counts[node][:-2]}}}, {_split(outline, node) if children else None}),"
     yield "]"
 
 

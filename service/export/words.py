@@ -1,6 +1,7 @@
 """Conditions, numbers and users' text as people read them."""
 
 import re
+from functools import lru_cache
 from math import inf
 
 from ..table import Attribute, format_date
@@ -15,6 +16,7 @@ def one_line(text: str) -> str:
     return text if text.isprintable() else _UNPRINTABLE.sub(lambda match: repr(match[0])[1:-1], text)
 
 
+@lru_cache(maxsize=4096)  # most nodes of a large tree hold the same few weights
 def amount(weight: float) -> str:
     """A weight of rows: whole where it can be, since only missing values and row weights divide it."""
     return f"{weight:.2f}".rstrip("0").rstrip(".") if weight >= 0.01 else f"{weight:.1g}"
@@ -54,7 +56,8 @@ def phrase(condition: Condition, most: int | None = None) -> str:
 
 def caption(condition: Condition) -> str:
     """A short label for a branch that is drawn beside its attribute."""
-    return re.sub("^<=", "≤", requirement(condition, most=4).removeprefix("= "))
+    text = requirement(condition, most=4)
+    return f"≤{text[2:]}" if text.startswith("<=") else text.removeprefix("= ")
 
 
 def node_lines(tested: Attribute | None, label: str, hits: float, weight: float) -> tuple[str, str]:

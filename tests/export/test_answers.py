@@ -1,10 +1,12 @@
 """An export gives the tree's own classes, in the program that it is meant for."""
 
+import json
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
+import pypmml
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -85,6 +87,15 @@ def test_each_option_of_the_builder_is_followed(check, options):
 
 def test_awkward_names_and_values_stay_text(check):
     check(grow(awkward_columns()))
+
+
+def test_pmml_probabilities_are_the_trees_own(pmml4s, saved):
+    table = mixed_table()
+    tree = Learner(table, "gain_ratio", {}).fit()
+    cells = probe_cells(tree, table)
+    answers = json.loads(pypmml.Model.load(saved(tree, "pmml")).predict(json.dumps(as_rows(tree, cells))))
+    probabilities = [[answer[f"probability_{name}"] for name in tree.classes] for answer in answers]
+    np.testing.assert_allclose(np.array(probabilities, float), predict(tree, cells)[1], atol=1e-9)
 
 
 def test_columns_may_have_the_names_that_an_export_uses(check):
