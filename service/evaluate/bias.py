@@ -56,8 +56,7 @@ def _draw(
 ) -> Iterator[np.ndarray]:
     """The (branches, classes) counts of noise columns. Drawing them directly costs nothing per row."""
     for _ in range(trials):
-        counts = random.multinomial(class_sizes, np.full(values, 1 / values)).T
-        yield np.ascontiguousarray(counts[counts.any(axis=1)], float)
+        yield random.multinomial(class_sizes, np.full(values, 1 / values)).T.astype(float, order="C")
 
 
 def _contest(values: int, columns: Iterator[np.ndarray], rivals: Mapping[str, np.ndarray]) -> dict[str, Any]:

@@ -83,6 +83,9 @@ def _compare_on_dataset(
     check_paired(entries, outcomes)
     scores = np.array([outcome.scores for outcome in outcomes])
     scores = scores[:, ~np.isnan(scores).any(axis=0)]
+    if not scores.size:
+        message = f"No fold is large enough to give {wording.metric} for every run. Use fewer folds."
+        raise Refusal("nothing_to_compare", message, option="metric")
     means = Estimate.of(scores, outcomes[0].overlap)
     metric = METRICS[wording.metric]
     intervals = means.interval().clip(metric.lowest, metric.highest)

@@ -98,12 +98,7 @@ def _digest(tree: Tree) -> bytes:
     """The same for trees that make the same tests, whatever scored them."""
     nodes = tree.nodes
     digest = hashlib.sha256(repr([attribute.name for attribute in tree.inputs]).encode())
-    for part in (
-        nodes.attribute,
-        nodes.threshold,
-        nodes.missing_child,
-        nodes.route_category,
-        nodes.route_child,
-    ):
+    routes = nodes.route_category, nodes.route_child
+    for part in (nodes.attribute, nodes.threshold, nodes.missing_child, *routes):
         digest.update(part.tobytes())
     return digest.digest()

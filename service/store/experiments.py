@@ -62,13 +62,13 @@ def delete_experiment(session: Session, experiment_id: str, cascade: bool) -> No
 
 def load_entries(session: Session, which: ColumnElement[bool], metric: str) -> list[Entry]:
     """The runs, oldest first, for a comparison on `metric`. All must have ended."""
-    runs = session.scalars(select(Run).where(which).order_by(Run.id)).all()
-    if active := [run.id for run in runs if run.status in ACTIVE]:
+    if active := session.scalars(select(Run.id).where(which, Run.status.in_(ACTIVE))).all():
         raise Conflict(
             "not_finished",
             f"Not every run has ended ({len(active):,} to go, such as {active[0]}). "
             "Ask again later, or send the header Prefer: wait=60.",
         )
+    runs = session.scalars(select(Run).where(which).order_by(Run.id)).all()
     datasets = select(Dataset.id, Dataset.name, Dataset.target, Dataset.columns)
     used = datasets.where(Dataset.id.in_({run.dataset_id for run in runs}))
     sources = {row.id: Source(*row) for row in session.execute(used)}

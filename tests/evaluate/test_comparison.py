@@ -156,6 +156,11 @@ def test_folds_where_the_metric_is_undefined_are_passed_over():
     assert orjson.loads(orjson.dumps(document)) == document
 
 
+def test_runs_that_share_no_fold_with_the_metric_are_refused():
+    with pytest.raises(Refusal, match="fewer folds"):
+        compare([entry("gini", [0, np.nan]), entry("mdl", [np.nan, 0])], "kappa")
+
+
 def test_methods_are_ranked_over_the_datasets_that_have_them_all():
     methods = {"gini": (0.7, 40), "mdl": (0.9, 10), "chi_square": (0.895, 5)}
     runs = [
