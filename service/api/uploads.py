@@ -64,7 +64,7 @@ def uploaded(query: Mapping[str, Any]) -> Iterator[tuple[BinaryIO, ReadOptions]]
     content_type, parameters = parse_options_header((request if part is None else part).content_type)
     options: dict[str, Any] = {
         "format": format_of(content_type.lower(), file_name()),
-        "encoding": parameters.get("charset"),
+        "encoding": parameters.get("charset", "").lower() or None,
     }
     options |= {name: value for name, value in query.items() if name in _OPTIONS}
     body = request.stream if part is None else part.stream

@@ -7,7 +7,9 @@ from itertools import count
 from threading import Thread
 from typing import Any
 
-from sqlalchemy import ColumnElement, bindparam, delete, event, insert, or_, select
+import psycopg
+from sqlalchemy import ColumnElement, bindparam, delete, event, exc, insert, or_, select
+from sqlalchemy.dialects import postgresql
 from sqlalchemy.orm import Session
 
 from ..table import Table, pack, unpack
@@ -17,6 +19,7 @@ from .queries import Conflict, get, refuse_if_needed
 _CHUNK = select(Chunk.data).where(
     Chunk.dataset_id == bindparam("id"), Chunk.position == bindparam("position")
 )
+_CHUNK_IN_BINARY = str(_CHUNK.compile(dialect=postgresql.psycopg.dialect()))
 _MANY_CELLS = 2_000_000
 _COUNTS = ("name", "type", "distinct", "missing")
 
@@ -59,11 +62,25 @@ def load_table(session: Session, dataset_id: str) -> Table:
 def _read_chunks(session: Session, dataset_id: str) -> Iterator[bytes]:
     """One at a time, until the caller has enough. So rows that vanish halfway are noticed, with no lock."""
     for position in count():
-        if (data := session.connection().scalar(_CHUNK, {"id": dataset_id, "position": position})) is None:
+        if (data := _read_chunk(session, dataset_id, position)) is None:
             get(session, Dataset, dataset_id)
             message = f"The rows of dataset {dataset_id} were erased. Upload the table again to use them."
             raise Conflict("rows_erased", message)
         yield data
+
+
+def _read_chunk(session: Session, dataset_id: str, position: int) -> bytes | None:
+    connection = session.connection()
+    key = {"id": dataset_id, "position": position}
+    if connection.dialect.name != "postgresql":
+        return connection.scalar(_CHUNK, key)
+    # SQLAlchemy would fetch the bytes as hexadecimal text, at three times the cost.
+    try:
+        row = connection.connection.execute(_CHUNK_IN_BINARY, key, binary=True).fetchone()
+    except psycopg.OperationalError as error:
+        connection.invalidate()
+        raise exc.OperationalError(_CHUNK_IN_BINARY, None, error) from error
+    return row and row[0]
 
 
 def runs_on(dataset_id: str) -> ColumnElement[bool]:

@@ -23,6 +23,7 @@ def upgrade(database: Database) -> None:
     """Applies the missing migrations in one transaction. Hold `migration_lock` if others may do the same."""
     if database.is_sqlite:
         with database.reader.connect() as connection:
+            connection.exec_driver_sql("PRAGMA page_size = 16384")  # tables and trees are large values
             connection.exec_driver_sql("PRAGMA auto_vacuum = INCREMENTAL")
             connection.exec_driver_sql("PRAGMA journal_mode = WAL")
     config = Config()

@@ -37,11 +37,12 @@ def rank_numbers(name: str, cells: np.ndarray, type: ColumnType = "numeric") -> 
 def _count(steps: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The different steps and each one's rank, with no sort."""
     taken = np.zeros(int(steps.max()) + 1, bool)
-    taken[steps] = True
+    slots = steps.astype(np.intp)
+    taken[slots] = True
     distinct = np.flatnonzero(taken)
     rank_of = np.empty(len(taken), np.min_scalar_type(len(distinct)))
     rank_of[distinct] = np.arange(len(distinct), dtype=rank_of.dtype)
-    return distinct, rank_of[steps]
+    return distinct, rank_of.take(slots)
 
 
 def _sort(steps: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -13,7 +13,8 @@ import orjson
 import polars as pl
 
 from ..errors import Refusal
-from .formats import read_bytes, read_sheet
+from .content import read_content
+from .formats import read_sheet
 from .options import Limits, ReadOptions
 from .scalars import Scalars, read_scalars, refuse_stray, settle
 from .sheet import RawColumn, Sheet, Source, suggest
@@ -36,7 +37,7 @@ def read_rows(
     keep: Sequence[str] = (),
 ) -> tuple[np.ndarray, dict[str, pl.Series]]:
     """The (attributes, rows) matrix that `Table.cells` describes, and the columns named in `keep` as sent."""
-    source = Source(read_bytes(body, limits), options, limits, [*(one.name for one in attributes), *keep])
+    source = Source(read_content(body, limits), options, limits, [*(one.name for one in attributes), *keep])
     if plain := _read_plain_json(source, attributes, conventions, keep):
         return plain
     sheet = read_sheet(source)

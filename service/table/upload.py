@@ -7,7 +7,8 @@ import numpy as np
 
 from ..errors import Refusal
 from .advice import advise, advise_on_header
-from .formats import read_bytes, read_sheet
+from .content import read_content
+from .formats import read_sheet
 from .guess import Guess, guess, judge_strays, refuse_second_header
 from .options import Limits, ReadOptions
 from .ranks import rank_numbers
@@ -31,7 +32,7 @@ class Upload:
 def read_table(body: BinaryIO, options: ReadOptions = ReadOptions(), limits: Limits = Limits()) -> Upload:
     known = Conventions(tuple(map(clean, options.missing)), options.fold_case)
     missing = ALWAYS_MISSING.union(known.missing)
-    sheet = _name_every_column(read_sheet(Source(read_bytes(body, limits), options, limits)))
+    sheet = _name_every_column(read_sheet(Source(read_content(body, limits), options, limits)))
     sheet, target = _read_target(sheet, options, missing)
     _check_classes(target, limits)
     types = _given_types(sheet, options, target.name)

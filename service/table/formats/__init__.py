@@ -1,15 +1,11 @@
 """From a file in any format to a sheet."""
 
-import io
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from typing import BinaryIO
-
-from isal import igzip, isal_zlib
 
 from ...errors import Refusal
-from ..options import Limits
+from ..options import Limits as Limits
 from ..sheet import Sheet, Source
 from .arff import read_arff
 from .delimited import read_delimited
@@ -43,33 +39,12 @@ _SIGNATURES = {
     "json": re.compile(rb'(?:\xef\xbb\xbf)?\s*+(?:\[\s*+(?:\{|\[|\]\s*$)|\{\s*+["}])'),
     "arff": re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|%[^\r\n]*+)*+@relation\s", re.IGNORECASE),
 }
-_GZIP = b"\x1f\x8b"
-_BLOCK_BYTES = 2**22
 
 
 def format_of(content_type: str, file_name: str | None = None) -> str | None:
     """The format that a file's name or else its content type states, if either does."""
     stem, _, extension = (file_name or "").lower().removesuffix(".gz").rpartition(".")
     return (_EXTENSIONS.get(extension) if stem else None) or _CONTENT_TYPES.get(content_type)
-
-
-def read_bytes(body: BinaryIO, limits: Limits) -> bytes:
-    """The whole file, unpacked if it is gzipped."""
-    limits.check_bytes(body.seek(0, io.SEEK_END))
-    body.seek(0)
-    data = body.read()
-    if not data.startswith(_GZIP):
-        return data
-    try:
-        # Measured before any of it is kept, since a small file can unpack to any size.
-        with igzip.open(io.BytesIO(data)) as packed:
-            while packed.read(_BLOCK_BYTES):
-                limits.check_bytes(packed.tell())
-            size = packed.tell()
-            packed.seek(0)
-            return packed.read(size)
-    except (OSError, EOFError, isal_zlib.error):  # type: ignore[misc]
-        raise Refusal("bad_gzip", "The gzip file is damaged or cut short. Send it again.") from None
 
 
 def read_sheet(source: Source) -> Sheet:

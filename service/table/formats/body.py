@@ -11,7 +11,7 @@ from ..sheet import RawColumn, Source
 from ..threads import in_parallel
 from .grid import find_blank_rows
 from .records import read_records, rewrite
-from .survey import survey
+from .survey import count, survey
 
 _SMALL_BYTES = 2**20
 
@@ -62,7 +62,7 @@ class Body:
     def find_short_line(self, rows: int, names: int) -> int | None:
         """The first line with fewer cells than `names`, which Polars fills up without a word."""
         data = self.source.data
-        if len(data) > _SMALL_BYTES and data.count(self.separator.encode()) >= (rows + 1) * (names - 1):
+        if len(data) > _SMALL_BYTES and count(data, self.separator) >= (rows + 1) * (names - 1):
             return None
         records = read_records(data, self.separator, self.skip, self.width)
         return next((line for line, cells in records if len(cells) < names and "".join(cells).strip()), None)

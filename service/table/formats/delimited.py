@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice, zip_longest
 
+import numpy as np
+
 from ...errors import Refusal
 from ..options import Limits
 from ..sheet import Sheet, Source, notice
@@ -89,7 +91,8 @@ def _check_short_rows(sheet: Sheet, body: Body, names: int) -> None:
 
 def _as_utf8(source: Source) -> bytes:
     data = source.data
-    if source.options.encoding or not data.isascii() or 0 in data:
+    # Bytes past ASCII are negative as int8, so one pass finds them and NUL.
+    if source.options.encoding not in (None, "utf-8") or np.frombuffer(data, np.int8).min() <= 0:
         data = decode(source).encode(errors="replace")
     return re.sub(rb"\r(?!\n)", b"\n", data) if b"\r" in data else data
 
