@@ -9,9 +9,9 @@ from .models import IdempotencyKey, now
 
 KEY_LIFETIME = timedelta(hours=24)
 
-_SPARE_PAGES = 8_192
+_SPARE_PAGES = 2_048
 """Free pages that SQLite may keep for the next upload."""
-_PAGES_AT_ONCE = 16_384
+_PAGES_AT_ONCE = 4_096
 """Few enough that other writers hardly wait."""
 
 
