@@ -9,7 +9,6 @@ from ..api import problems
 from ..evaluate import METRICS
 from ..export.pictures import class_bar, colour
 from ..store.models import ACTIVE
-from ..store.queries import NotFound
 from . import charts, wording
 
 POLICY = (
@@ -41,12 +40,6 @@ _templates.globals.update(
 
 def page(template: str, **values: Any) -> str:
     return _templates.get_template(template).render(values)
-
-
-@blueprint.before_request
-def _check_address() -> None:
-    if "\0" in request.path:
-        raise NotFound("page", request.path)
 
 
 @blueprint.after_request

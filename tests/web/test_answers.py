@@ -38,7 +38,7 @@ def test_each_example_fills_the_calculator(service, example):
     ("path", "status", "message"),
     [
         ("/trees/gone", 404, "There is no tree"),
-        ("/runs/a%00", 404, "There is no page"),
+        ("/runs/a%00", 404, "There is no path"),
         ("/runs?statuss=failed", 422, "Did you mean"),
         ("/?example=../README", 422, "Must be one of"),
         ("/comparison", 422, "Tick the runs"),
