@@ -394,14 +394,16 @@ components:
           type: boolean
         tags:
           description: 'Strings, as ["baseline"] or as {"team": "risk"}.'
+          examples: &id002
+          - - baseline
           oneOf:
-          - &id002
+          - &id003
             items: &id001
               maxLength: 200
               minLength: 1
               type: string
             type: array
-          - &id003
+          - &id004
             additionalProperties: *id001
             type: object
         target:
@@ -630,9 +632,10 @@ components:
           type: string
         tags:
           description: 'Strings, as ["baseline"] or as {"team": "risk"}.'
+          examples: *id002
           oneOf:
-          - *id002
           - *id003
+          - *id004
         validation:
           anyOf:
           - $ref: '#/components/schemas/Validation'
@@ -695,9 +698,10 @@ components:
           type: string
         tags:
           description: 'Strings, as ["baseline"] or as {"team": "risk"}.'
+          examples: *id002
           oneOf:
-          - *id002
           - *id003
+          - *id004
         validation:
           anyOf:
           - $ref: '#/components/schemas/Validation'
@@ -858,7 +862,7 @@ components:
           uniqueItems: true
         class_weights:
           items:
-            additionalProperties: &id007
+            additionalProperties: &id011
               type: number
             description: '`balanced`, or a weight for each class.'
             pattern: ^balanced$
@@ -1004,15 +1008,17 @@ components:
           - 'null'
         tags:
           description: 'Strings, as ["baseline"] or as {"team": "risk"}.'
+          examples: &id006
+          - - baseline
           oneOf:
-          - &id005
-            items: &id004
+          - &id007
+            items: &id005
               maxLength: 200
               minLength: 1
               type: string
             type: array
-          - &id006
-            additionalProperties: *id004
+          - &id008
+            additionalProperties: *id005
             type: object
       type: object
     LeftOutRun:
@@ -1144,16 +1150,23 @@ components:
           - 'null'
         options:
           $ref: '#/components/schemas/Options'
+          examples: &id009
+          - min_cases: 2
         tags:
           description: 'Strings, as ["baseline"] or as {"team": "risk"}.'
+          examples: *id006
           oneOf:
-          - *id005
-          - *id006
+          - *id007
+          - *id008
         validation:
           anyOf:
           - $ref: '#/components/schemas/Validation'
           - type: 'null'
           description: null builds the tree alone.
+          examples: &id010
+          - folds: 10
+            repeats: 1
+            seed: 0
       required:
       - dataset_ids
       type: object
@@ -1181,16 +1194,19 @@ components:
           - 'null'
         options:
           $ref: '#/components/schemas/Options'
+          examples: *id009
         tags:
           description: 'Strings, as ["baseline"] or as {"team": "risk"}.'
+          examples: *id006
           oneOf:
-          - *id005
-          - *id006
+          - *id007
+          - *id008
         validation:
           anyOf:
           - $ref: '#/components/schemas/Validation'
           - type: 'null'
           description: null builds the tree alone.
+          examples: *id010
       required:
       - dataset_id
       type: object
@@ -1253,7 +1269,7 @@ components:
           - grouped
           type: string
         class_weights:
-          additionalProperties: *id007
+          additionalProperties: *id011
           description: '`balanced`, or a weight for each class.'
           pattern: ^balanced$
           type:
@@ -1701,9 +1717,10 @@ components:
           type: string
         tags:
           description: 'Strings, as ["baseline"] or as {"team": "risk"}.'
+          examples: *id002
           oneOf:
-          - *id002
           - *id003
+          - *id004
         timing:
           anyOf:
           - $ref: '#/components/schemas/Timing'

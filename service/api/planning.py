@@ -90,9 +90,12 @@ class ValidationSchema(Schema):
 class PlanSchema(Schema):
     """What a run and an experiment both take."""
 
-    options = fields.Nested(OptionsSchema, load_default=dict)
+    options = fields.Nested(OptionsSchema, load_default=dict, metadata={"examples": [{"min_cases": 2}]})
     validation = fields.Nested(
-        ValidationSchema, load_default=dict, allow_none=True, metadata=about("null builds the tree alone.")
+        ValidationSchema,
+        load_default=dict,
+        allow_none=True,
+        metadata=about("null builds the tree alone.", examples=[{"folds": 10, "repeats": 1, "seed": 0}]),
     )
 
 

@@ -50,7 +50,9 @@ class Tags(fields.Field):
     def __init__(self, **options: Any) -> None:
         text = {"type": "string", "minLength": 1, "maxLength": 200}
         forms = [{"type": "array", "items": text}, {"type": "object", "additionalProperties": text}]
-        metadata = about('Strings, as ["baseline"] or as {"team": "risk"}.', oneOf=forms)
+        metadata = about(
+            'Strings, as ["baseline"] or as {"team": "risk"}.', oneOf=forms, examples=[["baseline"]]
+        )
         super().__init__(metadata=metadata, **options)
 
     def _deserialize(self, value: Any, *_: Any, **__: Any) -> Any:

@@ -17,7 +17,7 @@ _CONFIG = {
     "OPENAPI_URL_PREFIX": "/",
     "OPENAPI_SWAGGER_UI_PATH": "/docs",
     "OPENAPI_SWAGGER_UI_URL": "docs/",
-    "OPENAPI_SWAGGER_UI_CONFIG": {"deepLinking": True, "validatorUrl": None},
+    "OPENAPI_SWAGGER_UI_CONFIG": {"validatorUrl": None},
 }
 
 
@@ -43,6 +43,7 @@ def publish(app: Flask, blueprints: Iterable[Blueprint]) -> None:
         api.spec.components.security_scheme(scheme, {"type": "http", "scheme": scheme})
     for blueprint in blueprints:
         api.register_blueprint(blueprint)
+    app.add_url_rule("/favicon.ico", "favicon", lambda: _swagger_ui_file("favicon-32x32.png"))
     app.add_url_rule("/docs/<name>", view_func=_swagger_ui_file)
 
 

@@ -1,12 +1,14 @@
 """gunicorn's threaded worker, with a few of its habits changed."""
 
 import logging
+import re
 import select
 import socket
 from contextlib import suppress
 from typing import Any
 
 import orjson
+from gunicorn.http import message
 from gunicorn.http.errors import LimitRequestHeaders, LimitRequestLine, ParseException
 from gunicorn.util import close_graceful
 from gunicorn.workers.gthread import ThreadWorker
@@ -26,6 +28,11 @@ _MALFORMED = Rejection(
 
 
 class WebWorker(ThreadWorker):
+    def init_process(self) -> None:
+        # curl sends `?target=Класс` as typed, and gunicorn would refuse any query that is not ASCII.
+        message.RFC9112_TARGET_INVALID = re.compile(r"[\x00-\x20\x7f]|^[^?]*[\x80-\xff]")
+        super().init_process()
+
     def handle(self, conn: Any) -> Any:
         while (stays_open := super().handle(conn)) is True and self._asks_again(conn.sock):
             pass

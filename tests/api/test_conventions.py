@@ -13,6 +13,7 @@ PROBLEM = "application/problem+json"
         ("GET", "/v1/trees/@gone", 404, "not_found"),
         ("PUT", "/v1/runs", 405, "method_not_allowed"),
         ("POST", "/v1/runs", 400, "invalid_json"),
+        ("GET", "/v1/runs?name=%CA%EB", 400, "invalid_query"),
         ("GET", "/v1/runs?limit=0", 422, "invalid_value"),
         ("GET", "/v1/runs?tag=a%00", 422, "invalid_value"),
         ("GET", "/v1/runs?status=done", 422, "invalid_value"),

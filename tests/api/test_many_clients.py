@@ -133,3 +133,10 @@ def test_what_is_not_http_gets_a_problem_document_and_stays_out_of_the_log(cramp
         head, _, body = connection.makefile("rb").read().partition(b"\r\n\r\n")
     assert (b"application/problem+json" in head, json.loads(body)["status"]) == (True, status)
     assert "secret" not in cramped.log
+
+
+def test_a_query_in_any_script_is_read_as_curl_sends_it(cramped):
+    head = "POST /v1/datasets?name=Погода HTTP/1.1\nHost: localhost\nContent-Length: 15\n\n"
+    with send(cramped, f"{head}x,y\n1,a\n2,b\n") as connection:
+        assert status_of(connection) == 201
+    assert len(cramped.get("/v1/datasets", name="Погода")["items"]) == 1
