@@ -2,6 +2,7 @@
 
 import pytest
 
+from gaintree.table.formats import survey
 from tests.table.reading import columns, read, refusal, warnings
 
 CLEAN = "sky,wind,play\nsun,1.5,no\nrain,2,yes\nsun,3,yes\n"
@@ -143,6 +144,13 @@ def test_another_separator_inside_cells_is_text(word):
 
 def test_commas_in_names_and_numbers_do_not_hide_the_semicolons():
     assert columns("size, cm;y\n1,5;p\n2,5;q\n") == {"size, cm": [1.5, 2.5], "y": ["p", "q"]}
+
+
+@pytest.mark.parametrize("block_bytes", [1, 2, 7])
+def test_quotes_and_zeros_are_seen_across_the_blocks_of_a_large_file(monkeypatch, block_bytes):
+    monkeypatch.setattr(survey, "_BLOCK_BYTES", block_bytes)
+    assert survey.survey(b'x,y\n"a,""b""",10.05\n"",0', ",") == (3, False, True)
+    assert survey.survey(b'x,y\n5" disk,"a"\n6",07\n', ",") == (3, True, False)
 
 
 def test_awkward_text_is_kept_whole():

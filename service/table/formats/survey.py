@@ -41,11 +41,10 @@ def survey(data: bytes, separator: str) -> Survey:
         return int(np.count_nonzero(block == _LINE_END)), bool(has_zeros), len(quotes), is_strict
 
     lines, has_zeros, quotes, is_strict = int(data[-1:] != b"\n"), False, 0, True
-    for found in in_parallel(look, range(0, len(data), _BLOCK_BYTES), len(data) // _BYTES_A_ROW):
-        lines += found[0]
-        has_zeros |= found[1]
-        is_strict &= found[3][quotes % 2]
-        quotes += found[2]
+    blocks = in_parallel(look, range(0, len(data), _BLOCK_BYTES), len(data) // _BYTES_A_ROW)
+    for its_lines, its_zeros, its_quotes, is_strict_from in blocks:
+        is_strict &= is_strict_from[quotes % 2]
+        lines, has_zeros, quotes = lines + its_lines, has_zeros or its_zeros, quotes + its_quotes
     return Survey(lines, has_zeros, is_strict and quotes % 2 == 0)
 
 
