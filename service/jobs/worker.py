@@ -13,7 +13,7 @@ from typing import Any, NoReturn, TypeVar
 
 import psutil
 from dbos import DBOS, DBOSConfig
-from sqlalchemy import Row
+from sqlalchemy import Dialect, Row, event
 
 from ..errors import Refusal
 from ..learn import Cancelled
@@ -67,12 +67,15 @@ class Worker:
                     self._perform(run)
                 self.busy_at = time.monotonic()
 
+        # DBOS backs off for up to a minute when it cannot connect, so its engine does the waiting instead.
+        engine = Database(self.settings.database_url).hasty
+        event.listen(engine, "do_connect", _connect_patiently)
         config = DBOSConfig(
             name=APPLICATION,
             application_version="1",  # constant, so that a new release takes the old one's jobs
             executor_id=self.id,
             system_database_url=self.database.url.render_as_string(hide_password=False),
-            system_database_engine=self.database.hasty,
+            system_database_engine=engine,
             run_migrations=False,
             use_listen_notify=False,
             notification_listener_polling_interval_sec=60,
@@ -162,6 +165,10 @@ def _resident_bytes() -> int:
 def _make_way() -> NoReturn:
     """Ending the process is the one sure way to stop a build and free its memory. A fresh one follows."""
     os._exit(0)
+
+
+def _connect_patiently(dialect: Dialect, _record: Any, arguments: Any, options: Any) -> Any:
+    return _patiently(lambda: dialect.connect(*arguments, **options))
 
 
 def _patiently(action: Callable[..., T], *arguments: Any) -> T:

@@ -36,10 +36,12 @@ def survive_faults(url, postgres, runs, faults, seed=0):
 
         answers = []
         for done, strike in enumerate(strikes, 1):
+            started = len(service.logged("Run started"))
             while len(answers) < runs * done // faults:
                 request = {"dataset_id": dataset_id, **VARIANTS[len(answers) % len(VARIANTS)]}
                 answers.append(clients.submit(post_until_accepted, service, request))
-            time.sleep(chance.uniform(0.02, 0.4))
+            eventually(lambda before=started: service.logged("Run started")[before:])  # strike during work
+            time.sleep(chance.uniform(0, 0.4))
             strike(service, postgres, chance)
             tally[strike.__name__] += 1
 
@@ -73,8 +75,9 @@ def post_until_accepted(service, request):
 
 
 def kill_worker(service, _postgres, chance):
-    with suppress(ProcessLookupError):
-        os.kill(chance.choice(eventually(service.worker_pids)), signal.SIGKILL)
+    victim = chance.choice(eventually(service.worker_pids))
+    os.kill(victim, signal.SIGKILL)
+    eventually(lambda: victim not in service.worker_pids())
 
 
 def kill_service(service, _postgres, _chance):
@@ -82,7 +85,7 @@ def kill_service(service, _postgres, _chance):
     service.start()
 
 
-def kill_database(service, postgres, chance):
+def kill_database(_service, postgres, chance):
     postgres.crash()
     time.sleep(chance.uniform(0, 1))
     postgres.start()

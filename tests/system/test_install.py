@@ -58,6 +58,6 @@ def test_an_installed_copy_migrates_and_builds_a_tree(source, repository, enviro
         assert bool(service.logged("Compiling")) == is_first_start
         run = service.build(service.upload(TENNIS))
         assert service.get(f"/v1/trees/{run['tree_id']}")["summary"] == {"nodes": 8, "leaves": 5, "depth": 2}
-        for page in ["/", "/docs", "/openapi.json"]:
+        for page in ["/?example=tennis", "/static/pages.css", "/docs", "/openapi.json"]:
             assert service.client.get(page).status_code == 200
         assert Path(service.folder.name, "gaintree.db").exists()
