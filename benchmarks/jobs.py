@@ -4,10 +4,13 @@ import os
 import time
 from collections.abc import Iterator
 
+import psutil
+import psycopg
+
 from tests.support.service import Service, eventually
 from tests.support.tables import TENNIS, noisy_csv
 
-from .harness import DATABASES, median_seconds, percentile, print_table, seconds, serving
+from .harness import DATABASES, percentile, print_table, seconds, serving
 
 CORES = os.cpu_count() or 1
 
@@ -70,11 +73,24 @@ def experiment_seconds(service: Service, table: bytes, runs: int, validation: di
         experiment = service.ended(service.submit("experiments", **request), "experiments")
         assert experiment["status"] == "succeeded", experiment
 
-    return median_seconds(perform, times=3)
+    return seconds(perform)
 
 
 def jobs_a_second(service: Service) -> float:
     return 500 / experiment_seconds(service, TENNIS, runs=500, validation=None)
+
+
+def postgres_milliseconds_a_job(service: Service) -> float:
+    """The CPU time of PostgreSQL's own processes, which is what bounds the number of workers."""
+    with psycopg.connect(service.environment["GAINTREE_DATABASE_URL"], autocommit=True) as connection:
+
+        def used() -> dict[int, float]:
+            pids = connection.execute("SELECT pid FROM pg_stat_activity").fetchall()
+            return {pid: sum(psutil.Process(pid).cpu_times()[:2]) for (pid,) in pids}
+
+        before = used()
+        experiment_seconds(service, TENNIS, runs=500, validation=None)
+        return sum(after - before.get(pid, 0) for pid, after in used().items()) / 500 * 1000
 
 
 MEASURES = {
@@ -92,6 +108,8 @@ def costs() -> Iterator[list[object]]:
         with serving(kind) as service:
             for name, measure in MEASURES.items():
                 yield [name, kind, measure(service)]
+            if kind == "postgresql":
+                yield ["Database CPU a job, ms", kind, postgres_milliseconds_a_job(service)]
 
 
 def scaling() -> Iterator[list[object]]:
@@ -99,7 +117,7 @@ def scaling() -> Iterator[list[object]]:
     alone = 0.0
     for workers in (1, 2):
         with serving(DATABASES[-1], workers, build_threads=1) as service:
-            taken = experiment_seconds(service, noisy_csv(30_000), runs=20, validation={"folds": 10})
+            taken = experiment_seconds(service, noisy_csv(30_000), runs=30, validation={"folds": 10})
         alone = alone or taken
         yield [DATABASES[-1], workers, taken, alone / taken]
 
