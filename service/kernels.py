@@ -7,7 +7,10 @@ from pathlib import Path
 from typing import Any
 
 import numba
+from llvmlite import ir
+from numba.core import cgutils
 from numba.core.config import reload_config
+from numba.extending import intrinsic, overload
 
 
 def _cache_folder() -> Path:
@@ -15,8 +18,7 @@ def _cache_folder() -> Path:
     package = Path(__file__).parent
     digest = hashlib.sha256(f"{package} {numba.__version__}".encode())
     for path in sorted([Path(__file__), *package.glob("tree/*.py"), *package.glob("learn/*.py")]):
-        if b"@kernel" in (source := path.read_bytes()) or b"@inlined" in source:
-            digest.update(source)
+        digest.update(path.read_bytes())
     home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     return home / "gaintree" / digest.hexdigest()[:16]
 
@@ -39,6 +41,33 @@ def kernel(function: Callable[..., Any]) -> Any:
 def inlined(function: Callable[..., Any]) -> Any:
     """Compile a function that only kernels call."""
     return numba.njit(forceinline=True, **_PLAIN, **_NO_WRAPPER)(function)
+
+
+def by_type(choose: Callable[..., Any]) -> Any:
+    """Make an inlined function of one that is given the arguments' types and returns the code for them."""
+
+    def only_in_kernels(*arguments: Any) -> None:
+        raise TypeError(f"{choose.__name__} is for kernels only")
+
+    options: Any = {"forceinline": True, **_PLAIN}
+    overload(only_in_kernels, jit_options=options, strict=False)(choose)
+    return only_in_kernels
+
+
+def _prefetch(typing_context: Any, array: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        start = context.make_array(array)(context, builder, arguments[0]).data
+        pointer, word = cgutils.voidptr_t, cgutils.int32_t
+        hint = builder.module.declare_intrinsic(
+            "llvm.prefetch", [pointer], ir.FunctionType(ir.VoidType(), [pointer, *[word] * 3])
+        )
+        builder.call(hint, [builder.bitcast(start, pointer), word(0), word(3), word(1)])  # read, keep, data
+
+    return numba.void(array), generate
+
+
+prefetch: Any = intrinsic(_prefetch)
+"""In a kernel: start bringing the head of an array into the cache."""
 
 
 def is_compiled() -> bool:

@@ -1,13 +1,14 @@
 """Running the kernels: giving them room, sharing subtrees among threads, and reporting progress."""
 
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
-from functools import cached_property
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 
+from ..errors import Refusal
 from ..tree import Nodes
+from .crew import Crew
 from .data import Data, fill_entries
 from .divide import Sorter
 from .draft import Draft, enlarged
@@ -17,76 +18,56 @@ from .prune import collapse, prune
 from .rules import Rows, Rules
 from .search import Search
 
-SMALLEST_SHARE = 4096
+SMALLEST_SHARE = 2048
 """Fewer rows are not worth handing to another thread."""
 NEVER = (0, 0)
 
 
-@dataclass
 class Build:
-    data: Data
-    rules: Rules
-    training: Rows
-    prunes: bool
-    threads: int
-    watch: Callable[[float], None]
-    """Told of each further share of the rows that has reached leaves. It may raise, to stop the build."""
+    """One tree in the making.
 
-    def run(self) -> Nodes:
-        """Large tables are cut into the same subtrees whatever the threads, so the result is the same."""
+    `watch` is told of each further share of the rows that reaches leaves, and may raise to stop the build.
+    """
+
+    def __init__(self, data: Data, rules: Rules, training: Rows, watch: Callable[[float], None]) -> None:
+        self.data, self.rules, self.training, self.watch = data, rules, training, watch
+        self.weight = float(training.weights.sum())
+
+    def run(self, threads: int) -> Nodes:
+        """A large table is cut into the same subtrees whatever the threads, so not even rounding differs."""
         rows = len(self.training.members)
-        hand_over = (max(SMALLEST_SHARE, rows // 256), rows // 6) if rows > 16 * SMALLEST_SHARE else NEVER
-        with ThreadPoolExecutor(max(1, self.threads - 1)) as pool:
-            try:
-                # Passed without a name, so that the pile is freed as soon as growing ends.
-                return self._subtree(
-                    [sorted_pile(self.data, self.training, self.threads)], 0, hand_over, pool
-                ).finished(self.data)
-            finally:
-                pool.shutdown(cancel_futures=True)
-
-    @cached_property
-    def _categories(self) -> int:
-        return int(self.data.columns["size"][~self.data.columns["numeric"]].max(initial=0))
-
-    @cached_property
-    def _weight(self) -> float:
-        return float(self.training.weights.sum())
+        large = rows * len(self.data.columns) > 500_000 and rows > 4 * SMALLEST_SHARE
+        hand_over = (max(SMALLEST_SHARE // 2, rows // 256), rows // 5) if large else NEVER
+        with Crew[Draft](threads) as crew:
+            draft = self._subtree(partial(sorted_pile, self.data, self.training, threads), 0, hand_over, crew)
+        return draft.finished(self.data)
 
     def _subtree(
-        self, piles: list[Pile], depth: int, hand_over: tuple[int, int], pool: ThreadPoolExecutor
+        self, get_pile: Callable[[], Pile], depth: int, hand_over: tuple[int, int], crew: Crew[Draft]
     ) -> Draft:
-        pile, classes = piles.pop(), self.training.classes
+        data, rules, pile, classes = self.data, self.rules, get_pile(), self.training.classes
         rows = int(pile.frames[0]["end"])
-        for_pruning = (
-            Pile.of(pile.members[:rows], pile.weights[:rows], 0, len(pile.members)) if self.prunes else None
-        )
-        sorter, search = Sorter.of(rows, self._categories), Search.of(self.data, rows, classes)
-        draft = Draft.seed(classes, rows // 8 + 256, depth)
-        shared: list[tuple[int, tuple, Future[Draft] | Draft]] = []
-        while True:
-            stop, settled = grow(self.data, self.rules, pile, draft, sorter, search, hand_over)
-            self.watch(settled / self._weight)
-            if stop == Stop.DONE:
-                break
-            if stop == Stop.HAND_OVER:
-                stump, apart = _take_top(pile)
-                task = ([apart], int(draft.nodes[stump]["depth"]), NEVER, pool)
-                del apart
-                # A short queue keeps the other threads fed without holding many copies of rows.
-                waiting = sum(isinstance(result, Future) and not result.done() for *_, result in shared)
-                idle = waiting < 3 * (self.threads - 1)
-                shared.append(
-                    (stump, task, pool.submit(self._subtree, *task) if idle else self._subtree(*task))
-                )
+        unsorted = Pile.of(pile.members[:rows], pile.weights[:rows], 0, len(pile.members))
+        sorter, search = Sorter.of(rows, data.widest), Search.of(data, rows, classes)
+        draft, stumps = Draft.seed(classes, rows // 4 + 64, depth), []
+        stop = Stop.PAUSED
+        while stop != Stop.DONE:
             pile, draft = _with_room(stop, pile, draft, sorter)
+            stop, settled = grow(data, rules, pile, draft, sorter, search, hand_over)
+            self.watch(settled / self.weight)
+            if stop == Stop.CRITERION_RAISED:
+                raise Refusal(
+                    "broken_plugin", "The criterion's plug-in raised an exception.", option="criterion"
+                )
+            if stop == Stop.HAND_OVER:
+                stumps.append(stump := int(pile.frames[pile.height[0] - 1]["node"]))
+                # Popped from a list, the rows are freed once grown, not when the last subtree is.
+                apart = [pile.take_top(_spare(data))].pop
+                crew.give(partial(self._subtree, apart, int(draft.nodes[stump]["depth"]), NEVER, crew))
         del pile, search
-        for at, (stump, task, result) in reversed(list(enumerate(shared))):
-            if isinstance(result, Future) and result.cancel():
-                shared[at] = (stump, task, self._subtree(*task))
-        for stump, _, result in shared:
-            draft = draft.grafted(stump, result.result() if isinstance(result, Future) else result)
-        return draft if for_pruning is None else self._pruned(for_pruning, draft, sorter)
+        for stump, branch in zip(stumps, crew.results() if stumps else (), strict=True):
+            draft = draft.grafted(stump, branch)
+        return self._pruned(unsorted, draft, sorter) if rules.prunes else draft
 
     def _pruned(self, pile: Pile, draft: Draft, sorter: Sorter) -> Draft:
         collapse(draft)
@@ -97,51 +78,27 @@ class Build:
         return draft
 
 
-def sorted_pile(data: Data, rows: Rows, threads: int = 1) -> Pile:
+def sorted_pile(data: Data, rows: Rows, threads: int) -> Pile:
     """A pile of these rows, with the entries of the sorted columns in order."""
     count = len(rows.members)
-    # Room that is never touched costs nothing, and missing values need some to be shared out in.
-    pile = Pile.of(
-        rows.members, rows.weights, len(data.sorted), count * (3 if data.columns["has_missing"].any() else 1)
-    )
+    pile = Pile.of(rows.members, rows.weights, len(data.sorted), count * _spare(data))
 
     def sort(slot: int) -> None:
         fill_entries(data.sorted_codes[slot], rows.members, pile.entries[slot])
         pile.entries[slot, :count].sort()
 
-    if threads > 1 and count > SMALLEST_SHARE:
-        with ThreadPoolExecutor(threads) as pool:
-            list(pool.map(sort, range(len(data.sorted))))
-    else:
-        for slot in range(len(data.sorted)):
-            sort(slot)
+    with ThreadPoolExecutor(threads) as pool:
+        list((pool.map if threads > 1 and count > SMALLEST_SHARE else map)(sort, range(len(data.sorted))))
     return pile
 
 
-def _take_top(pile: Pile) -> tuple[int, Pile]:
-    """Pop the top frame: its node, and its rows as a pile of their own."""
-    pile.height[0] -= 1
-    frame = pile.frames[pile.height[0]]
-    stretch, rows = slice(frame["start"], frame["end"]), frame["end"] - frame["start"]
-    spare = 3 if len(pile.members) > pile.frames[0]["free"] or not frame["unit"] else 1
-    apart = Pile.of(pile.members[stretch], pile.weights[stretch], len(pile.entries), rows * spare)
-    apart.entries[:, :rows] = pile.entries[:, stretch]
-    return int(frame["node"]), apart
+def _spare(data: Data) -> int:
+    """Missing values need room to be shared out in. Room that is never touched costs nothing."""
+    return 4 if data.columns["has_missing"].any() else 1
 
 
 def _with_room(stop: int, pile: Pile, draft: Draft, sorter: Sorter) -> tuple[Pile, Draft]:
-    if stop == Stop.PILE_FULL:
-        return pile.doubled(), draft
-    if stop == Stop.DRAFT_FULL:
-        widest = len(sorter.buckets)
-        frames = (
-            pile.frames
-            if len(pile.frames) > 2 * (pile.height[0] + widest) and not _fits(draft, widest)
-            else enlarged(pile.frames, len(pile.frames), widest)
-        )
-        return pile._replace(frames=frames), draft.with_room(widest)
-    return pile, draft
-
-
-def _fits(draft: Draft, more: int) -> bool:
-    return draft.with_room(more).nodes is draft.nodes
+    widest = len(sorter.buckets)
+    if stop == Stop.STACK_FULL:
+        return pile._replace(frames=enlarged(pile.frames, len(pile.frames), widest)), draft
+    return pile.doubled() if stop == Stop.PILE_FULL else pile, draft.with_room(widest)

@@ -20,16 +20,17 @@ POSITION_BITS, LABEL_BITS = 26, 11
 CODE_SHIFT = POSITION_BITS + LABEL_BITS
 POSITION_MASK, LABEL_MASK = 2**POSITION_BITS - 1, 2**LABEL_BITS - 1
 
-MOST_TALLIES = 8192
-"""The most values × classes of a tallied column."""
-ALWAYS_TALLIED = 32
 BLOCK = 32
 """Columns tallied in one pass: one cache line of each row."""
+# A tallied column has at most so many values, so that a block's lines count in 16 bits, and values × classes.
+MOST_LINES, MOST_TALLIES = 2**16 // BLOCK - 1, 8192
+ALWAYS_TALLIED = 32
 
 COLUMN = np.dtype(
     [
         ("size", np.int64),  # the number of values, which is also the code of a missing one
         ("slot", np.int64),  # its place in `tallied_codes` or `sorted_codes`
+        ("first_line", np.int64),  # where a tallied column begins in its block's histogram
         ("first_value", np.int64),  # where its values and its missing code begin in `values`
         ("numeric", np.bool_),
         ("sorted", np.bool_),
@@ -43,9 +44,10 @@ class Data(NamedTuple):
     columns: np.ndarray  # (attributes,) COLUMN
     tallied: np.ndarray  # the attribute in each slot
     sorted: np.ndarray
-    tallied_codes: np.ndarray  # (rows, slots) uint16
+    tallied_codes: np.ndarray  # (rows, slots) uint16, each plus its column's first line
     sorted_codes: np.ndarray  # (slots, rows) uint32
     values: np.ndarray  # of every attribute, end to end; only those of numbers and dates are filled in
+    widest: int  # the most categories of an attribute
     xlogx: np.ndarray
 
 
@@ -60,31 +62,36 @@ def lay_out(table: Table, columns: Sequence[Column]) -> Data:
     layout["size"] = sizes = np.array([len(column.values) for column in columns], np.int64)
     layout["numeric"] = [column.type != "categorical" for column in columns]
     layout["has_missing"] = [column.codes.max() == len(column.values) for column in columns]
-    layout["sorted"] = (sizes > ALWAYS_TALLIED) & ((sizes * classes > MOST_TALLIES) | (sizes * 8 > rows))
+    layout["sorted"] = sizes > max(ALWAYS_TALLIED, min(MOST_LINES, MOST_TALLIES // classes, rows // 8))
     starts = offsets(sizes + 1)
     layout["first_value"] = starts[:-1]
     tallied, in_order = np.flatnonzero(~layout["sorted"]), np.flatnonzero(layout["sorted"])
     layout["slot"][tallied], layout["slot"][in_order] = range(len(tallied)), range(len(in_order))
+    lines = offsets(sizes[tallied] + 1)[:-1]
+    layout["first_line"][tallied] = first_lines = lines - lines[np.arange(len(tallied)) // BLOCK * BLOCK]
 
     values = np.empty(starts[-1])
     for column, start in zip(columns, starts, strict=False):
         if column.type != "categorical":
             values[start : start + len(column.values)] = column.values
-    by_column = np.array([columns[index].codes for index in tallied], np.uint16).reshape(-1, rows)
+    by_column = np.array([columns[index].codes for index in tallied.tolist()], np.uint16).reshape(-1, rows)
     by_row = np.empty((rows, len(tallied)), np.uint16)
-    _transpose(by_column, by_row)
-    sorted_codes = np.array([columns[index].codes for index in in_order], np.uint32).reshape(-1, rows)
-    return Data(layout, tallied, in_order, by_row, sorted_codes, values, tabulate_xlogx(rows))
+    _transpose(by_column, first_lines, by_row)
+    sorted_codes = np.array([columns[index].codes for index in in_order.tolist()], np.uint32).reshape(
+        -1, rows
+    )
+    widest = int(sizes[~layout["numeric"]].max(initial=0))
+    return Data(layout, tallied, in_order, by_row, sorted_codes, values, widest, tabulate_xlogx(rows))
 
 
 @kernel
-def _transpose(by_column: np.ndarray, by_row: np.ndarray) -> None:
+def _transpose(by_column: np.ndarray, first_lines: np.ndarray, by_row: np.ndarray) -> None:
     for start in range(0, len(by_row), 256):
         block = by_row[start : start + 256]
         for slot in range(len(by_column)):
             codes = by_column[slot, start : start + 256]
             for row in range(len(block)):
-                block[row, slot] = codes[row]
+                block[row, slot] = codes[row] + first_lines[slot]
 
 
 @inlined
@@ -110,13 +117,13 @@ def position_of(entry: int) -> int:
 @inlined
 def codes_of(data: Data, attribute: int, members: np.ndarray, codes: np.ndarray) -> None:
     """Look up one attribute for some rows."""
-    slot = np.uint64(data.columns[attribute].slot)
+    slot, first_line = np.uint64(data.columns[attribute].slot), data.columns[attribute].first_line
     if data.columns[attribute].sorted:
         for index in range(len(members)):
             codes[index] = data.sorted_codes[slot, position_of(members[index])]
     else:
         for index in range(len(members)):
-            codes[index] = data.tallied_codes[position_of(members[index]), slot]
+            codes[index] = data.tallied_codes[position_of(members[index]), slot] - first_line
 
 
 @kernel
@@ -132,7 +139,7 @@ def mark_present(data: Data, members: np.ndarray, present: np.ndarray) -> None:
     for slot, attribute in enumerate(data.tallied):
         marks, unmarked = present[data.columns[attribute].first_value :], data.columns[attribute].size
         for member in members:
-            code = data.tallied_codes[position_of(member), slot]
+            code = data.tallied_codes[position_of(member), slot] - data.columns[attribute].first_line
             unmarked -= not marks[code] and code < data.columns[attribute].size
             marks[code] = True
             if not unmarked:

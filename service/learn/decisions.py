@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..tree import LEAF, TOLERANCE, Tree
-from .candidates import Outcome
+from .place import Outcome
 
 
 def explain_choice(tree: Tree, node: int, candidates: np.ndarray | None) -> tuple[str, list[dict[str, Any]]]:
@@ -25,7 +25,7 @@ def explain_choice(tree: Tree, node: int, candidates: np.ndarray | None) -> tupl
             {
                 "outcome": outcome,
                 "score": float(candidate["score"]) if scored else None,
-                "gain": float(candidate["gain"]) if measured else None,
+                "gain": float(candidate["gain"]) if scored else None,
                 "penalty": float(candidate["penalty"]) if measured else None,
                 "reason": reason,
             }
@@ -37,7 +37,7 @@ def _summary(tree: Tree, node: int, best: float) -> str:
     options, attribute = tree.options, tree.nodes.attribute[node]
     if attribute != LEAF and tree.nodes.raised[node]:
         name = tree.attributes[attribute].name
-        return f"The test on {name} was chosen on some of these rows. Pruning raised its subtree and sent it the rest."
+        return f"The test on {name} was chosen on only some of these rows; then pruning raised its subtree."
     if attribute != LEAF:
         return f"{tree.attributes[attribute].name} has the best {tree.criterion} score."
     if tree.weights[node] - tree.nodes.counts[node].max() <= TOLERANCE:
@@ -72,11 +72,8 @@ def _verdict(
         case Outcome.NO_GAIN:
             return "no_gain", "It removes no entropy here."
         case Outcome.PENALTY:
-            gain, penalty = candidate["gain"] + candidate["penalty"], candidate["penalty"]
-            return (
-                "threshold_penalty",
-                f"Its gain of {gain:.4g} does not cover the threshold penalty of {penalty:.4g}.",
-            )
+            penalty = candidate["penalty"]
+            return "threshold_penalty", f"No cut gains more than the threshold penalty of {penalty:.4g}."
         case Outcome.BELOW_AVERAGE:
             return (
                 "below_average_gain",

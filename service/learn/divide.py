@@ -18,6 +18,18 @@ MISSING = 0
 """The bucket of the rows that go down every branch."""
 
 
+class Stop(IntEnum):
+    """Why a kernel came back. Kernels cannot allocate, so they ask for room and are called again."""
+
+    DONE = 0
+    PAUSED = 1
+    PILE_FULL = 2
+    DRAFT_FULL = 3
+    STACK_FULL = 4
+    HAND_OVER = 5  # the top frame is a good size for another thread
+    CRITERION_RAISED = 6
+
+
 class Purpose(IntEnum):
     GROW = 0  # the node's rows are not needed again
     PRUNE = 1
@@ -54,28 +66,35 @@ class Sorter(NamedTuple):
 
 
 @inlined
-def has_room(pile: Pile, draft: Draft, sorter: Sorter) -> bool:
-    """Whether the widest possible split would fit."""
+def lack_of_room(pile: Pile, draft: Draft, sorter: Sorter) -> int:
+    """What the widest possible split would not fit in, or 0."""
     widest = len(sorter.buckets)
-    return (
-        pile.height[0] + widest <= len(pile.frames)
-        and draft.used[NODES] + widest <= len(draft.nodes)
-        and draft.used[ROUTES] + widest <= len(draft.routes)
-    )
+    if pile.height[0] + widest > len(pile.frames):
+        return Stop.STACK_FULL.value
+    fits = draft.used[NODES] + widest <= len(draft.nodes) and draft.used[ROUTES] + widest <= len(draft.routes)
+    return 0 if fits else Stop.DRAFT_FULL.value
 
 
 @inlined
-def divide(data: Data, pile: Pile, draft: Draft, sorter: Sorter, purpose: Purpose) -> None:
-    """Divide the top frame's rows by its node's test, and push a frame for each branch that gets any."""
+def divide(
+    data: Data, pile: Pile, draft: Draft, sorter: Sorter, purpose: Purpose, least_share: float
+) -> None:
+    """Divide the top frame's rows by its node's test, and push a frame for each branch that gets any.
+
+    Branches with less than `least_share` of the weight will be leaves, and have no use for entries.
+    """
     frame = pile.frames[pile.height[0] - 1]
     node, start, end, free, unit = frame.node, frame.start, frame.end, frame.free, frame.unit
     keys = sorter.moves[: end - start]
     codes_of(data, draft.nodes[node].attribute, pile.members[start:end], keys)
     _codes_to_keys(data, draft, node, sorter.side_of, keys, purpose)
-    buckets = sorter.buckets[: _keys_to_buckets(sorter, keys, pile.weights[start:end])]
+    buckets = sorter.buckets[: _keys_to_buckets(sorter, keys, pile.weights[start:end], unit)]
     _find_children(draft, node, sorter, buckets, purpose)
     heaviest, known = _heaviest(buckets)
-    _rearrange(pile, start, end, sorter, buckets, heaviest)
+    _move_rows(pile, sorter, buckets, heaviest)
+    if buckets[heaviest].weight >= least_share * known:
+        for column in range(len(pile.entries)):
+            _move_entries(pile.entries[column, start:end], sorter, buckets)
 
     missing = buckets[MISSING].rows
     if purpose == Purpose.PRUNE:
@@ -126,7 +145,7 @@ def _set_sides(draft: Draft, node: int, side_of: np.ndarray, on: bool) -> None:
 
 
 @inlined
-def _keys_to_buckets(sorter: Sorter, keys: np.ndarray, weights: np.ndarray) -> int:
+def _keys_to_buckets(sorter: Sorter, keys: np.ndarray, weights: np.ndarray, unit: bool) -> int:
     """Give each key that occurs a bucket, and add up the rows in it. Returns the number of buckets."""
     buckets, bucket_of, count = sorter.buckets, sorter.bucket_of, 1
     buckets[MISSING].rows, buckets[MISSING].weight = 0, 0.0
@@ -136,9 +155,12 @@ def _keys_to_buckets(sorter: Sorter, keys: np.ndarray, weights: np.ndarray) -> i
             bucket_of[slot] = count
             buckets[count].key, buckets[count].rows, buckets[count].weight = keys[at], 0, 0.0
             count += 1
-        keys[at] = index = np.uint32(bucket_of[slot])
-        buckets[index].rows += 1
-        buckets[index].weight += weights[at]
+        keys[at] = bucket = np.uint32(bucket_of[slot])
+        buckets[bucket].rows += 1
+        if not unit:
+            buckets[bucket].weight += weights[at]
+    for index in range(count if unit else 0):
+        buckets[index].weight = buckets[index].rows
     return count
 
 
@@ -170,32 +192,52 @@ def _heaviest(buckets: np.ndarray) -> tuple[int, float]:
 
 
 @inlined
-def _rearrange(pile: Pile, start: int, end: int, sorter: Sorter, buckets: np.ndarray, heaviest: int) -> None:
-    """Move the rows, and each sorted column's entries, to their buckets. Their order within a bucket stays."""
-    rows, cursors, moves, words = end - start, sorter.cursors, sorter.moves, sorter.words
-    first = 0
+def _move_rows(pile: Pile, sorter: Sorter, buckets: np.ndarray, heaviest: int) -> None:
+    """Move the rows to their buckets, keeping their order, and note in `sorter.moves` where each went."""
+    cursors, moves, first = sorter.cursors, sorter.moves, 0
     for turn in range(len(buckets)):
         index = heaviest if turn == 1 else 1 if turn == heaviest and turn else turn
         buckets[index].start = cursors[index] = first
         first += buckets[index].rows
-    members, weights = pile.members[start:end], pile.weights[start:end]
-    for at in range(rows):
+    frame = pile.frames[pile.height[0] - 1]
+    members, weights, unit = (
+        pile.members[frame.start : frame.end],
+        pile.weights[frame.start : frame.end],
+        frame.unit,
+    )
+    for at in range(len(members)):
         bucket = np.uint64(moves[at])
         place = cursors[bucket]
         cursors[bucket] = place + 1
-        words[np.uint64(place)], sorter.weights[np.uint64(place)] = members[at], weights[at]
-        moves[at] = moves[at] << POSITION_BITS | place - buckets[bucket].start
-    copy(words[:rows], members)
-    copy(sorter.weights[:rows], weights)
+        sorter.words[np.uint64(place)] = members[at]
+        if not unit:
+            sorter.weights[np.uint64(place)] = weights[at]
+        if len(pile.entries):
+            moves[at] = moves[at] << POSITION_BITS | place - buckets[bucket].start
+    copy(sorter.words[: len(members)], members)
+    copy(sorter.weights[: 0 if unit else len(members)], weights)
 
-    for column in range(len(pile.entries)):
-        entries = pile.entries[column, start:end]
-        for index in range(len(buckets)):
-            cursors[index] = buckets[index].start
-        for at in range(rows):
+
+@inlined
+def _move_entries(entries: np.ndarray, sorter: Sorter, buckets: np.ndarray) -> None:
+    """Move a sorted column's entries after their rows. Each bucket's stay in order."""
+    cursors, moves, words = sorter.cursors, sorter.moves, sorter.words
+    if len(buckets) == 3 and not buckets[MISSING].rows:
+        # Two ways, the commonest case: write to both, and step on in one. No branch, and no cursor in memory.
+        front, kept, aside = 1 + (buckets[1].start > 0), np.uint64(0), np.uint64(0)
+        for at in range(len(entries)):
             move = moves[position_of(entries[at])]
-            bucket = np.uint64(move >> POSITION_BITS)
-            place = cursors[bucket]
-            cursors[bucket] = place + 1
-            words[np.uint64(place)] = entries[at] & ~POSITION_MASK | position_of(move)
-        copy(words[:rows], entries)
+            entries[kept] = words[aside] = entries[at] & ~POSITION_MASK | position_of(move)
+            stays = np.uint64(move >> POSITION_BITS == front)
+            kept, aside = kept + stays, aside + (stays ^ np.uint64(1))
+        copy(words[:aside], entries[kept:])
+        return
+    for index in range(len(buckets)):
+        cursors[index] = buckets[index].start
+    for at in range(len(entries)):
+        move = moves[position_of(entries[at])]
+        bucket = np.uint64(move >> POSITION_BITS)
+        place = cursors[bucket]
+        cursors[bucket] = place + 1
+        words[np.uint64(place)] = entries[at] & ~POSITION_MASK | position_of(move)
+    copy(words[: len(entries)], entries)

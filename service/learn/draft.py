@@ -114,7 +114,7 @@ def add_child(draft: Draft, parent: int, key: int) -> int:
         draft.nodes[parent].first_child,
         draft.nodes[parent].depth + 1,
     )
-    child.rows, child.pruned, child.raised = 0, False, False
+    child.rows, child.weight, child.pruned, child.raised = 0, 0.0, False, False
     make_leaf(draft, index)
     draft.nodes[parent].first_child = index
     return index

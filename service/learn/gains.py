@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -10,14 +11,14 @@ from ..kernels import kernel
 from ..table import Column, Table, format_date
 from ..tree import TOLERANCE, Tree, entropy, informative_value, shares_reaching
 from .builder import sorted_pile
-from .candidates import CANDIDATE, Outcome, Place, score_counts
-from .data import LABEL_MASK, POSITION_BITS, POSITION_MASK, Data, lay_out
+from .data import Data, lay_out
 from .decisions import explain_choice
 from .learner import columns_in_use
 from .options import Options
-from .registry import compiled, criteria, find_criterion
+from .place import CANDIDATE, Outcome
+from .registry import RAISED, call_criterion, compiled, criteria, find_criterion
 from .rules import Rows, Rules, make_rules
-from .scores import information_gain
+from .scores import Split, information_gain
 from .search import Search, choose, offer_all, place_threshold
 from .weights import training_rows
 
@@ -25,7 +26,6 @@ MOST_BRANCHES = 1000
 """An attribute with more values than this lists only its heaviest; its figures still cover them all."""
 
 _TEXTBOOK = Options(min_cases=0, threshold_penalty=False)
-_NO_TABLE = np.zeros(1)
 
 
 @dataclass(frozen=True)
@@ -33,9 +33,7 @@ class Figures:
     """One attribute's textbook split."""
 
     tests: np.ndarray | float  # the code of each branch, or the threshold
-    counts: np.ndarray  # (branches, classes)
-    gain: float
-    split_information: float
+    split: Split
     scores: dict[str, float]
 
 
@@ -56,8 +54,8 @@ def node_gain_table(table: Table, tree: Tree, node: int) -> dict[str, Any]:
     twin = 0
     for above, below in zip(path, [*path[1:], node], strict=False):
         twin = upper.nodes.first_child[twin] + below - tree.nodes.first_child[above]
-    shares = shares_reaching(upper, twin, table.cells(upper.inputs, training.members & POSITION_MASK))
-    here = Rows(training.members[shares > 0], (training.weights * shares)[shares > 0], training.classes)
+    shares = shares_reaching(upper, twin, table.cells(upper.inputs, training.rows))
+    here = training._replace(weights=training.weights * shares).where(shares > 0)
 
     criterion = criteria().get(tree.criterion)
     rules = make_rules(data, training, criterion or information_gain, options)
@@ -81,29 +79,24 @@ def score_attributes(table: Table, rows: np.ndarray | None = None) -> dict[str, 
 def score_split(criterion: str, counts: np.ndarray) -> float:
     """A criterion's textbook score for a (branches, classes) table."""
     counts = np.asarray(counts, np.float64)
-    counts, totals = counts[counts.any(axis=1)], counts.sum(axis=0)
-    address = compiled(find_criterion(criterion)).address
-    return _score(address, counts, _gain(counts, totals.sum()), _place(totals), counts.shape[1], _NO_TABLE)[0]
+    split = _split(counts[counts.any(axis=1)], counts.sum(axis=0), counts.shape[1])
+    return _score(compiled(find_criterion(criterion)).address, split)
 
 
 @kernel
-def _score(
-    address: int, counts: np.ndarray, gain: float, place: Place, classes: int, table: np.ndarray
-) -> tuple[float, float]:
-    return score_counts(address, counts, gain, place, classes, table)
+def _score(address: int, split: Split) -> float:
+    return call_criterion(address, split)
 
 
 def _class_weights(rows: Rows) -> np.ndarray:
-    return np.bincount(rows.members >> POSITION_BITS & LABEL_MASK, rows.weights, rows.classes)
+    return np.bincount(rows.labels, rows.weights, rows.classes)
 
 
-def _place(totals: np.ndarray) -> Place:
-    return Place(float(totals.sum()), float(entropy(totals)), len(totals))
-
-
-def _gain(counts: np.ndarray, weight: float) -> float:
-    removed = counts.sum() * entropy(counts.sum(axis=0)) - counts.sum(axis=1) @ entropy(counts)
-    return float(removed / weight) if removed > 1e-12 * weight else 0.0
+def _split(counts: np.ndarray, totals: np.ndarray, classes: int) -> Split:
+    weight, branches = float(totals.sum()), counts.sum(axis=1)
+    gain = float(branches.sum() * entropy(counts.sum(axis=0)) - branches @ entropy(counts)) / weight
+    spread = float(entropy(np.append(branches, weight - branches.sum())))
+    return Split(counts, weight, float(entropy(totals)), gain if gain > 1e-12 else 0.0, 0.0, spread, classes)
 
 
 def _offers(data: Data, rules: Rules, rows: Rows) -> np.ndarray:
@@ -114,11 +107,11 @@ def _offers(data: Data, rules: Rules, rows: Rows) -> np.ndarray:
 
 def _figures(columns: Sequence[Column], data: Data, rules: Rules, rows: Rows) -> list[Figures]:
     rules = rules._replace(min_cases=0.0, largest_side=0.0, penalty=False, grouped=False, best_side=False)
-    place, addresses = (
-        _place(_class_weights(rows)),
+    totals, addresses = (
+        _class_weights(rows),
         {name: compiled(each).address for name, each in criteria().items()},
     )
-    labels, positions = rows.members >> POSITION_BITS, rows.members & POSITION_MASK
+    labels, positions = rows.labels, rows.rows
     figures = []
     for attribute, (column, offer) in enumerate(zip(columns, _offers(data, rules, rows), strict=True)):
         codes, size = column.codes[positions], len(column.values)
@@ -135,12 +128,13 @@ def _figures(columns: Sequence[Column], data: Data, rules: Rules, rows: Rows) ->
             branches, keys = 2, np.where(codes == size, 2, codes > cut)
         counts = np.bincount(keys * rows.classes + labels, rows.weights, (branches + 1) * rows.classes)
         counts = counts.reshape(-1, rows.classes)[:-1]
-        counts = counts[counts.any(axis=1)]
-        gain, scores, spread = _gain(counts, place.weight), dict.fromkeys(addresses, 0.0), 0.0
-        for name, address in addresses.items() if len(counts) else ():
-            score, spread = _score(address, counts, gain, place, rules.classes, _NO_TABLE)
-            scores[name] = score if np.isfinite(score) and len(counts) > 1 else 0.0
-        figures.append(Figures(tests, counts, gain, max(spread, 0.0), scores))
+        split = _split(counts[counts.any(axis=1)], totals, rules.classes)
+        scores = {name: _score(at, split) if len(split.counts) > 1 else 0.0 for name, at in addresses.items()}
+        figures.append(
+            Figures(
+                tests, split, {name: score if RAISED < score < inf else 0.0 for name, score in scores.items()}
+            )
+        )
     return figures
 
 
@@ -148,34 +142,34 @@ def _gain_table(
     table: Table, columns: Sequence[Column], data: Data, rules: Rules, rows: Rows
 ) -> dict[str, Any]:
     totals, figures = _class_weights(rows), _figures(columns, data, rules, rows)
-    place = _place(totals)
+    bits = float(entropy(totals))
     return {
-        "rows": _plain(np.array(place.weight)),
+        "rows": _plain(totals.sum()),
         "classes": table.classes,
         "counts": _plain(totals),
-        "entropy": place.entropy,
-        "informative_value": float(informative_value(place.entropy, rules.classes)),
+        "entropy": bits,
+        "informative_value": float(informative_value(bits, rules.classes)),
         "best": {name: [columns[index].name for index in _best(name, figures, rules)] for name in criteria()},
-        "attributes": [
-            _attribute(column, each, place, rules.classes)
-            for column, each in zip(columns, figures, strict=True)
-        ],
+        "attributes": [_attribute(column, each) for column, each in zip(columns, figures, strict=True)],
     }
 
 
 def _best(criterion: str, figures: list[Figures], rules: Rules) -> np.ndarray:
     """The attributes that tie for first, among those that the criterion admits."""
     candidates = np.zeros(len(figures), CANDIDATE)
-    candidates["outcome"] = [Outcome.VALID if len(each.counts) > 1 else Outcome.ONE_VALUE for each in figures]
-    candidates["gain"] = [each.gain for each in figures]
+    candidates["outcome"] = [
+        Outcome.VALID if len(each.split.counts) > 1 else Outcome.ONE_VALUE for each in figures
+    ]
+    candidates["gain"] = [each.split.gain for each in figures]
     candidates["score"] = scores = np.array([each.scores[criterion] for each in figures])
     choose(rules._replace(admits=int(criteria()[criterion].admits)), candidates)
     admitted = (candidates["outcome"] == Outcome.VALID) & (scores > TOLERANCE)
     return np.flatnonzero(admitted & (scores > scores.max(where=admitted, initial=0) - TOLERANCE))
 
 
-def _attribute(column: Column, figures: Figures, place: Place, classes: int) -> dict[str, Any]:
-    weights = figures.counts.sum(axis=1)
+def _attribute(column: Column, figures: Figures) -> dict[str, Any]:
+    split = figures.split
+    weights = split.counts.sum(axis=1)
     shown = np.sort(np.argsort(-weights, kind="stable")[:MOST_BRANCHES])
     if isinstance(figures.tests, np.ndarray):
         tests: list[dict[str, Any]] = [
@@ -184,22 +178,22 @@ def _attribute(column: Column, figures: Figures, place: Place, classes: int) -> 
     else:
         threshold = format_date(figures.tests) if column.type == "date" else figures.tests
         tests = [{"op": op, "value": threshold} for op in ("<=", ">")][: len(shown)]
-    shares, entropies = weights[shown] / place.weight, entropy(figures.counts[shown])
+    shares, entropies = weights[shown] / split.weight, entropy(split.counts[shown])
     by_branch = {
-        "counts": _plain(figures.counts[shown]),
+        "counts": _plain(split.counts[shown]),
         "share": shares.tolist(),
         "entropy": entropies.tolist(),
-        "informative_value": informative_value(entropies, classes).tolist(),
+        "informative_value": informative_value(entropies, split.classes).tolist(),
         "weighted_entropy": (shares * entropies).tolist(),
     }
-    conditional = max(place.entropy - figures.gain, 0.0)
+    conditional = max(split.entropy - split.gain, 0.0)
     return {
         "name": column.name,
         "type": column.type,
         "conditional_entropy": conditional,
-        "informative_value": float(informative_value(conditional, classes)),
-        "split_information": figures.split_information,
-        "missing_share": max(0.0, round(1 - float(weights.sum()) / place.weight, 12)),
+        "informative_value": float(informative_value(conditional, split.classes)),
+        "split_information": split.split_information,
+        "missing_share": max(0.0, round(1 - float(weights.sum()) / split.weight, 12)),
         "scores": figures.scores,
         "branches": [
             test | {key: values[at] for key, values in by_branch.items()} for at, test in enumerate(tests)

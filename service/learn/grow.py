@@ -1,27 +1,17 @@
 """Growing a draft from the top."""
 
-from enum import IntEnum
-
-from ..kernels import kernel
+from ..kernels import inlined, kernel
 from ..tree import LEAF, TOLERANCE
 from .data import Data
-from .divide import Purpose, Sorter, divide, has_room
+from .divide import Purpose, Sorter, Stop, divide, lack_of_room
 from .draft import Draft
+from .estimate import is_doomed
 from .pile import Pile, count_node, take_missing
+from .registry import RAISED
 from .rules import Rules
 from .search import Search, choose, offer_all, set_split
 
 CELLS_BETWEEN_PAUSES = 10_000_000
-
-
-class Stop(IntEnum):
-    """Why a kernel came back. Kernels cannot allocate, so they ask for room and are called again."""
-
-    DONE = 0
-    PAUSED = 1
-    PILE_FULL = 2
-    DRAFT_FULL = 3
-    HAND_OVER = 4  # the top frame is a good size for another thread
 
 
 @kernel
@@ -39,28 +29,36 @@ def grow(
     while pile.height[0]:
         if effort > CELLS_BETWEEN_PAUSES:
             return Stop.PAUSED.value, settled
-        if not has_room(pile, draft, sorter):
-            return Stop.DRAFT_FULL.value, settled
-        if not take_missing(pile, sorter.words):
-            return Stop.PILE_FULL.value, settled
-        frame = pile.frames[pile.height[0] - 1]
-        if hand_over[0] <= frame.end - frame.start < hand_over[1]:
-            return Stop.HAND_OVER.value, settled
-
+        stop = lack_of_room(pile, draft, sorter)
+        if stop:
+            return stop, settled
+        index = pile.frames[pile.height[0] - 1].node
+        node, attribute = draft.nodes[index], LEAF
         count_node(pile, draft)
-        node, attribute = draft.nodes[frame.node], LEAF
-        if (
-            node.errors > TOLERANCE
-            and 2 * rules.min_cases - node.weight <= TOLERANCE
-            and node.depth < rules.max_depth
-        ):
-            offer_all(data, rules, pile, draft.counts[frame.node], search)
+        if _may_split(node.weight, node.errors, node.depth, rules):
+            if not take_missing(pile, sorter.words):
+                return Stop.PILE_FULL.value, settled
+            if hand_over[0] <= node.rows < hand_over[1]:
+                return Stop.HAND_OVER.value, settled
+            offer_all(data, rules, pile, draft.counts[index], search)
+            for offer in search.candidates:
+                if offer.score == RAISED:
+                    return Stop.CRITERION_RAISED.value, settled
             attribute = choose(rules, search.candidates)
             effort += node.rows * len(data.columns)
         if attribute == LEAF:
             settled += node.weight
             pile.height[0] -= 1
         else:
-            set_split(data, rules, search, attribute, draft, frame.node)
-            divide(data, pile, draft, sorter, Purpose.GROW)
+            set_split(data, rules, search, attribute, draft, index)
+            divide(
+                data, pile, draft, sorter, Purpose.GROW, (2 * rules.min_cases - 2 * TOLERANCE) / node.weight
+            )
     return Stop.DONE.value, settled
+
+
+@inlined
+def _may_split(weight: float, errors: float, depth: int, rules: Rules) -> bool:
+    if errors <= TOLERANCE or 2 * rules.min_cases - weight > TOLERANCE or depth >= rules.max_depth:
+        return False
+    return not (rules.prunes and is_doomed(weight, errors, rules))

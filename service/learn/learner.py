@@ -1,17 +1,21 @@
 """The way in: from a table, a criterion and options to trees."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ..table import Column, Table
 from ..tree import Tree
-from . import shrink
+from . import auto, shrink
+from .auto import Recipe
 from .builder import Build
+from .contest import hold_contest
 from .data import lay_out
 from .options import Options, check_options
-from .registry import find_criterion
+from .registry import AUTO, find_criterion
 from .rules import make_rules
 from .weights import training_rows
 
@@ -26,47 +30,73 @@ def columns_in_use(table: Table, options: Options) -> list[Column]:
 
 
 class Learner:
-    """Builds trees from a table's rows, all or some. Any number of threads may call it."""
+    """Builds trees from a table's rows, all or some. Any number of threads may call it.
+
+    `options` holds what was asked for. The defaults, or `auto`, settle the rest.
+    """
 
     def __init__(self, table: Table, criterion: str, options: Mapping[str, Any]) -> None:
-        check_options(
-            options, {column.name: column.type for column in table.columns}, table.target, table.classes
-        )
-        self.table, self.criterion, self.options = table, criterion, Options(**options)
+        check_options(options, {each.name: each.type for each in table.columns}, table.target, table.classes)
         self.progress = 0.0
-        self._cancelled = False
-        columns = columns_in_use(table, self.options)
+        """How far the fit on all rows has come, from 0 to 1."""
+        self._table, self._cancelled, self._auto = table, False, criterion == AUTO
+        columns = columns_in_use(table, Options(**options))
         self._attributes = [column.attribute for column in columns]
         self._data = lay_out(table, columns)
+        self._recipes = (
+            auto.list_recipes(options, self._data) if self._auto else [Recipe(criterion, Options(**options))]
+        )
 
     def cancel(self) -> None:
+        """Make every fit, running or yet to come, raise Cancelled."""
         self._cancelled = True
 
     def fit(self, rows: np.ndarray | None = None, threads: int = 1) -> Tree:
-        def watch(share: float) -> None:
-            if self._cancelled:
-                raise Cancelled
-            if rows is None:
-                self.progress = min(1.0, self.progress + share)
+        """A tree of these rows, in which no other row has any part."""
+        watch = self._advance if rows is None else self._check
+        if not self._auto:
+            return self._fit(self._recipes[0], rows, threads, watch)
+        training = training_rows(self._table, self._recipes[0].options, rows).sample(auto.MOST_ROWS)
+        entrants = [partial(self._fit_alone, recipe) for recipe in self._recipes]
+        results = hold_contest(self._table, training, entrants, threads)
+        tree = self._fit(self._recipes[results.winner if results else 0], rows, threads, watch)
+        return replace(tree, selection=auto.describe_choice(self._recipes, results))
 
-        return self._build(
-            "gain_ratio" if self.criterion == "auto" else self.criterion, self.options, rows, threads, watch
-        )
+    def _fit_alone(self, recipe: Recipe, rows: np.ndarray) -> list[Tree]:
+        return [self._fit(recipe, rows, 1, self._check)]
 
-    def _build(
-        self,
-        criterion: str,
-        options: Options,
-        rows: np.ndarray | None,
-        threads: int,
-        watch: Callable[[float], None],
+    def _fit(
+        self, recipe: Recipe, rows: np.ndarray | None, threads: int, watch: Callable[[float], None]
     ) -> Tree:
-        table, training = self.table, training_rows(self.table, options, rows)
+        table, (criterion, options) = self._table, recipe
+        if options.pruning == "cost_complexity" and options.complexity is None:
+            options = replace(options, complexity=self._choose_complexity(recipe, rows, threads))
+        training = training_rows(table, options, rows)
         rules = make_rules(self._data, training, find_criterion(criterion), options)
-        nodes = Build(self._data, rules, training, options.pruning == "error_based", threads, watch).run()
+        nodes = Build(self._data, rules, training, watch).run(threads)
         tree = Tree(
             nodes, self._attributes, table.target, table.classes, table.conventions, criterion, vars(options)
         )
-        if options.pruning == "cost_complexity":
-            tree = shrink.by_complexity(tree, options.complexity or 0)
+        if options.complexity is not None:
+            tree = shrink.by_complexity(tree, options.complexity)
         return tree if options.max_leaves is None else shrink.to_leaves(tree, options.max_leaves)
+
+    def _choose_complexity(self, recipe: Recipe, rows: np.ndarray | None, threads: int) -> float:
+        training = training_rows(self._table, recipe.options, rows)
+        strengths = shrink.list_complexities(len(training.members))
+        unpruned = Recipe(recipe.criterion, replace(recipe.options, pruning="none"))
+
+        def prune_each_way(rows: np.ndarray) -> Iterator[Tree]:
+            (tree,) = self._fit_alone(unpruned, rows)
+            return (shrink.by_complexity(tree, strength) for strength in strengths)
+
+        results = hold_contest(self._table, training, [prune_each_way], threads)
+        return strengths[results.best if results else 0]
+
+    def _check(self, share: float) -> None:
+        if self._cancelled:
+            raise Cancelled
+
+    def _advance(self, share: float) -> None:
+        self._check(share)
+        self.progress = min(1.0, self.progress + share)

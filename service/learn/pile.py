@@ -1,7 +1,7 @@
 """The rows of the nodes that are waiting their turn, and the stack that says whose they are.
 
-A node's rows are one stretch of the pile. Dividing rearranges it as [missing | heaviest branch | other branches].
-A branch that takes no missing rows is used where it lies; one that does is merged with them when its turn comes.
+A node's rows are one stretch of the pile. Dividing rearranges it as [missing | heaviest branch | others].
+A branch that takes no missing rows is used where it lies. One that does is merged with them in its turn.
 """
 
 from typing import NamedTuple
@@ -47,6 +47,16 @@ class Pile(NamedTuple):
         pile.members[:rows], pile.weights[:rows] = members, weights
         pile.frames[0] = (0, 0, rows, 0, 0, 0, 0, rows, 0, 0, False, (weights == 1).all())
         return pile
+
+    def take_top(self, spare: int) -> "Pile":
+        """Pop the top frame, into a pile of its own with room for `spare` times its rows."""
+        self.height[0] -= 1
+        start, end = self.frames[self.height[0]][["start", "end"]].item()
+        apart = Pile.of(
+            self.members[start:end], self.weights[start:end], len(self.entries), (end - start) * spare
+        )
+        apart.entries[:, : end - start] = self.entries[:, start:end]
+        return apart
 
     def doubled(self) -> "Pile":
         members, weights, entries = (
@@ -109,15 +119,29 @@ def _merge(missing: np.ndarray, known: np.ndarray, merged: np.ndarray) -> None:
 
 
 @inlined
-def add_up_classes(pile: Pile, start: int, end: int, counts: np.ndarray) -> tuple[float, float]:
-    """Add a stretch's weights to `counts`. Returns their new total, and their errors as one leaf."""
-    members, weights = pile.members[start:end], pile.weights[start:end]
-    for index in range(len(members)):
-        counts[label_of(members[index])] += weights[index]
+def add_up_classes(pile: Pile, counts: np.ndarray) -> tuple[float, float]:
+    """Add the top frame's rows, merged or not, to `counts`. Returns its total and its errors as a leaf."""
+    frame = pile.frames[pile.height[0] - 1]
+    _add(pile, frame.missing_start, frame.missing_end, frame.share, counts)
+    _add(pile, frame.start, frame.end, 1.0, counts)
     total = most = 0.0
     for label in range(len(counts)):
         total, most = total + counts[label], max(most, counts[label])
     return total, total - most
+
+
+@inlined
+def _add(pile: Pile, start: int, end: int, share: float, counts: np.ndarray) -> None:
+    members, weights = pile.members[start:end], pile.weights[start:end]
+    if len(counts) != 2:
+        for at in range(len(members)):
+            counts[label_of(members[at])] += weights[at] * share
+        return
+    first, second = counts[0], counts[1]  # in registers, each row need not wait for the last one's store
+    for at in range(len(members)):
+        weight, label = weights[at] * share, label_of(members[at])
+        first, second = first + weight * (1 - label), second + weight * label
+    counts[0], counts[1] = first, second
 
 
 @inlined
@@ -126,5 +150,5 @@ def count_node(pile: Pile, draft: Draft) -> None:
     frame = pile.frames[pile.height[0] - 1]
     node, counts = draft.nodes[frame.node], draft.counts[frame.node]
     counts[:] = 0
-    node.weight, node.errors = add_up_classes(pile, frame.start, frame.end, counts)
-    node.rows = frame.end - frame.start
+    node.weight, node.errors = add_up_classes(pile, counts)
+    node.rows = frame.end - frame.start + frame.missing_end - frame.missing_start

@@ -1,20 +1,16 @@
 """C4.5's pruning: collapse what does not help in training, then cut or raise by estimated error."""
 
-import math
-
 import numpy as np
 
 from ..kernels import inlined, kernel
 from ..tree import LEAF, TOLERANCE
 from .data import Data
-from .divide import Purpose, Sorter, divide, has_room
+from .divide import Purpose, Sorter, Stop, divide, lack_of_room
 from .draft import BLENDED, NODES, NONE, Draft, make_leaf, put_in_place
-from .grow import CELLS_BETWEEN_PAUSES, Stop
+from .estimate import SLACK, estimate_errors
+from .grow import CELLS_BETWEEN_PAUSES
 from .pile import Pile, add_up_classes, copy, count_node, push, take_missing
 from .rules import Rules
-
-SLACK = 0.1
-"""The estimated errors by which a simpler tree may be worse and still win."""
 
 
 @kernel
@@ -32,27 +28,6 @@ def collapse(draft: Draft) -> None:
             make_leaf(draft, index)
 
 
-@inlined
-def _upper_bound(weight: float, errors: float, z: float) -> float:
-    if errors + 0.5 >= weight:
-        return max(weight, errors)
-    rate = (errors + 0.5) / weight
-    spread = z * math.sqrt(rate * (1 - rate) / weight + z * z / (4 * weight * weight))
-    return weight * (rate + z * z / (2 * weight) + spread) / (1 + z * z / weight)
-
-
-@inlined
-def estimate_errors(weight: float, errors: float, rules: Rules) -> float:
-    """The upper confidence limit of a leaf's errors."""
-    if weight < TOLERANCE:
-        return 0.0
-    if errors >= 1:
-        return _upper_bound(weight, errors, rules.z)
-    # The normal approximation fails below one error, so interpolate from the exact limit for none.
-    for_none = weight * (1 - rules.confidence ** (1 / weight))
-    return errors + for_none + errors * (_upper_bound(weight, 1.0, rules.z) - 1 - for_none)
-
-
 @kernel
 def prune(
     data: Data, rules: Rules, pile: Pile, draft: Draft, sorter: Sorter, counts: np.ndarray
@@ -62,39 +37,31 @@ def prune(
     while pile.height[0]:
         if effort > CELLS_BETWEEN_PAUSES:
             return Stop.PAUSED.value, 0.0
-        if not has_room(pile, draft, sorter):
-            return Stop.DRAFT_FULL.value, 0.0
-        if not take_missing(pile, sorter.words):
-            return Stop.PILE_FULL.value, 0.0
+        stop = lack_of_room(pile, draft, sorter)
+        if stop:
+            return stop, 0.0
         frame = pile.frames[pile.height[0] - 1]
-        node, rows = draft.nodes[frame.node], frame.end - frame.start
-        effort += 8 * rows
+        node = draft.nodes[frame.node]
+        effort += 8 * node.rows
         if frame.divided:
             stop = _decide(data, rules, pile, draft, sorter, counts)
             if stop != Stop.DONE.value:
                 return stop, 0.0
             continue
+        rows, weight = node.rows, node.weight
+        count_node(pile, draft)
         # Raising only ever adds rows, so the same number and weight mean the same rows.
-        if node.rows != rows or not _same_weight(pile.weights[frame.start : frame.end], node.weight):
-            count_node(pile, draft)
-            node.raised = True
-        elif node.pruned:
-            pile.height[0] -= 1
-            continue
+        if node.rows != rows or abs(node.weight - weight) > 1e-11 * weight:
+            node.raised, node.pruned = True, False
         if node.attribute == LEAF:
             node.estimate, node.pruned = estimate_errors(node.weight, node.errors, rules), True
+        if node.pruned:
             pile.height[0] -= 1
+        elif take_missing(pile, sorter.words):
+            divide(data, pile, draft, sorter, Purpose.PRUNE, 0.0)
         else:
-            divide(data, pile, draft, sorter, Purpose.PRUNE)
+            return Stop.PILE_FULL.value, 0.0
     return Stop.DONE.value, 0.0
-
-
-@inlined
-def _same_weight(weights: np.ndarray, expected: float) -> bool:
-    total = 0.0
-    for index in range(len(weights)):
-        total += weights[index]
-    return abs(total - expected) < 1e-11 * expected
 
 
 @inlined
@@ -136,7 +103,7 @@ def _try_raising(
     """Estimate the errors of the top frame's rows in its heaviest child's subtree, giving up past `limit`."""
     height = pile.height[0]
     parent = pile.frames[height - 1]
-    # Where no row is shared out, the child's own rows would land where they are. Only the others need sending.
+    # Where no row is shared out, the child's own rows would land where they are: send only the others.
     adding = not draft.nodes[parent.node].blends
     total = draft.nodes[parent.heaviest].estimate if adding else 0.0
     push(
@@ -148,19 +115,20 @@ def _try_raising(
         parent.unit,
     )
     while pile.height[0] > height and total <= limit:
-        if not has_room(pile, draft, sorter):
-            return Stop.DRAFT_FULL.value, 0.0
-        if not take_missing(pile, sorter.words):
-            return Stop.PILE_FULL.value, 0.0
+        stop = lack_of_room(pile, draft, sorter)
+        if stop:
+            return stop, 0.0
         frame = pile.frames[pile.height[0] - 1]
         if frame.node != NONE and draft.nodes[frame.node].attribute != LEAF:
-            divide(data, pile, draft, sorter, Purpose.TRY)
+            if not take_missing(pile, sorter.words):
+                return Stop.PILE_FULL.value, 0.0
+            divide(data, pile, draft, sorter, Purpose.TRY, 0.0)
             continue
         counts[:] = 0
         if adding and frame.node != NONE:
             copy(draft.counts[frame.node], counts)
             total -= draft.nodes[frame.node].estimate
-        weight, errors = add_up_classes(pile, frame.start, frame.end, counts)
+        weight, errors = add_up_classes(pile, counts)
         total += estimate_errors(weight, errors, rules)
         pile.height[0] -= 1
     return Stop.DONE.value, total

@@ -3,11 +3,13 @@
 Each is compiled on its own to a C function, so the builder is compiled once for all of them.
 """
 
+import math
 from functools import cache
 from importlib.metadata import entry_points
 from typing import Any
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
@@ -17,9 +19,12 @@ from .scores import BUILT_IN, Criterion, Split
 
 AUTO = "auto"
 PLUGIN_GROUP = "gaintree.criteria"
+RAISED = -1.2345e308
+"""The score of a plug-in that raised an exception, which cannot pass through compiled code."""
 
-_FIELDS = (types.float64[:, ::1], types.float64, types.float64, types.float64, types.float64, types.int64)
+_FIELDS = (types.float64[:, ::1], *[types.float64] * 5, types.int64)
 _SPLIT = types.NamedTuple(_FIELDS, Split)
+_TRIAL = Split(np.array([[3.0, 1.0], [1.0, 3.0]]), 8.0, 1.0, 0.189, 0.0, 1.0, 2)
 
 
 def criteria() -> dict[str, Criterion]:
@@ -40,12 +45,19 @@ def find_criterion(name: str) -> Criterion:
 
 @cache
 def compiled(criterion: Criterion) -> Any:
+    signature, options = types.float64(_SPLIT), dict[str, Any](error_model="numpy")
+    if criterion in BUILT_IN:
+        return numba.cfunc(signature, cache=True, **options)(criterion.score)
     # Plug-ins skip the disk cache, which would not notice an edit to their helpers.
-    built_in = criterion in BUILT_IN
-    signature = types.float64(_SPLIT)
-    return numba.cfunc(signature, cache=built_in, error_model="numpy", boundscheck=not built_in)(
-        criterion.score
-    )
+    score = numba.njit(boundscheck=True, **options)(criterion.score)
+
+    def guarded(split: Split) -> float:
+        try:
+            return score(split)
+        except Exception:
+            return RAISED
+
+    return numba.cfunc(signature, **options)(guarded)
 
 
 @cache
@@ -60,6 +72,8 @@ def _discover() -> tuple[dict[str, Criterion], dict[str, str]]:
                 )
             if plugin.name in (*found, AUTO):
                 raise ValueError(f"the name {plugin.name!r} is taken")
+            if not math.isfinite(plugin.score(_TRIAL)):
+                raise ValueError("it gave no number for a trial split")
             compiled(plugin)
             found[plugin.name] = plugin
         except (Exception, SystemExit) as error:
@@ -67,8 +81,7 @@ def _discover() -> tuple[dict[str, Criterion], dict[str, str]]:
     return found, broken
 
 
-@intrinsic
-def call_criterion(typing_context: Any, address: Any, split: Any) -> Any:
+def _call_criterion(typing_context: Any, address: Any, split: Any) -> Any:
     """In a kernel, score a split with the compiled criterion at `address`."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -76,3 +89,6 @@ def call_criterion(typing_context: Any, address: Any, split: Any) -> Any:
         return builder.call(builder.inttoptr(arguments[0], function.as_pointer()), [arguments[1]])
 
     return types.float64(types.int64, _SPLIT), generate
+
+
+call_criterion: Any = intrinsic(_call_criterion)

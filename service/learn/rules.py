@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .data import POSITION_BITS, Data, mark_present
+from .data import POSITION_BITS, POSITION_MASK, Data, mark_present
 from .options import Options
 from .registry import compiled
 from .scores import Criterion
@@ -24,6 +24,22 @@ class Rows(NamedTuple):
     def of(cls, rows: np.ndarray, labels: np.ndarray, weights: np.ndarray, classes: int) -> "Rows":
         return cls(labels.astype(np.int64) << POSITION_BITS | rows, weights, classes)
 
+    @property
+    def rows(self) -> np.ndarray:
+        return self.members & POSITION_MASK
+
+    @property
+    def labels(self) -> np.ndarray:
+        return self.members >> POSITION_BITS
+
+    def where(self, kept: np.ndarray) -> "Rows":
+        return Rows(self.members[kept], self.weights[kept], self.classes)
+
+    def sample(self, most: int) -> "Rows":
+        if len(self.members) <= most:
+            return self
+        return self.where(np.sort(np.random.default_rng(0).choice(len(self.members), most, replace=False)))
+
 
 class Rules(NamedTuple):
     criterion: int  # the address of its compiled score
@@ -35,6 +51,7 @@ class Rules(NamedTuple):
     midpoint: bool
     grouped: bool
     best_side: bool
+    prunes: bool
     confidence: float
     z: float
     raising: bool
@@ -63,10 +80,11 @@ def make_rules(data: Data, training: Rows, criterion: Criterion, options: Option
         midpoint=options.thresholds == "midpoint",
         grouped=options.categorical_splits == "grouped",
         best_side=options.missing_values == "best_side",
+        prunes=options.pruning == "error_based",
         confidence=float(options.confidence),
         z=-NormalDist().inv_cdf(options.confidence),
         raising=options.subtree_raising,
-        classes=int(np.count_nonzero(np.bincount(training.members >> POSITION_BITS))),
+        classes=int(np.count_nonzero(np.bincount(training.labels))),
         present=present,
         many_valued=many_valued,
     )

@@ -17,7 +17,8 @@ class Split(NamedTuple):
     counts: np.ndarray  # (branches, classes) weight of the rows whose value is known; no branch is empty
     weight: float  # of the node, missing values included
     entropy: float  # of the node
-    gain: float  # information gain, less any threshold penalty
+    gain: float  # information gain, less the penalty
+    penalty: float  # bits a row for choosing this threshold or grouping among many
     split_information: float
     classes: int  # in the training rows; `counts` has only those at this node
 
@@ -56,7 +57,7 @@ def information_gain(split: Split) -> float:
 
 @criterion("gain / split information", Admits.AVERAGE_GAIN)
 def gain_ratio(split: Split) -> float:
-    """Gain for each bit that the split itself costs, among attributes of at least average gain, as in C4.5."""
+    """Gain for each bit that the split costs, among attributes of at least average gain, as in C4.5."""
     return split.gain / split.split_information if split.split_information > 1e-12 else 0.0
 
 
@@ -86,7 +87,8 @@ def gini(split: Split) -> float:
         known += total
     for label in range(split.counts.shape[1]):
         squares += _sum(split.counts[:, label]) ** 2
-    return (purity - squares / known) / split.weight
+    after_penalty = split.gain / (split.gain + split.penalty) if split.penalty else 1.0
+    return after_penalty * (purity - squares / known) / split.weight
 
 
 @criterion("−log10 p, where p is from Pearson's χ² test of branch against class")
@@ -105,7 +107,8 @@ def chi_square(split: Split) -> float:
     freedom = (len(split.counts) - 1) * (classes - 1)
     if freedom == 0 or ratios - 1 < 1e-12:
         return 0.0
-    return -_log_gamma_tail(freedom / 2, known * (ratios - 1) / 2) / math.log(10)
+    log_p = _log_gamma_tail(freedom / 2, known * (ratios - 1) / 2)
+    return -(log_p + split.penalty * split.weight * math.log(2)) / math.log(10)  # Bonferroni's correction
 
 
 @criterion("(bits for the classes − bits for them branch by branch) / rows")
@@ -122,7 +125,7 @@ def mdl(split: Split) -> float:
             if weight:
                 saved += math.lgamma(weight + 1)
     saved += math.lgamma(known + split.classes) + (len(split.counts) - 1) * math.lgamma(split.classes)
-    return saved / math.log(2) / split.weight
+    return saved / math.log(2) / split.weight - split.penalty
 
 
 BUILT_IN = (information_gain, gain_ratio, v_per_value, gain_per_value, gini, chi_square, mdl)

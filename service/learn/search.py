@@ -5,112 +5,112 @@ from typing import NamedTuple
 import numpy as np
 
 from ..kernels import inlined, kernel
-from ..tree import LEAF, TOLERANCE
-from .candidates import CANDIDATE, MOST_ORDERS, Outcome, Place, Sides, line_up, offer_branches, offer_cut
-from .data import BLOCK, Data
-from .draft import BLENDED, Draft, add_route
+from ..tree import LEAF, TOLERANCE, offsets
+from .cuts import Ordered
+from .data import BLOCK, POSITION_MASK, Data
+from .draft import BLENDED, Draft
 from .entropy import information
-from .pile import Pile
+from .groups import count_line_ups, line_up, set_groups
+from .offers import Sides, offer_branches, offer_cut
+from .pile import Pile, copy
+from .place import CANDIDATE, Outcome, Place
 from .rules import Rules
 from .scores import Admits
-from .tally import Tallies, cells_from_entries, cells_from_histogram, number_classes, stream_line, tally_block
+from .tally import Tallies, lines_from_entries, lines_from_histogram, stream_line, tally_block
 
 
 class Search(NamedTuple):
     """Scratch space for one node's search."""
 
+    candidates: np.ndarray  # CANDIDATE by attribute, and one more for trials
+    counts: np.ndarray  # for the Place, like the next
+    numbering: np.ndarray
     tallies: Tallies
     sides: Sides
-    candidates: np.ndarray  # (attributes + 1,) CANDIDATE; the last is for trials
-    groups: (
-        np.ndarray
-    )  # beside the categorical part of Data.values: each grouped candidate's categories, lined up
-    first_group: np.ndarray  # (attributes,)
+    line_ups: np.ndarray  # of each grouped candidate, end to end, and one more for trials
+    first_line_up: np.ndarray
 
     @classmethod
     def of(cls, data: Data, rows: int, classes: int) -> "Search":
-        tallies = Tallies.of(data, rows, classes)
-        room = np.where(data.columns["numeric"], 0, np.minimum(data.columns["size"], rows) + 2)
+        categories = np.append(np.where(data.columns["numeric"], 0, data.columns["size"]), data.widest)
+        starts = offsets(np.minimum(categories, rows) + 2)
         return cls(
-            tallies,
-            Sides.of(classes, len(tallies.codes)),
-            np.zeros(len(data.columns) + 1, CANDIDATE),
-            np.empty(room.sum(), np.int64),
-            room.cumsum() - room,
+            candidates=np.zeros(len(categories), CANDIDATE),
+            counts=np.empty(classes),
+            numbering=np.empty((2, classes), np.uint32),
+            tallies=Tallies.of(data, rows, classes),
+            sides=Sides.of(classes),
+            line_ups=np.empty(starts[-1], np.int64),
+            first_line_up=starts,
         )
 
 
 @kernel
 def offer_all(data: Data, rules: Rules, pile: Pile, counts: np.ndarray, search: Search) -> None:
     """Fill `search.candidates` for the top frame, whose class weights are `counts`."""
-    frame, tallies, sides, table = pile.frames[pile.height[0] - 1], search.tallies, search.sides, data.xlogx
+    frame, tallies = pile.frames[pile.height[0] - 1], search.tallies
     members, weights = pile.members[frame.start : frame.end], pile.weights[frame.start : frame.end]
-    classes, weight = number_classes(counts, tallies, sides.node), 0.0
-    for column in range(classes):
-        weight += sides.node[column]
-    place = Place(weight, information(sides.node[:classes], table) / weight, classes)
+    labels, column_of, classes, weight = search.numbering[0], search.numbering[1], 0, 0.0
+    for label in range(len(counts)):
+        if counts[label] > 0:
+            labels[classes], column_of[label], search.counts[classes] = label, classes, counts[label]
+            classes, weight = classes + 1, weight + counts[label]
+    bits = information(search.counts[:classes], frame.unit, data.xlogx)
+    place = Place(search.counts[:classes], labels, column_of, weight, bits, frame.unit, data.xlogx)
 
     for turn in range(len(data.columns)):
-        slot = turn - len(data.tallied)
+        slot, lines = turn - len(data.tallied), 0
         attribute = data.tallied[turn] if slot < 0 else data.sorted[slot]
-        column, candidate = data.columns[attribute], search.candidates[attribute]
-        entries, entry_weights, unit, lines = tallies.stream, tallies.cells, False, 0
+        entries = tallies.stream if slot < 0 else pile.entries[slot, frame.start : frame.end]
         if slot < 0:
             if turn % BLOCK == 0:
-                tally_block(data, turn, members, weights, classes, tallies)
-            lines = cells_from_histogram(data, turn, members, classes, tallies)
-        elif column.numeric:
-            entries, entry_weights, unit = pile.entries[slot, frame.start : frame.end], weights, frame.unit
-        else:
-            lines = cells_from_entries(pile.entries[slot, frame.start : frame.end], weights, classes, tallies)
-        if lines == 1:
-            candidate.outcome = Outcome.ONE_VALUE.value
-            continue
-
-        known_lines = lines - (lines and tallies.codes[lines - 1] == column.size)
-        if not column.numeric and not rules.grouped:
-            offer_branches(
-                lines if rules.best_side else known_lines, place, rules, tallies, sides, table, candidate
-            )
-            candidate.missing_key = column.size if rules.best_side else BLENDED
-            continue
-
-        # With two classes one order holds the best grouping; with more, the orders of the first few compete.
-        groups = 0 if column.numeric else max(2, lines if rules.best_side else known_lines)
-        for order in range(min(classes, MOST_ORDERS) if groups and classes > 2 and lines > 2 else 1):
-            if groups:
-                by_class = _heaviest_class(sides.node[:classes], order)
-                entries = tallies.stream[: line_up(lines, by_class, column.size, place, tallies, sides)]
-            elif lines:
-                count = 0
-                for line in range(lines):
-                    count = stream_line(line, tallies.codes[line], classes, tallies, count)
-                entries = tallies.stream[:count]
-            trial = search.candidates[attribute if order == 0 else len(data.columns)]
-            offer_cut(
-                entries, entry_weights, unit, column.size, groups, place, rules, tallies, sides, table, trial
-            )
-            if groups and (order == 0 or trial.gain - candidate.gain > TOLERANCE):
-                search.candidates[attribute] = trial
-                lined_up = search.groups[search.first_group[attribute] :]
-                for rank in range(known_lines):
-                    lined_up[rank] = tallies.codes[sides.order[rank]]
-                lined_up[known_lines] = -1
+                tally_block(place, data, turn, members, weights, tallies)
+            lines = lines_from_histogram(place, data, turn, members, tallies)
+        elif not data.columns[attribute].numeric:
+            lines = lines_from_entries(place, entries, weights, tallies)
+        _offer(place, data, rules, attribute, lines, entries, weights, search)
 
 
 @inlined
-def _heaviest_class(weights: np.ndarray, rank: int) -> int:
-    """The class that `rank` others outweigh. Where every class gets its turn, the order does not matter."""
-    if len(weights) > MOST_ORDERS:
-        for column in range(len(weights)):
-            ahead = 0
-            for other in range(len(weights)):
-                ahead += weights[other] > weights[column] or (
-                    weights[other] == weights[column] and other < column
-                )
-            if ahead == rank:
-                return column
-    return rank
+def _offer(
+    place: Place,
+    data: Data,
+    rules: Rules,
+    attribute: int,
+    lines: int,
+    entries: np.ndarray,
+    weights: np.ndarray,
+    search: Search,
+) -> None:
+    """An attribute's offer: from so many lines of the tallies or, with none, from its entries."""
+    column, offer, tallies = data.columns[attribute], search.candidates[attribute], search.tallies
+    if lines == 1:
+        offer.outcome = Outcome.ONE_VALUE.value
+        return
+    categories = (
+        0 if column.numeric else lines - (tallies.codes[lines - 1] == column.size and not rules.best_side)
+    )
+    if categories and not rules.grouped:
+        offer_branches(place, rules, tallies.cells, categories, search.sides, offer)
+        offer.missing_key = column.size if rules.best_side else BLENDED
+        return
+
+    for turn in range(count_line_ups(place, lines) if categories else 1):
+        target = len(data.columns) if turn else attribute
+        order, count = search.line_ups[search.first_line_up[target] :], 0
+        if categories:
+            count = line_up(place, turn, lines, column.size, tallies, order)
+        else:
+            for line in range(lines):
+                count = stream_line(place, line, tallies.codes[line], tallies, count)
+        if lines:
+            entries, weights = tallies.stream[:count], tallies.cells
+        trial = search.candidates[target]
+        mask = 0 if place.whole and not lines else POSITION_MASK
+        offer_cut(place, rules, Ordered(entries, weights, mask, column.size, categories), search.sides, trial)
+        if turn and trial.gain - offer.gain > TOLERANCE:
+            search.candidates[attribute] = trial
+            copy(order[: lines + 1], search.line_ups[search.first_line_up[attribute] :])
 
 
 @inlined
@@ -166,17 +166,10 @@ def place_threshold(data: Data, rules: Rules, attribute: int, below: int, above:
 
 @inlined
 def set_split(data: Data, rules: Rules, search: Search, attribute: int, draft: Draft, index: int) -> None:
-    node, candidate = draft.nodes[index], search.candidates[attribute]
-    node.attribute, node.gain, node.score = attribute, candidate.gain, candidate.score
-    node.threshold, node.missing_key = np.nan, candidate.missing_key
+    node, offer = draft.nodes[index], search.candidates[attribute]
+    node.attribute, node.gain, node.score = attribute, offer.gain, offer.score
+    node.threshold, node.missing_key = np.nan, offer.missing_key
     if data.columns[attribute].numeric:
-        node.cut, node.threshold = place_threshold(data, rules, attribute, candidate.below, candidate.above)
+        node.cut, node.threshold = place_threshold(data, rules, attribute, offer.below, offer.above)
     elif rules.grouped:
-        lined_up, count = search.groups[search.first_group[attribute] :], 0
-        while lined_up[count] >= 0:
-            count += 1
-        swap = 2 * (candidate.below + 1) < count  # side 0 is the group with more categories
-        for rank in range(count):
-            add_route(draft, index, lined_up[rank], (rank > candidate.below) != swap)
-        if swap and node.missing_key != BLENDED:
-            node.missing_key = 1 - node.missing_key
+        set_groups(search.line_ups[search.first_line_up[attribute] :], offer, draft, index)

@@ -1,35 +1,33 @@
-"""Counting a node's rows by value and class. Only the classes at the node get a column."""
+"""Counting a node's rows by value and class."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.cpython.unsafe import numbers
 
-from ..kernels import inlined
+from ..kernels import inlined, prefetch
 from .data import BLOCK, Data, code_of, label_of, pack, position_of
+from .place import Place
+
+_lowest_bit: Any = numbers.trailing_zeros
 
 
 class Tallies(NamedTuple):
     """Scratch space for counting."""
 
-    label_at: np.ndarray  # the class of each column
-    column_of: np.ndarray  # the column of each class
     histogram: np.ndarray  # a block of tallied columns' (values, classes) weights; zero between calls
-    starts: np.ndarray  # where each of them begins
     seen: np.ndarray  # one bit for each value; zero between calls
-    cells: np.ndarray  # one attribute's (values at the node, classes) weights, flat
-    codes: np.ndarray  # the code of each row of those
+    cells: np.ndarray  # one attribute's (lines, classes) weights, flat: a line for each value at the node
+    codes: np.ndarray  # of each line
     stream: np.ndarray  # the same cells as entries
 
     @classmethod
     def of(cls, data: Data, rows: int, classes: int) -> "Tallies":
         sizes = data.columns["size"] + 1
         tallied = sizes[data.tallied].max(initial=1)
-        lines = max(tallied, min(rows, sizes[~data.columns["numeric"]].max(initial=0))) + 2
+        lines = max(tallied, min(rows, data.widest + 1)) + 2
         return cls(
-            *np.empty((2, classes), np.uint32),
             histogram=np.zeros(min(sizes[data.tallied].sum(), BLOCK * tallied) * classes),
-            starts=np.empty(BLOCK, np.uint32),
             seen=np.zeros(tallied // 64 + 1, np.uint64),
             cells=np.empty(lines * classes),
             codes=np.empty(lines, np.int64),
@@ -38,56 +36,36 @@ class Tallies(NamedTuple):
 
 
 @inlined
-def number_classes(counts: np.ndarray, tallies: Tallies, present: np.ndarray) -> int:
-    """Give each class at the node a column, and put its weight in `present`."""
-    classes = 0
-    for label in range(len(counts)):
-        if counts[label] > 0:
-            tallies.label_at[classes], tallies.column_of[label], present[classes] = (
-                label,
-                classes,
-                counts[label],
-            )
-            classes += 1
-    return classes
-
-
-@inlined
 def tally_block(
-    data: Data, first: int, members: np.ndarray, weights: np.ndarray, classes: int, tallies: Tallies
+    place: Place, data: Data, first: int, members: np.ndarray, weights: np.ndarray, tallies: Tallies
 ) -> None:
     """Fill the histogram for the block of tallied columns that begins at slot `first`."""
-    width, start = min(BLOCK, len(data.tallied) - first), 0
-    for index in range(width):
-        tallies.starts[index] = start
-        start += (data.columns[data.tallied[first + index]].size + 1) * classes
-    histogram, starts, stride = tallies.histogram, tallies.starts, np.uint64(classes)
+    classes = np.uint64(len(place.counts))
     for at in range(len(members)):
-        codes = data.tallied_codes[position_of(members[at]), first:]
-        column, weight = np.uint64(tallies.column_of[label_of(members[at])]), weights[at]
-        for index in range(width):
-            histogram[starts[index] + column + codes[index] * stride] += weight
+        prefetch(data.tallied_codes[position_of(members[min(at + 12, len(members) - 1)]), first:])
+        lines = data.tallied_codes[position_of(members[at]), first : first + BLOCK]
+        histogram, weight = tallies.histogram[place.column_of[label_of(members[at])] :], weights[at]
+        for index in range(len(lines)):
+            histogram[lines[index] * classes] += weight
 
 
 @inlined
-def cells_from_histogram(data: Data, slot: int, members: np.ndarray, classes: int, tallies: Tallies) -> int:
+def lines_from_histogram(place: Place, data: Data, slot: int, members: np.ndarray, tallies: Tallies) -> int:
     """Move a tallied column's lines that are not empty to `tallies.cells`, and return their number."""
-    values, lines = data.columns[data.tallied[slot]].size + 1, 0
-    histogram = tallies.histogram[tallies.starts[slot % BLOCK] :]
+    column, classes, lines = data.columns[data.tallied[slot]], len(place.counts), 0
+    values, histogram = column.size + 1, tallies.histogram[column.first_line * classes :]
     if values <= 2 * len(members) + 8:
         for code in range(values):
             lines += _move_line(histogram, code, classes, tallies, lines)
         return lines
     # A small node holds few of a column's values, and asking its rows is quicker than trying them all.
     for at in range(len(members)):
-        code = data.tallied_codes[position_of(members[at]), np.uint64(slot)]
-        tallies.seen[code >> 6] |= np.uint64(1) << np.uint64(code & 63)
+        code = data.tallied_codes[position_of(members[at]), np.uint64(slot)] - column.first_line
+        tallies.seen[np.uint64(code >> 6)] |= np.uint64(1) << np.uint64(code & 63)
     for word in range((values + 63) // 64):
         bits, tallies.seen[word] = tallies.seen[word], 0
         while bits:
-            lines += _move_line(
-                histogram, 64 * word + np.int64(trailing_zeros(bits)), classes, tallies, lines
-            )
+            lines += _move_line(histogram, 64 * word + np.int64(_lowest_bit(bits)), classes, tallies, lines)
             bits &= bits - np.uint64(1)
     return lines
 
@@ -105,25 +83,24 @@ def _move_line(histogram: np.ndarray, code: int, classes: int, tallies: Tallies,
 
 
 @inlined
-def cells_from_entries(entries: np.ndarray, weights: np.ndarray, classes: int, tallies: Tallies) -> int:
+def lines_from_entries(place: Place, entries: np.ndarray, weights: np.ndarray, tallies: Tallies) -> int:
     """Fill `tallies.cells` from a sorted column, and return the number of lines."""
-    lines, code = 0, -1
-    for at in range(len(entries)):
-        entry = entries[at]
+    classes, lines, code = len(place.counts), 0, -1
+    for entry in entries:
         if code_of(entry) != code:
             tallies.codes[lines] = code = code_of(entry)
             tallies.cells[lines * classes : (lines + 1) * classes] = 0
             lines += 1
-        cell = (lines - 1) * classes + tallies.column_of[label_of(entry)]
+        cell = (lines - 1) * classes + place.column_of[label_of(entry)]
         tallies.cells[np.uint64(cell)] += weights[position_of(entry)]
     return lines
 
 
 @inlined
-def stream_line(line: int, code: int, classes: int, tallies: Tallies, count: int) -> int:
-    """Add a line's cells that are not empty to the `count` entries of `tallies.stream`, as if they were rows."""
-    for column in range(classes):
-        cell = line * classes + column
-        tallies.stream[np.uint64(count)] = pack(code, tallies.label_at[column], cell)
+def stream_line(place: Place, line: int, code: int, tallies: Tallies, count: int) -> int:
+    """Put a line's cells after the `count` entries of `tallies.stream`, as if each were a row."""
+    for column in range(len(place.counts)):
+        cell = line * len(place.counts) + column
+        tallies.stream[np.uint64(count)] = pack(code, place.labels[column], cell)
         count += tallies.cells[np.uint64(cell)] > 0
     return count

@@ -31,13 +31,12 @@ def training_rows(table: Table, options: Options, rows: np.ndarray | None = None
             f"The rows' weights add up to {weights.sum():g}. Scale them to above 0 and at most {HEAVIEST:g}."
         )
         raise Refusal("invalid_weights", message, option=option)
-    kept = weights > 0
-    return Rows.of(rows[kept], labels[kept], weights[kept], len(table.classes))
+    return Rows.of(rows, labels, weights, len(table.classes)).where(weights > 0)
 
 
 def _from_column(table: Table, name: str) -> np.ndarray:
     weights = table.cells([table.by_name[name].attribute])[0]
     if (unfit := np.flatnonzero(~(weights >= 0))).size:
-        message = f"Every weight must be a number of 0 or more, but row {unfit[0] + 1} of {name!r} is missing or negative."
+        message = f"Row {unfit[0] + 1} of {name!r} is missing or negative. Every weight must be 0 or more."
         raise Refusal("invalid_weights", message, column=name, option="weight_column")
     return weights

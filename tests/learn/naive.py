@@ -181,8 +181,8 @@ class Naive:
             (Test(attribute, sides=dict.fromkeys(group, 1)) for group in groups), rows, 0
         )[1]
 
-    def score(self, table, gain, counts):
-        weight, totals = sum(counts), column_sums(table)
+    def score(self, table, raw_gain, gain, counts):
+        weight, totals, penalty = sum(counts), column_sums(table), raw_gain - gain
         match self.criterion:
             case "information_gain":
                 return gain
@@ -194,12 +194,16 @@ class Naive:
             case "gain_per_value":
                 return gain / len(table)
             case "gini":
-                return (impurity(totals) - sum(map(impurity, table))) / weight
+                return (
+                    (impurity(totals) - sum(map(impurity, table)))
+                    / weight
+                    * (gain / raw_gain if penalty else 1)
+                )
             case "chi_square":
-                return significance(table)
+                return significance(table) - math.log10(2) * penalty * weight
             case "mdl":
                 after = sum(description_bits(branch, self.present) for branch in table)
-                return (description_bits(totals, self.present) - after) / weight
+                return (description_bits(totals, self.present) - after) / weight - penalty
 
     def above_average(self, offers):
         limit = 0.3 * sum(self.count(self.rows))
@@ -219,7 +223,7 @@ class Naive:
         offers = [offer for attribute in range(len(self.numeric)) if (offer := self.offer(attribute, rows))]
         best = 0
         for test, gain in self.above_average(offers) if self.criterion == "gain_ratio" else offers:
-            if exceeds(score := self.score(self.measure(test, rows)[0], gain, node.counts), best):
+            if exceeds(score := self.score(*self.measure(test, rows), gain, node.counts), best):
                 node.test, best = test, score
         if node.test:
             node.children = {

@@ -17,6 +17,10 @@ def column(name, cells, numeric):
     )
 
 
+def cells_of(column):
+    return np.array([*column.values.tolist(), None], object)[column.codes]
+
+
 def random_table(seed, rows, sizes, classes=2, missing=0.0, noise=0.6):
     """A column for each size: so many numbers if it is positive, so many categories if it is negative."""
     random = np.random.default_rng(seed)
@@ -47,9 +51,7 @@ tables = st.builds(
 
 def naive_builder(table, criterion, options, rows=None, weights=None):
     columns = table.columns[:-1]
-    cells = list(
-        zip(*([[*each.values.tolist(), None][code] for code in each.codes] for each in columns), strict=True)
-    )
+    cells = list(zip(*map(cells_of, columns), strict=True))
     chosen = range(table.rows) if rows is None else rows
     examples = [(cells[row], table.labels[row], 1.0 if weights is None else weights[row]) for row in chosen]
     return Naive(
