@@ -3,8 +3,11 @@
 python -m benchmarks.upload [--ten-million]
 """
 
+import os
+import statistics
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from http.client import HTTPConnection
 from pathlib import Path
@@ -14,7 +17,7 @@ import numpy as np
 import pandas
 import polars as pl
 
-from .harness import DATABASES, median_seconds, peak_memory, print_table, serving
+from .harness import DATABASES, median_seconds, peak_memory, print_table, seconds, serving
 
 RANDOM = np.random.default_rng()
 WORDS = pl.Series([f"value {number}" for number in range(12)])
@@ -47,13 +50,19 @@ def upload(url: str, path: Path) -> None:
     connection.close()
 
 
+def time_upload(url: str, path: Path) -> float:
+    os.sync()  # so that it does not wait for the disk to take in the table's file or the upload before
+    time.sleep(path.stat().st_size / 2e8)
+    return seconds(lambda: upload(url, path))
+
+
 def measure(path: Path, name: str, rows: int, columns: int, cells: Cells) -> Iterator[list[object]]:
     write_table(path, rows, columns, cells)
     times = 1 if rows > 1_000_000 else 5
     for database in DATABASES:
         with serving(database, workers=0) as service, peak_memory(service) as peak:
             peer = median_seconds(lambda: pandas.read_csv(path), times)
-            ours = median_seconds(lambda: upload(service.url, path), times)
+            ours = statistics.median(time_upload(service.url, path) for _ in range(times))
             yield [name, f"{rows:,} × {columns:,}", database, ours, peer, ours / peer, peak() // 10**6]
 
 

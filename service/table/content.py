@@ -13,11 +13,11 @@ _BLOCK_BYTES = 2**22
 
 
 def read_content(body: BinaryIO, limits: Limits) -> bytes:
-    limits.check_bytes(body.seek(0, io.SEEK_END))
+    limits.check_bytes(size := body.seek(0, io.SEEK_END))
     body.seek(0)
     is_packed = body.read(2) == _GZIP
     body.seek(0)
-    return _unpack(body, limits) if is_packed else body.read()
+    return _unpack(body, limits) if is_packed else body.read(size)  # with no size, it is copied twice
 
 
 def _unpack(body: BinaryIO, limits: Limits) -> bytes:

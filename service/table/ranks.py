@@ -9,6 +9,7 @@ import polars as pl
 from .steps import find_steps
 from .table import Column, ColumnType, Table
 
+_BLOCK = 2**16
 _FEW_ROWS, _FEW_WORDS = 2000, 5000
 """Below these, the plain way is quicker than one that has to be set up."""
 
@@ -35,14 +36,17 @@ def rank_numbers(name: str, cells: np.ndarray, type: ColumnType = "numeric") -> 
 
 
 def _count(steps: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The different steps and each one's rank, with no sort."""
+    """The different steps and each one's rank, with no sort. The ranks overwrite `steps`."""
     taken = np.zeros(int(steps.max()) + 1, bool)
-    slots = steps.astype(np.intp)
-    taken[slots] = True
+    blocks = np.array_split(steps, len(steps) // _BLOCK + 1)  # fresh memory costs more than the work itself
+    for block in blocks:
+        taken[block.astype(np.intp)] = True
     distinct = np.flatnonzero(taken)
-    rank_of = np.empty(len(taken), np.min_scalar_type(len(distinct)))
-    rank_of[distinct] = np.arange(len(distinct), dtype=rank_of.dtype)
-    return distinct, rank_of.take(slots)
+    rank_of = np.empty(len(taken), np.uint32)
+    rank_of[distinct] = np.arange(len(distinct), dtype=np.uint32)
+    for block in blocks:
+        block[:] = rank_of.take(block)
+    return distinct, steps
 
 
 def _sort(steps: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -52,9 +56,10 @@ def _sort(steps: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     rows[:], in_order[:] = np.arange(len(steps), dtype=np.uint32), steps
     pairs.view("<u8").ravel().sort()
     is_new = np.append(True, in_order[1:] != in_order[:-1])
-    ranks = np.empty(len(steps), np.uint32)
-    ranks[rows] = np.cumsum(is_new, dtype=np.uint32) - 1
-    return in_order[is_new], ranks
+    ranks = np.cumsum(is_new, dtype=np.uint32)
+    ranks -= 1
+    steps[rows.astype(np.intp)] = ranks
+    return in_order[is_new], steps
 
 
 def index_text(cells: pl.Series) -> tuple[list[str], np.ndarray]:

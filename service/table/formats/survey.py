@@ -6,7 +6,7 @@ import numpy as np
 
 from ..threads import in_parallel
 
-_BLOCK_BYTES = 2**18
+_BLOCK_BYTES = 2**19
 _BYTES_A_ROW = 200
 _QUOTE, _LINE_END, _RETURN, _ZERO = b'"\n\r0'
 
