@@ -6,6 +6,7 @@ import pkgutil
 import socket
 import tempfile
 import time
+from contextlib import closing
 from typing import Any
 
 import click
@@ -50,14 +51,14 @@ def main(context: click.Context) -> None:
 def serve(settings: Settings, host: str, port: int, workers: int) -> None:
     """Migrate the database, then serve the API and run jobs."""
     with bind(host, port, settings) as listener, tempfile.TemporaryDirectory(prefix="gaintree-") as shared:
-        database = _prepare(settings)
+        _prepare(settings)
         # Prometheus's client reads this when it is imported, so the app is imported only now.
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = shared
         app = pkgutil.resolve_name("gaintree.app:create_app")(settings)
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         listener.listen(socket.SOMAXCONN)
         log.info(f"Serving at {url}", extra={"url": url, "workers": workers})
-        Supervisor(database, settings, workers, Server(app, listener, settings)).run()
+        Supervisor(settings, workers, Server(app, listener, settings)).run()
 
 
 @main.command()
@@ -65,28 +66,29 @@ def serve(settings: Settings, host: str, port: int, workers: int) -> None:
 @click.pass_obj
 def worker(settings: Settings, workers: int) -> None:
     """Migrate the database, then run jobs without serving the API."""
-    supervisor = Supervisor(_prepare(settings), settings, workers)
+    _prepare(settings)
     log.info("Waiting for runs", extra={"workers": workers})
-    supervisor.run()
+    Supervisor(settings, workers).run()
 
 
 @main.command("migrate")
 @click.pass_obj
 def migrate_only(settings: Settings) -> None:
     """Upgrade the database to this release."""
-    database = Database(settings.database_url)
-    migrate(database)
-    database.close()
+    _migrate(settings)
     log.info("The database is up to date")
 
 
-def _prepare(settings: Settings) -> Database:
+def _migrate(settings: Settings) -> None:
+    with closing(Database(settings.database_url)) as database:
+        migrate(database)
+
+
+def _prepare(settings: Settings) -> None:
     """Does the slow things once, before any process is forked, so that no request waits for them."""
-    database = Database(settings.database_url)
-    migrate(database)
+    _migrate(settings)
     started = time.monotonic()
     if not kernels.is_compiled():
         log.warning("Compiling the kernels. This takes about a minute, on the first start only.")
     learn.warm_up()
     log.info("Kernels are ready", extra={"seconds": round(time.monotonic() - started, 1)})
-    return database

@@ -39,14 +39,13 @@ _POLL_SECONDS_PER_WORKER = 0.003
 
 
 class Supervisor:
-    def __init__(
-        self, database: Database, settings: Settings, workers: int, server: Server | None = None
-    ) -> None:
-        self.database = database
+    def __init__(self, settings: Settings, workers: int, server: Server | None = None) -> None:
+        # Rounds and limit checks must go on while another process, perhaps frozen, holds SQLite's lock.
+        self.database = Database(settings.database_url, lock_seconds=1)
         self.settings = settings
         self.size = workers
         self.server = server
-        self.janitor = Janitor(Jobs(database, settings))
+        self.janitor = Janitor(Jobs(self.database, settings))
         self.workers: dict[str, BaseProcess] = {}
         self.stopped_since: dict[str, float] = {}
         self.web: BaseProcess | None = None

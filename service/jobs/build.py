@@ -13,8 +13,8 @@ from ..table import Table
 from ..tree import write_document
 from .states import Result
 
-_MAX_DOCUMENT_BYTES = 900 << 20
-"""Neither database holds a value of a gigabyte."""
+_MAX_DOCUMENT_BYTES = 500 << 20
+"""PostgreSQL sends a value as hexadecimal text, and refuses a gigabyte of that."""
 
 
 class Build:

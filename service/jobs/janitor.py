@@ -8,7 +8,7 @@ import logging
 import time
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, Row, Update, column, delete, insert, literal, select, table, update
+from sqlalchemy import ColumnElement, Row, Update, delete, insert, literal, select, update
 
 from ..errors import Refusal
 from ..store.models import ACTIVE, Run, Worker
@@ -27,11 +27,8 @@ class Janitor:
         self.jobs = jobs
         self.database = jobs.database
         self.settings = jobs.settings
-        # DBOS's own table. Its API cannot join jobs to runs, nor replace a job within our transaction.
-        self.table = table(
-            "workflow_status",
-            *map(column, ["workflow_uuid", "status", "executor_id", "updated_at"]),
-            schema=None if self.database.is_sqlite else "dbos",
+        self.table = jobs.dbos_table(
+            "workflow_status", ["workflow_uuid", "status", "executor_id", "updated_at"]
         )
         self.started_at = self.beat_at = self.trusted_from = time.monotonic()
         self.has_dropped_runs = True

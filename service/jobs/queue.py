@@ -1,9 +1,9 @@
 """The job queue as the API sees it. Each run has one DBOS job, under the run's own id."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from dbos import DBOS, DBOSClient, EnqueueOptions
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, TableClause, column, func, insert, select, table
 from sqlalchemy.orm import Session
 
 from ..errors import Refusal
@@ -63,15 +63,32 @@ class Jobs:
         session.add_all(runs)
         session.flush()
         # Every request's first run goes before any request's second, so nothing waits out a large experiment.
-        for position, run in enumerate(runs, FIRST + 1):
-            self.add_job(session, run.id, priority=position)
+        first, *others = runs
+        self.add_job(session, first.id, FIRST + 1)
+        self._copy_job(
+            session, first.id, {run.id: priority for priority, run in enumerate(others, FIRST + 2)}
+        )
         announce(session, self.database, states.QUEUED)
 
     def add_job(self, session: Session, run_id: str, priority: int) -> None:
         options = EnqueueOptions(
             workflow_name=WORKFLOW, queue_name=QUEUE, workflow_id=run_id, priority=priority
         )
-        self.client.enqueue_in_transaction(session, options, run_id)
+        self.client.enqueue_in_transaction(session, options)
+
+    def _copy_job(self, session: Session, model_id: str, priorities: dict[str, int]) -> None:
+        """Jobs differ only in id and priority. DBOS adds one at a time, holding SQLite's lock for seconds."""
+        if not priorities:
+            return
+        for name in ("workflow_status", "workflow_input"):
+            source = self.dbos_table(name, ["workflow_uuid"])
+            model = session.execute(select("*").where(source.c.workflow_uuid == model_id)).mappings().one()
+            copies = [{**model, "workflow_uuid": job, "priority": rank} for job, rank in priorities.items()]
+            session.connection().execute(insert(self.dbos_table(name, model)), copies)
+
+    def dbos_table(self, name: str, columns: Iterable[str]) -> TableClause:
+        """For the little that DBOS's API cannot do. This is why its version is pinned exactly."""
+        return table(name, *map(column, columns), schema=None if self.database.is_sqlite else "dbos")
 
     def cancel(self, session: Session, which: ColumnElement[bool]) -> None:
         """Ends the active runs among `which`. Their workers notice, and stop."""

@@ -61,9 +61,9 @@ class Worker:
     def _launch(self) -> None:
         # The janitor counts crashes, since DBOS's count would include every restart of the service.
         @DBOS.workflow(name=WORKFLOW, max_recovery_attempts=None)
-        def perform_run(run_id: str) -> None:
+        def perform_run() -> None:
             with self.slot:
-                if run := _patiently(states.claim, self.database, run_id, self.id):
+                if run := _patiently(states.claim, self.database, DBOS.workflow_id, self.id):
                     self._perform(run)
                 self.busy_at = time.monotonic()
 

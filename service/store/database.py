@@ -44,8 +44,9 @@ def describe_outage(error: BaseException) -> str:
 class Database:
     """Connects on first use. A process that has used it must `close` it before it forks."""
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, lock_seconds: float = PATIENCE_SECONDS) -> None:
         self.url = _parse_url(url)
+        self.lock_seconds = lock_seconds
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         # With one connection, a process's writers queue in the pool instead of polling SQLite's lock.
         writers = 1 if self.is_sqlite else 4
@@ -98,7 +99,7 @@ class Database:
             max_overflow=0,
             pool_timeout=PATIENCE_SECONDS,
             pool_use_lifo=True,
-            connect_args=_SQLITE if self.is_sqlite else _POSTGRESQL,
+            connect_args={"timeout": self.lock_seconds} if self.is_sqlite else _POSTGRESQL,
             json_serializer=_to_json,
             json_deserializer=orjson.loads,
             hide_parameters=True,
@@ -114,7 +115,6 @@ class Database:
         return engine
 
 
-_SQLITE = {"timeout": PATIENCE_SECONDS}
 _POSTGRESQL = {"connect_timeout": 5, "keepalives_idle": 10, "tcp_user_timeout": 30_000}
 
 
@@ -124,6 +124,10 @@ def _parse_url(text: str) -> URL:
     except (exc.ArgumentError, ValueError):
         url = URL.create("unknown")
     if url.get_backend_name() in ("postgres", "postgresql"):
+        if text.count("@") > 1:  # the rest of the password would pass for the host, and be named in errors
+            raise Refusal(
+                "bad_setting", "In GAINTREE_DATABASE_URL, write the @ of a name or password as %40."
+            )
         return url.set(drivername="postgresql+psycopg")
     if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
         return url

@@ -39,6 +39,14 @@ def test_a_run_and_its_job_are_stored_together_or_not_at_all(jobs, database):
     assert [job.workflow_id for job in jobs.client.list_workflows()] == stored(database, Run.id) == ["kept"]
 
 
+def test_each_request_has_its_first_run_before_any_has_its_second(jobs):
+    jobs.settings = Settings()
+    enqueue(jobs, "a1", "a2", "a3")
+    enqueue(jobs, "b1")
+    queue = sorted((job.priority, job.workflow_id) for job in jobs.client.list_workflows())
+    assert [run_id for _, run_id in queue] == ["a1", "b1", "a2", "a3"]
+
+
 def test_a_full_queue_refuses_the_whole_request(jobs, database):
     enqueue(jobs, "a")
     with pytest.raises(QueueFull, match="GAINTREE_MAX_QUEUED_RUNS"):

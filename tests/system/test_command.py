@@ -40,9 +40,11 @@ def test_a_port_in_use_is_named(tmp_path):
         assert port in refusal(tmp_path, "serve", "--port", port)
 
 
-@pytest.mark.parametrize("scheme", ["postgresql", "mysql"])
-def test_an_unusable_database_is_reported_without_its_password(tmp_path, scheme):
-    message = refusal(tmp_path, "migrate", database_url=f"{scheme}://me:hunter2@127.0.0.1:{free_port()}/db")
+@pytest.mark.parametrize(
+    "login", ["postgresql://me:hunter2", "mysql://me:hunter2", "postgresql://me:a@hunter2"]
+)
+def test_an_unusable_database_is_reported_without_its_password(tmp_path, login):
+    message = refusal(tmp_path, "migrate", database_url=f"{login}@127.0.0.1:{free_port()}/db")
     assert "GAINTREE_DATABASE_URL" in message
     assert "hunter2" not in message
 
