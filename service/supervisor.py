@@ -34,8 +34,8 @@ log = logging.getLogger(__name__)
 
 _STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGQUIT)
 _TIDY_SECONDS = 5
-_POLL_SECONDS_PER_WORKER = 0.003
-"""On SQLite, workers look for work in turn, so the idle cost does not grow with their number."""
+_POLL_SECONDS_PER_WORKER = 0.025
+"""On SQLite, workers look for other commands' runs in turn, so the idle cost stays level."""
 
 
 class Supervisor:

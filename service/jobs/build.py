@@ -15,6 +15,8 @@ from .states import Result
 
 _MAX_DOCUMENT_BYTES = 500 << 20
 """PostgreSQL sends a value as hexadecimal text, and refuses a gigabyte of that."""
+_FEW_CELLS = 2_000
+"""With fewer, threads only take turns at the GIL."""
 
 
 class Build:
@@ -42,11 +44,12 @@ class Build:
 
     def execute(self) -> Result:
         run, table = self.run, self.load_table(self.run.dataset_id)
+        threads = self.threads if table.rows * len(table.columns) > _FEW_CELLS else 1
         started = time.perf_counter()
         self.learner = Learner(table, run.criterion, run.options)
         if self.cancelled:
             raise Cancelled
-        tree = self.learner.fit(threads=self.threads)
+        tree = self.learner.fit(threads=threads)
         timing = {
             "queued_seconds": max((run.started_at - run.created_at).total_seconds(), 0.0),
             "build_seconds": time.perf_counter() - started,
@@ -67,7 +70,7 @@ class Build:
             validation = Validation(**run.validation)
             test_table = self.load_table(run.test_dataset_id) if run.test_dataset_id else None
             started = time.perf_counter()
-            metrics = validate(self.learner, table, validation, test_table, self.threads, self._advance)
+            metrics = validate(self.learner, table, validation, test_table, threads, self._advance)
             timing["validation_seconds"] = time.perf_counter() - started
         return Result(tree_id, tree.summary, document, metrics, timing)
 

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from ..errors import Refusal
 from ..settings import Settings
-from ..store.changes import announce
+from ..store.changes import QUEUED, announce
 from ..store.database import Database
 from ..store.models import Run, Worker
 from ..store.schema import migration_lock, upgrade
@@ -68,7 +68,7 @@ class Jobs:
         self._copy_job(
             session, first.id, {run.id: priority for priority, run in enumerate(others, FIRST + 2)}
         )
-        announce(session, self.database, states.QUEUED)
+        announce(session, self.database, QUEUED, listeners=len(runs))
 
     def add_job(self, session: Session, run_id: str, priority: int) -> None:
         options = EnqueueOptions(

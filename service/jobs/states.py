@@ -10,12 +10,9 @@ from sqlalchemy import ColumnElement, Row, insert, select, update
 from sqlalchemy.orm import Session
 
 from ..errors import Refusal
-from ..store.changes import announce
+from ..store.changes import ENDED, QUEUED, announce
 from ..store.database import Database
 from ..store.models import ACTIVE, SCORES, Report, Run, Score, StoredTree, now
-
-QUEUED = "gaintree_queued"
-ENDED = "gaintree_ended"
 
 _RUNS = Run.metadata.tables["runs"]
 

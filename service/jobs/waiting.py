@@ -6,12 +6,11 @@ from contextlib import suppress
 
 from sqlalchemy import ColumnElement, select
 
-from ..store.changes import changes
+from ..store.changes import ENDED, changes
 from ..store.database import UNAVAILABLE, Database
 from ..store.models import ACTIVE, Run
-from .states import ENDED
 
-_POLL_SECONDS = 0.002
+_POLL_SECONDS = 0.005
 _LINGER_SECONDS = 1
 """The thread outlives the last waiter by this long, since another request often follows."""
 

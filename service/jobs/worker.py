@@ -18,7 +18,7 @@ from sqlalchemy import Dialect, Row, event
 from ..errors import Refusal
 from ..learn import Cancelled
 from ..settings import Settings
-from ..store.changes import changes
+from ..store.changes import QUEUED, changes
 from ..store.database import UNAVAILABLE, Database
 from ..store.datasets import load_table
 from ..table import Table
@@ -52,7 +52,7 @@ class Worker:
         os.nice(_NICENESS)
         self._launch()
         log.info("Worker ready", extra={"worker_id": self.id})
-        for _ in changes(self.database, states.QUEUED, poll_seconds):
+        for _ in changes(self.database, QUEUED, poll_seconds):
             with suppress(*UNAVAILABLE):
                 self._drain_queue()
             if time.monotonic() > self.busy_at + _FORGET_TABLES_SECONDS:

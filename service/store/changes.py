@@ -1,45 +1,73 @@
 """How one process learns at once that another has written."""
 
+import os
 import time
 from collections.abc import Iterator
+from contextlib import suppress
+from multiprocessing.connection import wait
 from typing import Any
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import event, func, select
 from sqlalchemy.orm import Session
 
 from .database import UNAVAILABLE, Database
 
 QUIET_SECONDS = 1
 
+QUEUED = "gaintree_queued"
+ENDED = "gaintree_ended"
 
-def announce(transaction: Session | Connection, database: Database, channel: str) -> None:
-    """Wakes the channel's listeners when the transaction commits. On SQLite any commit wakes them all."""
-    if not database.is_sqlite:
-        transaction.execute(select(func.pg_notify(channel, "")))
+
+def _new_bell() -> tuple[int, int]:
+    ends = os.pipe()
+    for end in ends:
+        os.set_blocking(end, False)
+    return ends
+
+
+_BELLS = {QUEUED: _new_bell(), ENDED: _new_bell()}
+"""Made before any fork, so the processes of one command share them. Each byte wakes one listener early."""
+
+
+def announce(session: Session, database: Database, channel: str, listeners: int = 1) -> None:
+    """Wakes the channel's listeners when the transaction commits."""
+
+    def ring(_session: Session) -> None:
+        with suppress(BlockingIOError):
+            os.write(_BELLS[channel][1], bytes(min(listeners, 64)))
+
+    if database.is_sqlite:
+        event.listen(session, "after_commit", ring, once=True)
+    else:
+        session.execute(select(func.pg_notify(channel, "")))
 
 
 def changes(database: Database, channel: str, poll_seconds: float) -> Iterator[None]:
     """Yields once it listens, then after each announcement, and anyway when all has been quiet for a while.
 
-    SQLite cannot call back, so its counter of commits is read every `poll_seconds`.
+    SQLite cannot call back, so its counter of commits is read at each bell and every `poll_seconds`.
     """
     while True:
         try:
             with database.own_connection() as driver:
-                yield from _poll(driver, poll_seconds) if database.is_sqlite else _listen(driver, channel)
+                yield from (
+                    _poll(driver, channel, poll_seconds) if database.is_sqlite else _listen(driver, channel)
+                )
         except UNAVAILABLE:
             time.sleep(QUIET_SECONDS)
             yield
 
 
-def _poll(connection: Any, poll_seconds: float) -> Iterator[None]:
-    seen, due = None, 0.0
+def _poll(connection: Any, channel: str, poll_seconds: float) -> Iterator[None]:
+    bell, seen, due = _BELLS[channel][0], None, 0.0
     while True:
         version = connection.execute("PRAGMA data_version").fetchall()
         if version != seen or time.monotonic() > due:
             seen, due = version, time.monotonic() + QUIET_SECONDS
             yield
-        time.sleep(poll_seconds)
+        if wait([bell], poll_seconds):
+            with suppress(BlockingIOError):
+                os.read(bell, 1)
 
 
 def _listen(connection: Any, channel: str) -> Iterator[None]:
