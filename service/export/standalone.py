@@ -5,9 +5,12 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Mapping
-from contextlib import suppress
 from datetime import datetime, timezone
+from decimal import Decimal
 from typing import Any
+
+_NUMBER = r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,3})?"
+_WHOLE_NUMBER = r"[+-]?(0|[1-9]\d*)([.,]0+)?"
 
 
 def predict(row: Mapping[str, Any]) -> str:
@@ -68,24 +71,27 @@ def _read(name: str, value: Any) -> Any:
     if text in MISSING or (not isinstance(value, str) and text in ("None", "nan", "NaT", "<NA>")):
         return None
     if kind == "categorical":
-        return text if text in categories else _match(text, categories, not isinstance(value, str))
+        # Text must be a whole number to match by value: 1.0 is how pandas writes 1, but 1.10 is not 1.1.
+        number = _WHOLE_NUMBER if isinstance(value, str) else _NUMBER
+        return text if text in categories else _match(text, categories, number)
     if text.lower() in ("na", "n/a", "nan", "null", "#n/a", "#div/0!"):
         return None
     try:
         if kind == "date":
             return _date(text)
-        return _number(text) if isinstance(value, str) else float(value)
+        cell = _number(text) if isinstance(value, str) else float(value)
     except ValueError:
         raise ValueError(f"Column {name!r} is {kind}, and cannot hold {value!r}") from None
+    markers = [float(marker.replace(",", ".")) for marker in MISSING if re.fullmatch(_NUMBER, marker)]
+    return None if cell in markers else cell
 
 
-def _match(text: str, names: Mapping[str, Any], by_value: bool = False) -> str:
-    """The one name that differs from the text only by case or, `by_value`, is the same number."""
+def _match(text: str, names: Mapping[str, Any], number: str | None = None) -> str:
+    """The one name that differs from the text only by case or, if both fit `number`, has its value."""
 
     def key(name: str) -> object:
-        with suppress(ValueError):
-            if by_value:
-                return float(name)
+        if number and re.fullmatch(number, name):
+            return Decimal(name.replace(",", "."))
         return str(name).casefold()
 
     matches = [name for name in names if key(name) == key(text)]

@@ -9,7 +9,7 @@ from marshmallow import Schema, fields, validate
 from .. import learn
 from ..api.dataset_schemas import DatasetsQuery
 from ..api.datasets import find_datasets, read_dataset
-from ..api.gains import dataset_gains
+from ..api.gains import PrecisionQuery, dataset_gains
 from ..api.parsing import read_query
 from ..table import write_csv
 from .site import blueprint, page
@@ -30,12 +30,8 @@ class ExampleQuery(Schema):
     example = fields.String(load_default=None, validate=validate.OneOf(list(EXAMPLES)))
 
 
-class PrecisionQuery(Schema):
-    precision = fields.Integer(load_default=DEFAULT_PRECISION, validate=validate.Range(0, 15))
-
-
 def read_precision() -> int:
-    return read_query(PrecisionQuery())["precision"]
+    return read_query(PrecisionQuery()).get("precision", DEFAULT_PRECISION)
 
 
 @blueprint.get("/")

@@ -4,6 +4,7 @@ import json
 import runpy
 import shutil
 import subprocess
+from dataclasses import replace
 from datetime import UTC, date, datetime
 from pathlib import Path
 from xml.etree import ElementTree
@@ -14,7 +15,7 @@ import pytest
 from gaintree.errors import Refusal
 from gaintree.export import FORMATS, export, formats, pictures
 from gaintree.learn import Learner
-from gaintree.table import read_table
+from gaintree.table import Conventions, read_table
 from gaintree.tree import predict
 from tests.export.probes import AWKWARD, as_rows, awkward_columns, chain, grow, mixed_table, probe_cells
 
@@ -165,6 +166,7 @@ def test_python_gives_the_same_probabilities(saved):
     ("cells", "spellings"),
     [
         (["1.0", "Red"], [" 1.0 ", 1, 1.0]),
+        (["1", "Red"], ["1.0", 1.0]),
         (["Réd", "blue"], ["RÉD", "Re\u0301d"]),
         (["true", "false"], [True]),
         ([1234.5, 2000], ["1234.5", "1,234.5", np.float32(1234.5), 7]),
@@ -175,6 +177,11 @@ def test_python_reads_a_value_however_it_is_given(python, cells, spellings):
     tree = grow({"x": [*cells, cells[1]], "y": ["first", "other", "other"]})
     assert set(python(tree, [{"X": spelling} for spelling in spellings])) == {"first"}
     assert set(python(tree, [{}, {"x": "?"}, {"x": float("nan")}])) == {"other"}
+
+
+def test_python_knows_a_numeric_missing_marker_by_its_value(python):
+    tree = replace(grow({"x": [1, 2, 2], "y": list("abb")}), conventions=Conventions(missing=["-999"]))
+    assert python(tree, [{"x": -999.0}, {"x": "-999"}, {"x": -998}]) == ["b", "b", "a"]
 
 
 def test_python_names_the_column_that_it_cannot_read(python):

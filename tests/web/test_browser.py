@@ -63,6 +63,14 @@ def test_an_example_gives_gains_to_any_decimals_to_download_and_to_link_to(open_
     assert "gain_ratio" in first["best_by"]
 
 
+def test_pasted_json_is_told_from_its_content(open_page):
+    page = open_page("/")
+    page.get_by_label("Paste a table").fill('[{"y": "a", "x": 1}, {"y": "b", "x": 2}]')
+    page.get_by_label("Column to predict").fill("y")
+    press(page, "Calculate gains")
+    expect(page.locator("#by-attribute")).to_contain_text("★ 1.000")
+
+
 def test_a_dropped_file_is_read_at_once(open_page):
     page = open_page("/")
     dropped = page.evaluate_handle(

@@ -69,7 +69,7 @@ on("submit", "#calculator", (form, event) => {
     const { table, file, precision, ...given } = Object.fromEntries(new FormData(form));
     if (!file.name && !table.trim()) throw new Error("Paste a table, choose a file or pick an example first.");
     const body = new FormData();
-    body.append("file", file.name ? file : new File([table], "pasted.csv"));
+    body.append("file", file.name ? file : new File([table], "pasted"));
     if (!file.name) given.name ||= "Pasted table";
     const query = new URLSearchParams(Object.entries(given).filter(([, value]) => value));
     const answer = await request(`/v1/datasets?${query}`, { method: "POST", body });
