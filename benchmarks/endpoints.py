@@ -1,5 +1,9 @@
-"""Milliseconds for every endpoint, on a small and a large table. Usage: python -m benchmarks.endpoints [ROWS]"""
+"""Milliseconds for every endpoint, on a small and a large table.
 
+Usage: python -m benchmarks.endpoints [ROWS]
+"""
+
+import io
 import statistics
 import sys
 import time
@@ -27,7 +31,7 @@ def tour(service: Service, table: bytes, taken: dict[str, list[float]]) -> None:
         assert answer.is_success, answer.text
         return answer
 
-    dataset_id = call("Upload", "/datasets", "POST", content=table).json()["id"]
+    dataset_id = call("Upload", "/datasets", "POST", content=io.BytesIO(table)).json()["id"]
     dataset = f"/datasets/{dataset_id}"
     call("Dataset", dataset)
     call("Rename", dataset, "PATCH", json={"name": "timed"})
@@ -42,7 +46,9 @@ def tour(service: Service, table: bytes, taken: dict[str, list[float]]) -> None:
     other = call("Run, 10 folds", "/runs", "POST", json={**body, "criterion": "gini"}, headers=WAIT).json()
     call("Run, fetched", f"/runs/{other['id']}")
     body = {"dataset_ids": [dataset_id], "validation": {"folds": 3}}
-    experiment = call("Experiment, 3 criteria × 3 folds", "/experiments", "POST", json=body, headers=WAIT).json()
+    experiment = call(
+        "Experiment, 3 criteria × 3 folds", "/experiments", "POST", json=body, headers=WAIT
+    ).json()
     call("Comparison", f"/experiments/{experiment['id']}/comparison")
 
     tree = f"/trees/{run['tree_id']}"
@@ -54,8 +60,10 @@ def tour(service: Service, table: bytes, taken: dict[str, list[float]]) -> None:
     call("Diff", f"{tree}/diff/{other['tree_id']}")
     call("Prediction, one row", f"{tree}/predictions", "POST", json={"rows": [row]})
     call("Prediction, explained", f"{tree}/predictions?explain=true", "POST", json={"rows": [row]})
-    call("Predictions, all rows as CSV", f"{tree}/predictions", "POST", content=table, headers=CSV)
-    call("Predictions, all rows as JSON", f"{tree}/predictions", "POST", content=table)
+    call(
+        "Predictions, all rows as CSV", f"{tree}/predictions", "POST", content=io.BytesIO(table), headers=CSV
+    )
+    call("Predictions, all rows as JSON", f"{tree}/predictions", "POST", content=io.BytesIO(table))
     for format in FORMATS:
         trim = "&max_depth=6" if format in ("svg", "dot", "nested") else ""
         call(f"Export, {format}{trim.replace('&', ', ')}", f"{tree}/export?format={format}{trim}")
@@ -63,7 +71,7 @@ def tour(service: Service, table: bytes, taken: dict[str, list[float]]) -> None:
     for kind in ("criteria", "datasets", "runs", "trees", "experiments", "aliases"):
         call(f"List of {kind}", f"/{kind}")
     call("Delete a run", f"/runs/{other['id']}", "DELETE")
-    call("Delete an experiment", f"/experiments/{experiment['id']}", "DELETE")
+    call("Delete an experiment", f"/experiments/{experiment['id']}?cascade=true", "DELETE")
     call("Erase rows", f"{dataset}/rows", "DELETE")
     call("Delete a dataset", f"{dataset}?cascade=true", "DELETE")
 
@@ -75,8 +83,7 @@ def medians(service: Service, table: bytes, times: int) -> dict[str, float]:
     return {label: statistics.median(each) for label, each in taken.items()}
 
 
-if __name__ == "__main__":
-    rows = int(sys.argv[1]) if sys.argv[1:] else 1_000_000
+def main(rows: int = 1_000_000) -> None:
     large, columns = noisy_csv(rows, columns=20, seed=3), {}
     for database in DATABASES:
         with serving(database) as service:
@@ -84,3 +91,7 @@ if __name__ == "__main__":
             columns[f"{database}, {rows:,} × 20"] = medians(service, large, times=1)
     labels = next(iter(columns.values()))
     print_table(["ms", *columns], ([label, *(each[label] for each in columns.values())] for label in labels))
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

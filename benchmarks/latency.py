@@ -46,6 +46,10 @@ def measure(database: str) -> Iterator[list[object]]:
         assert all_busy()
 
 
-if __name__ == "__main__":
+def main() -> None:
     rows = (row for database in DATABASES for row in measure(database))
     print_table(["Database", "Request", "Median, ms", "99%, ms"], rows)
+
+
+if __name__ == "__main__":
+    main()

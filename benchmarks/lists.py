@@ -131,7 +131,11 @@ def measure(kind: str) -> Iterator[list[object]]:
         ]
 
 
-if __name__ == "__main__":
+def main() -> None:
     print_table(
         ["Database", "List", "Slowest page, ms"], (row for kind in DATABASES for row in measure(kind))
     )
+
+
+if __name__ == "__main__":
+    main()

@@ -53,7 +53,7 @@ def own_seconds(service: Service, training: bytes, new: bytes) -> float:
     url = f"/v1/trees/{service.build(service.upload(training), validation=None)['tree_id']}/predictions"
 
     def score() -> None:
-        answer = service.client.post(url, content=new, headers={"Accept": "text/csv"})
+        answer = service.client.post(url, content=io.BytesIO(new), headers={"Accept": "text/csv"})
         assert answer.content.count(b"\n") == ROWS + 1
 
     return median_seconds(score, 3)
@@ -67,5 +67,9 @@ def rows() -> Iterator[list[object]]:
             yield [make.__name__, own, whole, whole / own, classes, classes / own]
 
 
-if __name__ == "__main__":
+def main() -> None:
     print_table(["20 columns", "Gaintree, s", "Peer, s", "Times", "Peer, classes only, s", "Times"], rows())
+
+
+if __name__ == "__main__":
+    main()

@@ -85,6 +85,10 @@ def rows() -> Iterator[list[object]]:
         yield measure(database, noisy_csv(20_000), {f"x{index}": 0.1 * index for index in range(8)})
 
 
-if __name__ == "__main__":
+def main() -> None:
     bare = ["Bare Flask, sync", "Bare Flask, threads"]
     print_table(["Database", "Bytes", *bare, "Tree", "Of the faster", "Prediction", "Of the faster"], rows())
+
+
+if __name__ == "__main__":
+    main()

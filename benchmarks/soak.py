@@ -59,7 +59,10 @@ def soak(database: str, duration: float) -> list[object]:
     return [database, *counts, ", ".join(map(str, memory))]
 
 
-if __name__ == "__main__":
-    duration = float(sys.argv[1]) if sys.argv[1:] else 300
+def main(duration: float = 300) -> None:
     header = ["Database", "Rounds", "Failed", "2xx", "4xx", "5xx", f"MB after each {duration / MOMENTS:g} s"]
     print_table(header, (soak(database, duration) for database in DATABASES))
+
+
+if __name__ == "__main__":
+    main(*map(float, sys.argv[1:]))

@@ -38,6 +38,8 @@ class AliasesQuery(PageQuery):
 @blueprint.response(200, page_of(AliasSchema))
 def list_aliases(query: dict[str, Any]) -> dict[str, Any]:
     """List aliases"""
+    if query.get("tree_id", "").startswith("@"):
+        query["tree_id"] = trees.find(query["tree_id"])
     with database.read() as session:
         return listing(*newest_aliases(session, **query))
 

@@ -5,9 +5,8 @@ from typing import Any
 from marshmallow import Schema, fields, validate
 
 from ..evaluate import probe_bias
-from ..store.datasets import load_table
 from .blueprint import Blueprint
-from .context import database
+from .datasets import load_table
 from .schemas import about
 
 blueprint = Blueprint("bias", "How easily each criterion is misled by columns with many values.")
@@ -54,6 +53,4 @@ class BiasSchema(Schema):
 @blueprint.answers(200, BiasSchema)
 def get_bias(query: dict[str, Any], dataset_id: str) -> dict[str, Any]:
     """Set columns of noise against a dataset's attributes"""
-    with database.read() as session:
-        table = load_table(session, dataset_id)
-    return probe_bias(table, **query)
+    return probe_bias(load_table(dataset_id), **query)

@@ -3,7 +3,7 @@
 import io
 import tempfile
 from contextlib import ExitStack
-from typing import IO
+from typing import IO, Any
 
 from flask import Request
 
@@ -18,7 +18,7 @@ STEP_BYTES = 1 << 20
 
 class ReceivedRequest(Request):
     held: ExitStack | None = None
-    """What a large body holds until its view has ended."""
+    """What a large request holds until its view has ended."""
 
     def close(self) -> None:
         super().close()
@@ -39,11 +39,23 @@ def receive_body(request: ReceivedRequest, limit: int, lanes: Lanes) -> None:
             request.stream = io.BytesIO()
             _copy(source, request.stream, length, limit)
     else:
-        request.held = held = ExitStack()
-        _check_place(held.enter_context(lanes.large_bodies.enter()))
+        held = _hold_large_place(request, lanes)
         request.stream = held.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-        if _copy(source, request.stream, length, limit) > HEAVY_BYTES:
-            held.enter_context(lanes.heavy_work)
+        size = _copy(source, request.stream, length, limit)
+        held.enter_context(lanes.heavy_turns if size > HEAVY_BYTES else lanes.medium_turns)
+
+
+def take_heavy_turn(request: Any, lanes: Lanes) -> None:
+    """For a view that is about to hold a large table. The turn lasts as long as the view."""
+    if request.held is None:
+        _hold_large_place(request, lanes).enter_context(lanes.heavy_turns)
+
+
+def _hold_large_place(request: ReceivedRequest, lanes: Lanes) -> ExitStack:
+    held = ExitStack()
+    _check_place(held.enter_context(lanes.large_bodies.enter()))
+    request.held = held
+    return held
 
 
 def _copy(source: IO[bytes], body: IO[bytes], length: int | None, limit: int) -> int:
@@ -71,7 +83,7 @@ def _check_size(size: int, limit: int) -> None:
 
 def _check_place(admitted: bool) -> None:
     if not admitted:
-        raise Rejection(429, "too_many_uploads", "Too many uploads are under way. Try again shortly.")
+        raise Rejection(429, "too_busy", "Too many uploads or large reads are under way. Try again shortly.")
 
 
 def _broken_off() -> Rejection:

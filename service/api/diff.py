@@ -6,12 +6,12 @@ from marshmallow import Schema, fields, validate
 
 from ..errors import Refusal
 from ..evaluate import find_disagreement, find_partings
-from ..store.datasets import load_table
 from ..store.models import StoredTree
 from ..store.queries import get
 from ..tree import Tree
 from .blueprint import Blueprint
 from .context import database, trees
+from .datasets import load_table
 from .schemas import Text, about
 
 blueprint = Blueprint("diff", "Where two trees part, and the rows that they disagree on.")
@@ -101,6 +101,4 @@ def get_diff(query: dict[str, Any], tree_id: str, other_id: str) -> dict[str, An
 
 
 def _try_rows(a: Tree, b: Tree, dataset_id: str, limit: int) -> dict[str, Any]:
-    with database.read() as session:
-        table = load_table(session, dataset_id)
-    return {"dataset_id": dataset_id, **find_disagreement(a, b, table, limit)}
+    return {"dataset_id": dataset_id, **find_disagreement(a, b, load_table(dataset_id), limit)}

@@ -26,5 +26,5 @@ class Lane:
 class Lanes:
     def __init__(self, threads: int) -> None:
         self.waiting, self.small_bodies, self.large_bodies = (Lane(max(threads // 4, 1)) for _ in range(3))
-        self.heavy_work = Semaphore(2)
-        """Reading a huge body takes several times its size in memory, so such requests take turns."""
+        # Work on a table takes several times its size in memory, and a packed body may hide a large one.
+        self.heavy_turns, self.medium_turns = Semaphore(2), Semaphore(4)

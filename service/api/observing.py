@@ -1,17 +1,23 @@
 """A request's id, its line in the log and its place in the metrics."""
 
 import logging
+import os
 import re
 import time
+from contextlib import suppress
+from datetime import UTC, datetime
 from functools import cache
 from random import getrandbits
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
+import orjson
 from prometheus_client import CollectorRegistry, Counter, Histogram
 
 REQUEST_ID, ROUTE = "gaintree.request_id", "gaintree.route"
 """Keys of the WSGI environment."""
+
+STDERR = 2
 
 log = logging.getLogger(__name__)
 
@@ -52,8 +58,27 @@ def _record(environ: WSGIEnvironment, status: int, seconds: float) -> None:
     count, observe = _recorders(method, route, status)
     count()
     observe(seconds)
-    facts = {"request_id": environ[REQUEST_ID], "method": method, "route": route, "status": status}
-    log.info("request", extra={**facts, "seconds": round(seconds, 6)})
+    if log.isEnabledFor(logging.INFO):
+        _log(
+            request_id=environ[REQUEST_ID],
+            method=method,
+            route=route,
+            status=status,
+            seconds=round(seconds, 6),
+        )
+
+
+def _log(**facts: Any) -> None:
+    """A line like the log's others. Through `logging` it would cost a fifth of a fetch."""
+    entry = {
+        "time": datetime.now(UTC),
+        "level": "info",
+        "logger": log.name,
+        "pid": os.getpid(),
+        "message": "request",
+    }
+    with suppress(OSError):
+        os.write(STDERR, orjson.dumps(entry | facts, option=orjson.OPT_UTC_Z | orjson.OPT_APPEND_NEWLINE))
 
 
 @cache

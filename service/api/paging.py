@@ -38,4 +38,7 @@ def listing(items: Iterable[Any], cursor: str | None = None) -> dict[str, Any]:
     if cursor is None:
         return {"items": list(items), "next": None}
     kept = [(name, value) for name, value in request.args.items(multi=True) if name != "cursor"]
-    return {"items": list(items), "next": f"{request.base_url}?{urlencode([*kept, ('cursor', cursor)])}"}
+    url = request.base_url
+    if request.headers.get("X-Forwarded-Proto") == "https":  # whoever sends this, obeying it is safe
+        url = url.replace("http://", "https://", 1)
+    return {"items": list(items), "next": f"{url}?{urlencode([*kept, ('cursor', cursor)])}"}

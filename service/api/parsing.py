@@ -78,7 +78,9 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> Refusal:
 def _faults(messages: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], str]]:
     if isinstance(messages, Mapping):
         for name, inner in messages.items():
-            yield from _faults(inner, path if name == "_schema" else (*path, str(name)))
+            # marshmallow files a fault of a whole nested object under this name.
+            is_whole = name == "_schema" and bool(path)
+            yield from _faults(inner, path if is_whole else (*path, str(name)))
     elif isinstance(messages, str):
         yield path, messages
     else:

@@ -1,6 +1,9 @@
 """Predictions, as JSON or CSV."""
 
-from collections.abc import Iterator, Mapping
+from array import array
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import lru_cache
 from typing import Any
 
@@ -17,13 +20,13 @@ from ..table import read_rows, write_csv
 from ..tree import Tree, explain, find_unseen, predict
 from .blueprint import Blueprint, only_reads
 from .context import trees
-from .schemas import CommaList, about
+from .schemas import about
 from .uploads import FILE_BODY, ReadQuery, limits, uploaded
 
 blueprint = Blueprint("predictions", "A tree's classes for new rows.")
 
 JSON, CSV = "application/json", "text/csv"
-VALUES_AT_ONCE = 500_000
+VALUES_AT_ONCE = 200_000
 """A larger answer is sent in parts, since nothing bounds rows times classes."""
 EXPLANATIONS_AT_ONCE = 100
 
@@ -32,7 +35,7 @@ Kept = Mapping[str, pl.Series]
 
 class PredictionsQuery(ReadQuery):
     explain = fields.Boolean(load_default=False, metadata=about("Adds the paths that each row took."))
-    keep = CommaList(fields.String(), metadata=about("Columns to echo, such as an id."))
+    keep = fields.List(fields.String(), metadata=about("Columns to echo, such as an id."))
 
 
 class ExplanationSchema(Schema):
@@ -82,9 +85,18 @@ def predict_rows(query: dict[str, Any], tree_id: str) -> Response:
     with uploaded(query) as (body, options):
         cells, kept = read_rows(body, options, limits(), tree.inputs, tree.conventions, query.get("keep", ()))
     step = EXPLANATIONS_AT_ONCE if explained else max(VALUES_AT_ONCE // (len(tree.classes) + len(kept)), 1)
-    blocks = _blocks(cells, kept, step)
-    parts = _as_csv(tree, blocks) if as_csv else _as_json(tree_id, tree, blocks, explained)
-    return Response(parts if cells.shape[1] > step else b"".join(parts), mimetype=CSV if as_csv else JSON)
+    rows, media_type = cells.shape[1], CSV if as_csv else JSON
+
+    def part(start: int) -> bytes:
+        span = slice(start, start + step)
+        block = np.ascontiguousarray(cells[:, span]), {name: column[span] for name, column in kept.items()}
+        if as_csv:
+            return write_csv(_columns(tree, *block), header=start == 0)
+        opening = b"," if start else b'{"tree_id":"%s","predictions":[' % tree_id.encode()
+        records = orjson.dumps(_records(tree, *block, explained))[1:-1]
+        return opening + records + b"]}" * (start + step >= rows)
+
+    return Response(part(0) if rows <= step else _ahead(part, range(0, rows, step)), mimetype=media_type)
 
 
 @lru_cache(maxsize=64)
@@ -92,53 +104,57 @@ def _prefers_csv(accept: str | None) -> bool:
     return parse_accept_header(accept, MIMEAccept).best_match([JSON, CSV]) == CSV
 
 
-def _blocks(cells: np.ndarray, kept: Kept, step: int) -> Iterator[tuple[np.ndarray, Kept]]:
-    for start in range(0, max(cells.shape[1], 1), step):
-        rows = slice(start, start + step)
-        yield np.ascontiguousarray(cells[:, rows]), {name: column[rows] for name, column in kept.items()}
+def _ahead(part: Callable[[int], bytes], starts: range) -> Iterator[bytes]:
+    """The parts in order. While one is sent the next two are made, and no more, however slow the client."""
+    with ThreadPoolExecutor(2) as pool:
+        coming: deque[Future[bytes]] = deque()
+        for start in starts:
+            coming.append(pool.submit(part, start))
+            if len(coming) > 2:
+                yield coming.popleft().result()
+        yield from (each.result() for each in coming)
 
 
-def _as_json(
-    tree_id: str, tree: Tree, blocks: Iterator[tuple[np.ndarray, Kept]], explained: bool
-) -> Iterator[bytes]:
-    yield b'{"tree_id":"%s","predictions":[' % tree_id.encode()
-    for index, (cells, kept) in enumerate(blocks):
-        yield b"," * (index > 0) + orjson.dumps(_records(tree, cells, kept, explained))[1:-1]
-    yield b"]}"
+def _unseen(tree: Tree, cells: np.ndarray) -> dict[int, list[str]]:
+    return find_unseen(tree, cells) if any(each.type == "categorical" for each in tree.inputs) else {}
 
 
 def _records(tree: Tree, cells: np.ndarray, kept: Kept, explained: bool) -> list[dict[str, Any]]:
     labels, probabilities = predict(tree, cells)
-    records: list[dict[str, Any]] = [
-        {"class": tree.classes[label], "probabilities": dict(zip(tree.classes, shares, strict=True))}
-        for label, shares in zip(labels.tolist(), probabilities.tolist(), strict=True)
-    ]
-    for row, names in find_unseen(tree, cells).items():
-        records[row]["unseen"] = names
-    for name, column in kept.items():
-        for record, value in zip(records, column.to_list(), strict=True):
-            record.setdefault("kept", {})[name] = value
+    # The rows of one leaf share a record, which is copied only to add to it.
+    figures = np.concatenate([labels[:, None], probabilities], axis=1)
+    keys = figures.view(f"V{figures.itemsize * figures.shape[1]}").ravel().tolist()
+    shared = {key: _record(tree, *array("d", key)) for key in set(keys)}
+    records = [shared[key] for key in keys]
+    for row, names in _unseen(tree, cells).items():
+        records[row] = {**records[row], "unseen": names}
+    if kept:
+        echoes = pl.DataFrame(kept).to_dicts()
+        records = [{**record, "kept": echo} for record, echo in zip(records, echoes, strict=True)]
     if explained:
-        for record, row_cells in zip(records, cells.T, strict=True):
-            record["explanation"] = explain(tree, row_cells)
+        records = [
+            {**record, "explanation": explain(tree, row)}
+            for record, row in zip(records, cells.T, strict=True)
+        ]
     return records
 
 
-def _as_csv(tree: Tree, blocks: Iterator[tuple[np.ndarray, Kept]]) -> Iterator[bytes]:
-    classes = pl.Series(tree.classes, dtype=pl.Enum(tree.classes))
-    for index, (cells, kept) in enumerate(blocks):
-        (labels, probabilities), unseen = predict(tree, cells), find_unseen(tree, cells)
-        flags = pl.repeat(None, len(labels), dtype=pl.String, eager=True)
-        own = {
-            "class": classes.gather(labels),
-            **{
-                f"probability_{label}": shares
-                for label, shares in zip(tree.classes, probabilities.T, strict=True)
-            },
-            "unseen": flags.scatter(list(unseen), list(map("; ".join, unseen.values()))) if unseen else flags,
-        }
-        echoed = {_free_name(name, own, kept): column for name, column in kept.items()}
-        yield write_csv(echoed | own, header=index == 0)
+def _record(tree: Tree, label: float, *probabilities: float) -> dict[str, Any]:
+    return {
+        "class": tree.classes[int(label)],
+        "probabilities": dict(zip(tree.classes, probabilities, strict=True)),
+    }
+
+
+def _columns(tree: Tree, cells: np.ndarray, kept: Kept) -> dict[str, Any]:
+    (labels, probabilities), unseen = predict(tree, cells), _unseen(tree, cells)
+    flags = pl.repeat(None, len(labels), dtype=pl.String, eager=True)
+    own = {
+        "class": pl.Series(tree.classes, dtype=pl.Enum(tree.classes)).gather(labels),
+        **dict(zip((f"probability_{label}" for label in tree.classes), probabilities.T, strict=True)),
+        "unseen": flags.scatter(list(unseen), list(map("; ".join, unseen.values()))) if unseen else flags,
+    }
+    return {_free_name(name, own, kept): column for name, column in kept.items()} | own
 
 
 def _free_name(name: str, own: Mapping[str, Any], kept: Kept) -> str:

@@ -1,4 +1,4 @@
-"""Tree documents, and the gain tables of their nodes."""
+"""Tree documents."""
 
 from functools import lru_cache
 from typing import Any
@@ -10,7 +10,7 @@ from werkzeug.http import parse_accept_header
 from ..store.models import StoredTree
 from ..store.queries import get
 from ..store.trees import compress, newest_trees
-from ..tree import Tree, write_document
+from ..tree import write_document
 from .blueprint import Blueprint
 from .context import database, trees
 from .paging import listing, page_of
@@ -32,11 +32,6 @@ class DepthQuery(Schema):
     max_depth = fields.Integer(
         validate=validate.Range(0, 2**31), metadata=about("Makes leaves of the nodes at this depth.")
     )
-
-
-def load_tree(reference: str) -> Tree:
-    """The tree that an id or `@alias` names."""
-    return trees.parsed(trees.find(reference))
 
 
 @blueprint.get("/trees")

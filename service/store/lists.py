@@ -57,7 +57,9 @@ def _filters(model: Any, tag: Sequence[str] = (), **equal: Any) -> list[Filter]:
 
 def narrowed(ids: Select[Any], filters: Sequence[Filter]) -> Select[Any]:
     key = ids.selected_columns[0]
-    return ids.where(*(each.ids.where(each.ids.selected_columns[0] == key).exists() for each in filters))
+    tests = (each.ids.where(each.ids.selected_columns[0] == key) for each in filters)
+    # The offset keeps PostgreSQL from making a test into a join, and walking the commoner index after all.
+    return ids.where(*(test.offset(0).exists() for test in tests))
 
 
 def newest_ids(

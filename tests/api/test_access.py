@@ -1,4 +1,5 @@
 import errno
+import json
 import logging
 import tempfile
 
@@ -98,14 +99,15 @@ def log(caplog):
     return caplog
 
 
-def test_keys_and_data_stay_out_of_the_log(make_client, log):
+def test_keys_and_data_stay_out_of_the_log(make_client, log, capfd):
     client, key = make_client(api_keys=("secret-key",)), bearer("secret-key")
     client.post("/v1/datasets?name=secret-name", data="secret,y\nsecret-cell,a\nb,b\n", headers=key)
     client.get("/v1/aliases/secret-alias", headers=key)
     client.get("/secret-path", headers=key)
     refused = client.get("/v1/runs", headers=bearer("secret-guess"))
-    assert refused.headers["X-Request-Id"] in log.text
-    assert "secret" not in log.text + refused.text
+    lines = capfd.readouterr().err
+    assert json.loads(lines.splitlines()[-1])["request_id"] == refused.headers["X-Request-Id"]
+    assert "secret" not in lines + log.text + refused.text
 
 
 def test_a_fault_is_logged_under_its_request_id_without_its_text(client, log, monkeypatch):

@@ -96,6 +96,12 @@ def test_lists_are_paged_newest_first_and_keep_their_filters(client, upload):
     assert list(walk(client, "/v1/runs?limit=3&tag=x+%26+y")) == [["g", "f", "d"], ["c", "b", "a"]]
 
 
+def test_behind_a_tls_proxy_the_next_page_is_not_asked_for_in_clear(client, upload):
+    upload(), upload()
+    page = client.get("/v1/datasets?limit=1", headers={"X-Forwarded-Proto": "https"}).json
+    assert page["next"].startswith("https://localhost/v1/datasets?")
+
+
 def test_a_page_is_not_shifted_by_what_was_added_or_deleted_since(client, upload):
     body = {"dataset_id": upload()["id"]}
     runs = [client.post("/v1/runs", json={**body, "name": name}).json for name in "abcd"]
@@ -122,7 +128,16 @@ def test_patch_changes_only_what_it_names_and_lists_follow(client, upload):
 
 
 @pytest.mark.parametrize(
-    "changes", [{"status": "failed"}, {"name": "a\0"}, {"name": "x" * 201}, {"tags": "a"}, {"tags": [1]}, []]
+    "changes",
+    [
+        {"status": "failed"},
+        {"_schema": 1},
+        {"name": "a\0"},
+        {"name": "x" * 201},
+        {"tags": "a"},
+        {"tags": [1]},
+        [],
+    ],
 )
 def test_patch_refuses_anything_but_a_name_and_tags(client, changes):
     assert client.patch("/v1/runs/any", json=changes).status_code == 422

@@ -87,7 +87,7 @@ def test_aliases_are_listed_and_deleted_without_their_tree(client, build):
     tree_id = build()["tree_id"]
     client.put("/v1/aliases/a", json={"tree_id": tree_id})
     client.put("/v1/aliases/модель-1.0", json={"tree_id": "@a"})
-    first = client.get(f"/v1/aliases?limit=1&tree_id={tree_id}").json
+    first = client.get("/v1/aliases?limit=1&tree_id=@a").json
     assert [page["items"][0]["name"] for page in (first, client.get(first["next"]).json)] == [
         "модель-1.0",
         "a",
