@@ -13,6 +13,7 @@ from .problems import Rejection
 
 SMALL_BYTES = 64 << 10
 HEAVY_BYTES = 16 << 20
+HEAVY_CELLS = 2_000_000
 STEP_BYTES = 1 << 20
 
 

@@ -8,7 +8,8 @@ from ..store import datasets, queries
 from ..store.models import ACTIVE, Dataset, Run
 from ..table import Table, describe, fingerprint, read_table, table_as_csv, table_as_parquet, table_as_records
 from .blueprint import Blueprint
-from .context import database, jobs
+from .bodies import HEAVY_CELLS, take_heavy_turn
+from .context import database, jobs, lanes
 from .creating import IDEMPOTENCY_KEY, LOCATION, create, location
 from .dataset_schemas import DatasetSchema, DatasetsQuery, RowPageSchema, RowsQuery, UploadQuery
 from .paging import listing, page_of
@@ -38,6 +39,9 @@ def find_datasets(**query: Any) -> dict[str, Any]:
 
 
 def load_table(dataset_id: str) -> Table:
+    dataset = read_dataset(dataset_id)
+    if dataset["rows"] * len(dataset["columns"]) > HEAVY_CELLS:
+        take_heavy_turn(request, lanes)
     with database.read() as session:
         return datasets.load_table(session, dataset_id)
 

@@ -6,11 +6,12 @@ from marshmallow import Schema, fields, validate
 
 from .. import learn
 from ..store.models import StoredTree
-from ..store.queries import NotFound, get
+from ..store.queries import get
 from .blueprint import Blueprint
-from .context import database, trees
+from .context import database
 from .datasets import load_table
 from .schemas import about
+from .trees import tree_with_node
 
 blueprint = Blueprint("gains", "How well each attribute tells the classes apart, under each criterion.")
 
@@ -77,10 +78,7 @@ def dataset_gains(dataset_id: str, precision: int | None = None) -> dict[str, An
 
 
 def node_gains(reference: str, node: int, precision: int | None = None) -> dict[str, Any]:
-    tree_id = trees.find(reference)
-    tree = trees.parsed(tree_id)
-    if node >= len(tree):
-        raise NotFound("node", str(node), f"This tree's nodes are 0 to {len(tree) - 1}.")
+    tree_id, tree = tree_with_node(reference, node)
     with database.read() as session:
         dataset_id = get(session, StoredTree, tree_id).dataset_id
     return _rounded(learn.node_gain_table(load_table(dataset_id), tree, node), precision)

@@ -8,9 +8,9 @@ from marshmallow import Schema, fields, validate
 from werkzeug.http import parse_accept_header
 
 from ..store.models import StoredTree
-from ..store.queries import get
+from ..store.queries import NotFound, get
 from ..store.trees import compress, newest_trees
-from ..tree import write_document
+from ..tree import Tree, write_document
 from .blueprint import Blueprint
 from .context import database, trees
 from .paging import listing, page_of
@@ -32,6 +32,14 @@ class DepthQuery(Schema):
     max_depth = fields.Integer(
         validate=validate.Range(0, 2**31), metadata=about("Makes leaves of the nodes at this depth.")
     )
+
+
+def tree_with_node(reference: str, node: int = 0) -> tuple[str, Tree]:
+    """The id and the tree that an id or `@alias` names. It must have this node."""
+    tree = trees.parsed(tree_id := trees.find(reference))
+    if node >= len(tree):
+        raise NotFound("node", str(node), f"This tree's nodes are 0 to {len(tree) - 1}.")
+    return tree_id, tree
 
 
 @blueprint.get("/trees")

@@ -12,12 +12,11 @@ from ..api.datasets import read_dataset
 from ..api.gains import node_gains
 from ..api.parsing import read_query
 from ..api.runs import RunsQuery, find_runs, read_run
+from ..api.trees import tree_with_node
 from ..export import FORMATS
 from ..export.nested import MAX_DEPTH
 from ..export.pictures import depth_that_fits
 from ..store.models import Dataset
-from ..store.queries import NotFound
-from ..tree import Tree
 from . import drawing
 from .datasets import read_precision
 from .site import blueprint, page
@@ -46,7 +45,7 @@ def run(run_id: str) -> Any:
 
 @blueprint.get("/trees/<reference>")
 def tree(reference: str) -> str:
-    tree_id, tree = _find(reference)
+    tree_id, tree = tree_with_node(reference)
     head = _head(trees.document(tree_id))
     run = read_run(head["run_id"])
     return page(
@@ -62,7 +61,7 @@ def tree(reference: str) -> str:
 
 @blueprint.get("/trees/<reference>/nodes/<int:node>")
 def node(reference: str, node: int) -> str:
-    tree_id, tree = _find(reference, node)
+    tree_id, tree = tree_with_node(reference, node)
     return page(
         "node.html",
         tree_id=tree_id,
@@ -77,16 +76,9 @@ def node(reference: str, node: int) -> str:
 @blueprint.get("/trees/<reference>/nodes/<int:node>/branches")
 def branches(reference: str, node: int) -> str:
     """A part of the tree's page."""
-    tree_id, tree = _find(reference, node)
+    tree_id, tree = tree_with_node(reference, node)
     drawn = drawing.draw(tree, node, levels=1, **read_query(BranchesQuery()))
     return page("branches.html", tree_id=tree_id, classes=tree.classes, node=drawn)
-
-
-def _find(reference: str, node: int = 0) -> tuple[str, Tree]:
-    tree = trees.parsed(tree_id := trees.find(reference))
-    if node >= len(tree):
-        raise NotFound("node", str(node), f"This tree's nodes are 0 to {len(tree) - 1}.")
-    return tree_id, tree
 
 
 def _head(document: bytes) -> dict[str, Any]:

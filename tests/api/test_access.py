@@ -6,6 +6,7 @@ import tempfile
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from gaintree.api import datasets
 from gaintree.app import create_app
 from gaintree.logs import JsonFormatter
 from gaintree.settings import Settings
@@ -153,3 +154,11 @@ def test_metrics_show_the_queue_the_workers_and_the_run_times(client, build):
     assert (values["gaintree_queue_depth",], values["gaintree_live_workers",]) == (0, 1)
     assert values["gaintree_runs", "succeeded"] == 1
     assert values["gaintree_run_seconds", "0.5", "build"] > 0
+
+
+def test_work_on_a_large_table_needs_a_place_and_gives_it_back(make_client, upload, monkeypatch):
+    monkeypatch.setattr(datasets, "HEAVY_CELLS", 10)
+    client, url = make_client(threads=4), f"/v1/datasets/{upload()['id']}/gains"
+    with client.application.extensions["lanes"].large_bodies.enter():
+        assert client.get(url).status_code == 429
+    assert [client.get(url).status_code for _ in range(3)] == [200] * 3
