@@ -84,7 +84,7 @@ class Jobs:
             source = self.dbos_table(name, ["workflow_uuid"])
             model = session.execute(select("*").where(source.c.workflow_uuid == model_id)).mappings().one()
             copies = [{**model, "workflow_uuid": job, "priority": rank} for job, rank in priorities.items()]
-            session.connection().execute(insert(self.dbos_table(name, model)), copies)
+            session.connection().execute(insert(self.dbos_table(name, map(str, model))), copies)
 
     def dbos_table(self, name: str, columns: Iterable[str]) -> TableClause:
         """For the little that DBOS's API cannot do. This is why its version is pinned exactly."""

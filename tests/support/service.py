@@ -1,5 +1,6 @@
 """The real `gaintree` command, as processes of its own."""
 
+import io
 import json
 import os
 import signal
@@ -152,7 +153,8 @@ class Service(Command):
 
     def upload(self, body, **query):
         """The id of a new dataset."""
-        return _document(self.client.post("/v1/datasets", content=body, params=query))["id"]
+        content = io.BytesIO(body) if isinstance(body, bytes) else body  # httpx sends bytes in quadratic time
+        return _document(self.client.post("/v1/datasets", content=content, params=query))["id"]
 
     def submit(self, kind="runs", wait=0, **request):
         """A new run or experiment, as it stands after at most `wait` seconds."""
