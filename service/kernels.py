@@ -12,6 +12,8 @@ from numba.core import cgutils
 from numba.core.config import reload_config
 from numba.extending import intrinsic, overload
 
+from .errors import Refusal
+
 
 def _cache_folder() -> Path:
     # Numba does not notice an edit to a helper in another file, so each edit gets a folder of its own.
@@ -72,6 +74,14 @@ prefetch: Any = intrinsic(_prefetch)
 
 def is_compiled() -> bool:
     return (CACHE / "complete").exists()
+
+
+def make_cache() -> None:
+    try:
+        CACHE.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        message = f"Cannot keep compiled code in {CACHE}: {error.strerror}. Set XDG_CACHE_HOME."
+        raise Refusal("bad_setting", message) from error
 
 
 def mark_compiled() -> None:

@@ -5,6 +5,7 @@ from functools import lru_cache
 from math import inf
 
 from ..table import Attribute, format_date
+from ..tree import HIGHEST
 from .outline import Condition
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
@@ -39,17 +40,19 @@ def requirement(condition: Condition, most: int | None = None) -> str:
         if len(listed) < len(categories):
             listed.append(f"and {len(categories) - len(listed)} more")
         text = f"in {{{', '.join(listed)}}}"
-    elif at_most < inf:
+    elif above == HIGHEST[attribute.type]:
+        return "is missing"
+    elif at_most < HIGHEST[attribute.type]:
         text = f"<= {bound(attribute, at_most)}"
     else:
-        text = f"> {bound(attribute, above)}"
+        text = f"> {bound(attribute, above)}" if above > -inf else "is known"
     return f"{text} or missing" if takes_missing else text
 
 
 def phrase(condition: Condition, most: int | None = None) -> str:
     """A whole condition, such as `60 < humidity <= 70`."""
     text = f"{one_line(condition.attribute.name)} {requirement(condition, most)}"
-    if condition.above > -inf and condition.at_most < inf:
+    if condition.above > -inf and condition.at_most < HIGHEST[condition.attribute.type]:
         return f"{bound(condition.attribute, condition.above)} < {text}"
     return text
 

@@ -72,7 +72,7 @@ class Build:
     def _pruned(self, pile: Pile, draft: Draft, sorter: Sorter) -> Draft:
         collapse(draft)
         counts = np.empty(self.training.classes)
-        while (stop := prune(self.data, self.rules, pile, draft, sorter, counts)[0]) != Stop.DONE:
+        while (stop := prune(self.data, self.rules, pile, draft, sorter, counts)) != Stop.DONE:
             self.watch(0)
             pile, draft = _with_room(stop, pile, draft, sorter)
         return draft

@@ -12,7 +12,7 @@ import numpy as np
 from ..errors import Refusal
 from ..kernels import inlined, kernel
 from ..table import Column, Table
-from ..tree import offsets
+from ..tree import HIGHEST, offsets
 from .entropy import tabulate_xlogx
 
 # An entry packs a code, a class and a position into one word, which sorts by code.
@@ -58,6 +58,13 @@ def lay_out(table: Table, columns: Sequence[Column]) -> Data:
             "table_too_large",
             f"A tree is built from {POSITION_MASK:,} rows and {LABEL_MASK:,} classes at most.",
         )
+    for column in columns:
+        if column.type == "categorical" and (len(column.values) + 1) * classes > POSITION_MASK:
+            message = (
+                f"{column.name!r} has {len(column.values):,} categories, which is too many to count by "
+                f"{classes:,} classes. Leave the column out, or list it under the option ignore."
+            )
+            raise Refusal("table_too_large", message, column=column.name)
     layout = np.zeros(len(columns), COLUMN)
     layout["size"] = sizes = np.array([len(column.values) for column in columns], np.int64)
     layout["numeric"] = [column.type != "categorical" for column in columns]
@@ -74,6 +81,7 @@ def lay_out(table: Table, columns: Sequence[Column]) -> Data:
     for column, start in zip(columns, starts, strict=False):
         if column.type != "categorical":
             values[start : start + len(column.values)] = column.values
+            values[start + len(column.values)] = HIGHEST[column.type]
     by_column = np.array([columns[index].codes for index in tallied.tolist()], np.uint16).reshape(-1, rows)
     by_row = np.empty((rows, len(tallied)), np.uint16)
     _transpose(by_column, first_lines, by_row)

@@ -25,7 +25,7 @@ def explain_choice(tree: Tree, node: int, candidates: np.ndarray | None) -> tupl
             {
                 "outcome": outcome,
                 "score": float(candidate["score"]) if scored else None,
-                "gain": float(candidate["gain"]) if scored else None,
+                "gain": float(candidate["gain"]) if measured and np.isfinite(candidate["gain"]) else None,
                 "penalty": float(candidate["penalty"]) if measured else None,
                 "reason": reason,
             }
@@ -72,8 +72,11 @@ def _verdict(
         case Outcome.NO_GAIN:
             return "no_gain", "It removes no entropy here."
         case Outcome.PENALTY:
-            penalty = candidate["penalty"]
-            return "threshold_penalty", f"No cut gains more than the threshold penalty of {penalty:.4g}."
+            gain, penalty = candidate["gain"] + candidate["penalty"], candidate["penalty"]
+            return (
+                "threshold_penalty",
+                f"Its gain of {gain:.4g} is below the threshold penalty, {penalty:.4g}.",
+            )
         case Outcome.BELOW_AVERAGE:
             return (
                 "below_average_gain",

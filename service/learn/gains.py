@@ -25,8 +25,6 @@ from .weights import training_rows
 MOST_BRANCHES = 1000
 """An attribute with more values than this lists only its heaviest; its figures still cover them all."""
 
-_TEXTBOOK = Options(min_cases=0, threshold_penalty=False)
-
 
 @dataclass(frozen=True)
 class Figures:
@@ -37,12 +35,8 @@ class Figures:
     scores: dict[str, float]
 
 
-def gain_table(table: Table, rows: np.ndarray | None = None) -> dict[str, Any]:
-    columns = columns_in_use(table, _TEXTBOOK)
-    data, training = lay_out(table, columns), training_rows(table, _TEXTBOOK, rows)
-    return _gain_table(
-        table, columns, data, make_rules(data, training, information_gain, _TEXTBOOK), training
-    )
+def gain_table(table: Table) -> dict[str, Any]:
+    return _gain_table(table, *_textbook(table, None))
 
 
 def node_gain_table(table: Table, tree: Tree, node: int) -> dict[str, Any]:
@@ -50,17 +44,13 @@ def node_gain_table(table: Table, tree: Tree, node: int) -> dict[str, Any]:
     options = Options(**tree.options)
     columns = columns_in_use(table, options)
     data, training = lay_out(table, columns), training_rows(table, options)
-    upper = tree.keeping(np.isin(np.arange(len(tree)), path := tree.path(node)[:-1]))
-    twin = 0
-    for above, below in zip(path, [*path[1:], node], strict=False):
-        twin = upper.nodes.first_child[twin] + below - tree.nodes.first_child[above]
-    shares = shares_reaching(upper, twin, table.cells(upper.inputs, training.rows))
+    shares = shares_reaching(tree, node, table, training.rows)
     here = training._replace(weights=training.weights * shares).where(shares > 0)
 
     criterion = criteria().get(tree.criterion)
     rules = make_rules(data, training, criterion or information_gain, options)
     gains = _gain_table(table, columns, data, rules, here)
-    candidates = _offers(data, rules, here)
+    candidates = _offers(data, rules._replace(thorough=True), here)
     choose(rules, candidates)
     summary, decisions = explain_choice(tree, node, candidates if criterion else None)
     for attribute, decision in zip(gains["attributes"], decisions, strict=True):
@@ -70,9 +60,7 @@ def node_gain_table(table: Table, tree: Tree, node: int) -> dict[str, Any]:
 
 def score_attributes(table: Table, rows: np.ndarray | None = None) -> dict[str, np.ndarray]:
     """The gain table's scores alone: for each criterion, one for each attribute."""
-    columns = columns_in_use(table, _TEXTBOOK)
-    data, training = lay_out(table, columns), training_rows(table, _TEXTBOOK, rows)
-    figures = _figures(columns, data, make_rules(data, training, information_gain, _TEXTBOOK), training)
+    figures = _figures(*_textbook(table, rows))
     return {name: np.array([each.scores[name] for each in figures]) for name in criteria()}
 
 
@@ -81,6 +69,12 @@ def score_split(criterion: str, counts: np.ndarray) -> float:
     counts = np.asarray(counts, np.float64)
     split = _split(counts[counts.any(axis=1)], counts.sum(axis=0), counts.shape[1])
     return _score(compiled(find_criterion(criterion)).address, split)
+
+
+def _textbook(table: Table, rows: np.ndarray | None) -> tuple[list[Column], Data, Rules, Rows]:
+    columns = columns_in_use(table, Options())
+    data, training = lay_out(table, columns), training_rows(table, Options(), rows)
+    return columns, data, make_rules(data, training, information_gain, Options()), training
 
 
 @kernel

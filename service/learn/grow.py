@@ -51,9 +51,8 @@ def grow(
             pile.height[0] -= 1
         else:
             set_split(data, rules, search, attribute, draft, index)
-            divide(
-                data, pile, draft, sorter, Purpose.GROW, (2 * rules.min_cases - 2 * TOLERANCE) / node.weight
-            )
+            least_share = (2 * rules.min_cases - TOLERANCE) / node.weight * (1 - 1e-6)  # safely past rounding
+            divide(data, pile, draft, sorter, Purpose.GROW, least_share)
     return Stop.DONE.value, settled
 
 

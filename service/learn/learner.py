@@ -77,18 +77,16 @@ class Learner:
         tree = Tree(
             nodes, self._attributes, table.target, table.classes, table.conventions, criterion, vars(options)
         )
-        if options.complexity is not None:
-            tree = shrink.by_complexity(tree, options.complexity)
-        return tree if options.max_leaves is None else shrink.to_leaves(tree, options.max_leaves)
+        return _shrunk(tree, options)
 
     def _choose_complexity(self, recipe: Recipe, rows: np.ndarray | None, threads: int) -> float:
         training = training_rows(self._table, recipe.options, rows)
         strengths = shrink.list_complexities(len(training.members))
-        unpruned = Recipe(recipe.criterion, replace(recipe.options, pruning="none"))
+        unpruned = Recipe(recipe.criterion, replace(recipe.options, pruning="none", max_leaves=None))
 
         def prune_each_way(rows: np.ndarray) -> Iterator[Tree]:
             (tree,) = self._fit_alone(unpruned, rows)
-            return (shrink.by_complexity(tree, strength) for strength in strengths)
+            return (_shrunk(tree, replace(recipe.options, complexity=strength)) for strength in strengths)
 
         results = hold_contest(self._table, training, [prune_each_way], threads)
         return strengths[results.best if results else 0]
@@ -100,3 +98,9 @@ class Learner:
     def _advance(self, share: float) -> None:
         self._check(share)
         self.progress = min(1.0, self.progress + share)
+
+
+def _shrunk(tree: Tree, options: Options) -> Tree:
+    if options.complexity is not None:
+        tree = shrink.by_complexity(tree, options.complexity)
+    return tree if options.max_leaves is None else shrink.to_leaves(tree, options.max_leaves)

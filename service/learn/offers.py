@@ -79,11 +79,12 @@ def offer_cut(place: Place, rules: Rules, ordered: Ordered, sides: Sides, offer:
         Outcome.PENALTY.value if bits else Outcome.NO_GAIN.value,
         bits / place.weight,
     )
-    if bits >= min(before, total):
+    needed = 0.0 if rules.thorough else bits
+    if needed >= min(before, total):
         return
     after, left, missing_key = -1, before, 1
     for key in range(1, -sided, -1):
-        cut, less = _best_cut(place, ordered, above if key else below, key, sides, before - bits, left)
+        cut, less = _best_cut(place, ordered, above if key else below, key, sides, before - needed, left)
         if cut >= 0:
             after, left, missing_key = cut, less, key
     offer.gain = gain_of(place, before - left, total) - offer.penalty

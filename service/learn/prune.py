@@ -29,24 +29,22 @@ def collapse(draft: Draft) -> None:
 
 
 @kernel
-def prune(
-    data: Data, rules: Rules, pile: Pile, draft: Draft, sorter: Sorter, counts: np.ndarray
-) -> tuple[int, float]:
+def prune(data: Data, rules: Rules, pile: Pile, draft: Draft, sorter: Sorter, counts: np.ndarray) -> int:
     """Work through the pile's frames, children before parents. `counts` is scratch space, by class."""
     effort = 0
     while pile.height[0]:
         if effort > CELLS_BETWEEN_PAUSES:
-            return Stop.PAUSED.value, 0.0
+            return Stop.PAUSED.value
         stop = lack_of_room(pile, draft, sorter)
         if stop:
-            return stop, 0.0
+            return stop
         frame = pile.frames[pile.height[0] - 1]
         node = draft.nodes[frame.node]
         effort += 8 * node.rows
         if frame.divided:
             stop = _decide(data, rules, pile, draft, sorter, counts)
             if stop != Stop.DONE.value:
-                return stop, 0.0
+                return stop
             continue
         rows, weight = node.rows, node.weight
         count_node(pile, draft)
@@ -60,8 +58,8 @@ def prune(
         elif take_missing(pile, sorter.words):
             divide(data, pile, draft, sorter, Purpose.PRUNE, 0.0)
         else:
-            return Stop.PILE_FULL.value, 0.0
-    return Stop.DONE.value, 0.0
+            return Stop.PILE_FULL.value
+    return Stop.DONE.value
 
 
 @inlined

@@ -48,6 +48,7 @@ class Rules(NamedTuple):
     largest_side: float  # a threshold may be made to leave up to this much more than min_cases on a side
     max_depth: int
     penalty: bool
+    thorough: bool  # whether to find even a cut that cannot pay its penalty, to show its gain
     midpoint: bool
     grouped: bool
     best_side: bool
@@ -77,6 +78,7 @@ def make_rules(data: Data, training: Rows, criterion: Criterion, options: Option
         largest_side=25.0,
         max_depth=UNLIMITED if options.max_depth is None else min(options.max_depth, UNLIMITED),
         penalty=options.threshold_penalty,
+        thorough=False,
         midpoint=options.thresholds == "midpoint",
         grouped=options.categorical_splits == "grouped",
         best_side=options.missing_values == "best_side",

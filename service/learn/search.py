@@ -37,7 +37,7 @@ class Search(NamedTuple):
         return cls(
             candidates=np.zeros(len(categories), CANDIDATE),
             counts=np.empty(classes),
-            numbering=np.empty((2, classes), np.uint32),
+            numbering=np.zeros((2, classes), np.uint32),
             tallies=Tallies.of(data, rows, classes),
             sides=Sides.of(classes),
             line_ups=np.empty(starts[-1], np.int64),
@@ -151,13 +151,14 @@ def place_threshold(data: Data, rules: Rules, attribute: int, below: int, above:
     """The largest code that passes the test for a cut between two codes, and the threshold."""
     column = data.columns[attribute]
     values, present = data.values[column.first_value :], rules.present[column.first_value :]
-    # A cut that parts known values from missing ones lets every value pass.
-    middle = values[below] / 2 + values[above] / 2 if above < column.size else np.inf
+    if above == column.size:  # known values against missing ones
+        return above - 1, values[above]
+    middle = values[below] / 2 + values[above] / 2
     low, high = below, above
     while high - low > 1:
         half = (low + high) >> 1
         low, high = (half, high) if values[half] <= middle else (low, half)
-    if rules.midpoint and above < column.size:
+    if rules.midpoint:
         return low, middle if values[below] <= middle < values[above] else values[below]
     while not present[low]:
         low -= 1

@@ -3,9 +3,10 @@
 from .document import read_document, write_document
 from .explain import explain
 from .predict import find_unseen, predict, shares_reaching
-from .tree import LEAF, NO_CHILD, TOLERANCE, Branch, Nodes, Tree, entropy, informative_value, offsets
+from .tree import HIGHEST, LEAF, NO_CHILD, TOLERANCE, Branch, Nodes, Tree, entropy, informative_value, offsets
 
 __all__ = [
+    "HIGHEST",
     "LEAF",
     "NO_CHILD",
     "TOLERANCE",

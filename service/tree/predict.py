@@ -1,10 +1,12 @@
 """Sending rows down a tree. `cells` is always the (inputs, rows) matrix of `Table.cells`."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from ..kernels import inlined, kernel
+from ..table import Table
 from .tree import LEAF, NO_CHILD, TOLERANCE, Nodes, Tree
 
 STOP, BLEND = -2, NO_CHILD
@@ -54,10 +56,14 @@ def find_paths(tree: Tree, row: np.ndarray) -> list[tuple[int, float]]:
     return list(zip(walk.ends[:paths].tolist(), walk.shares[:paths].tolist(), strict=True))
 
 
-def shares_reaching(tree: Tree, node: int, cells: np.ndarray) -> np.ndarray:
-    """How much of each row arrives at `node`."""
-    shares = np.ones(cells.shape[1])
-    _follow_path(Walk.of(tree), np.array(tree.path(node)), np.ascontiguousarray(cells), shares)
+def shares_reaching(tree: Tree, node: int, table: Table, rows: np.ndarray) -> np.ndarray:
+    """How much of each of these rows of a table arrives at `node`."""
+    walk, shares, left = Walk.of(tree), np.ones(len(rows)), np.arange(len(rows))
+    for parent, child in pairwise(tree.path(node)):
+        (cells,) = table.cells([tree.attributes[tree.nodes.attribute[parent]]], rows[left])
+        _follow(walk, parent, child, cells)
+        shares[left] *= cells
+        left = left[cells > 0]
     return shares
 
 
@@ -142,12 +148,8 @@ def _walk_row(walk: Walk, cells: np.ndarray) -> int:
 
 
 @kernel
-def _follow_path(walk: Walk, path: np.ndarray, cells: np.ndarray, shares: np.ndarray) -> None:
-    for step in range(len(path) - 1):
-        node, wanted = path[step], path[step + 1]
-        for row in range(len(shares)):
-            if shares[row]:
-                child = _next_node(walk.nodes, node, cells[walk.input_of[node], row])
-                shares[row] *= (
-                    walk.weights[wanted] / walk.weights[node] if child == BLEND else child == wanted
-                )
+def _follow(walk: Walk, node: int, wanted: int, cells: np.ndarray) -> None:
+    """Replace each cell by the share of its row that goes from `node` to the child `wanted`."""
+    for row in range(len(cells)):
+        child = _next_node(walk.nodes, node, cells[row])
+        cells[row] = walk.weights[wanted] / walk.weights[node] if child == BLEND else child == wanted

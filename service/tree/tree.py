@@ -1,5 +1,6 @@
 """A tree as flat arrays. It knows nothing of how it was learned."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -9,11 +10,14 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from ..table import Attribute, Conventions
+from ..table.dates import LATEST
 
 LEAF = -1
 NO_CHILD = -1
 TOLERANCE = 1e-6
 """Weights and scores closer than this are equal. Data values are always compared exactly."""
+HIGHEST = {"numeric": sys.float_info.max, "date": float(LATEST)}
+"""The threshold that every value passes, for a split of known values from missing ones."""
 
 
 def offsets(sizes: np.ndarray | Sequence[int], start: int = 0) -> np.ndarray:

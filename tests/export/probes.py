@@ -8,6 +8,7 @@ import numpy as np
 
 from gaintree.learn import Learner
 from gaintree.table import UNSEEN, format_date, make_table
+from gaintree.tree import HIGHEST
 
 AWKWARD = [
     "Paris, TX",
@@ -88,6 +89,8 @@ def probe_cells(tree, table=None, most=150):
 def _cell_in(branch, attribute):
     if branch.op == "in":
         return attribute.categories.index(branch.categories[-1]) if branch.categories else np.nan
+    if branch.threshold == HIGHEST[attribute.type]:
+        return 1e14 if branch.op == "<=" else np.nan
     if attribute.type == "date":
         return floor(branch.threshold) + (branch.op == ">")
     return branch.threshold if branch.op == "<=" else nextafter(branch.threshold, np.inf)

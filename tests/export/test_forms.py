@@ -187,3 +187,8 @@ def test_python_knows_a_numeric_missing_marker_by_its_value(python):
 def test_python_names_the_column_that_it_cannot_read(python):
     with pytest.raises(ValueError, match="'x' is numeric, and cannot hold 'tall'"):
         python(chain(1), [{"x": "tall"}])
+
+
+def test_a_split_of_known_values_from_missing_ones_says_so():
+    tree = grow({"x": [1, 2, 3, None, None, None], "y": list("aaabbb")}, missing_values="best_side")
+    assert all(words in export(tree, "text") for words in (b"x is known", b"x is missing"))

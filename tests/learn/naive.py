@@ -1,6 +1,7 @@
 """A slow, plain C4.5 on Python lists, to hold the compiled builder against. It shares no code with it."""
 
 import math
+import sys
 from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import combinations, pairwise
@@ -153,7 +154,7 @@ class Naive:
             for low, high in pairwise(values)
         ]
         if self.sided and values and any(cells[attribute] is None for cells, _, _ in rows):
-            above = [Test(attribute, cut, missing=1) for cut in [*cuts, trained[-1]]]
+            above = [Test(attribute, cut, missing=1) for cut in [*cuts, sys.float_info.max]]
             return above + [Test(attribute, cut, missing=0) for cut in cuts]
         return [Test(attribute, cut) for cut in cuts]
 

@@ -1,5 +1,7 @@
 """Each option does what it says, by the naive builder, by scikit-learn or by a known answer."""
 
+from datetime import date
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -9,7 +11,7 @@ from sklearn.tree import DecisionTreeClassifier
 from gaintree.errors import Refusal
 from gaintree.learn import Learner, node_gain_table
 from gaintree.table import Table, make_table
-from gaintree.tree import LEAF, predict, shares_reaching
+from gaintree.tree import LEAF, predict, read_document, shares_reaching, write_document
 from tests.learn.tables import cells_of, column, naive_builder, outline, random_table, tables
 
 FULL = {"min_cases": 1, "pruning": "none", "threshold_penalty": False}
@@ -98,9 +100,10 @@ def test_with_two_classes_the_grouping_is_the_best_of_all(seed, size, missing):
 def test_a_grouped_tree_is_binary_and_counts_the_rows_that_reach_each_node(table, missing_values):
     tree = fit(table, missing_values=missing_values, threshold_penalty=False, **GROUPED)
     assert set(np.diff(tree.nodes.first_child)) <= {0, 2}
-    cells = table.cells(tree.inputs)
     for node in range(len(tree)):
-        reaching = np.bincount(table.labels, shares_reaching(tree, node, cells), len(table.classes))
+        reaching = np.bincount(
+            table.labels, shares_reaching(tree, node, table, np.arange(table.rows)), len(table.classes)
+        )
         assert tree.nodes.counts[node] == pytest.approx(reaching)
 
 
@@ -173,3 +176,18 @@ def test_cross_validation_chooses_a_complexity_that_sheds_the_noise():
     tree = fit(table, **options)
     assert (tree.leaves, fit(table, **FULL).leaves > 100) == (2, True)
     assert outline(fit(table, **tree.options)) == outline(tree)
+
+
+@pytest.mark.parametrize("known", [[1, 2, 3], [date(2020, 1, day) for day in (1, 2, 3)]])
+def test_a_value_beyond_all_training_values_still_counts_as_known(known):
+    table = make_table({"x": [*known, None, None, None], "y": list("aaabbb")})
+    tree = read_document(write_document(fit(table, missing_values="best_side")))
+    assert predict(tree, np.array([[1e14, np.nan]]))[0].tolist() == [0, 1]
+
+
+def test_a_column_with_too_many_categories_for_its_classes_is_refused():
+    table = make_table(
+        {"id": [f"r{row}" for row in range(70_000)], "y": [f"c{row % 1000}" for row in range(70_000)]}
+    )
+    with pytest.raises(Refusal, match="ignore"):
+        fit(table)
