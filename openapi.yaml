@@ -2859,7 +2859,7 @@ paths:
       - experiments
   /v1/experiments/{experiment_id}:
     delete:
-      description: If an alias names one of the trees, this needs `cascade=true`.
+      description: While it has runs, this needs `cascade=true`.
       operationId: delete_experiment
       parameters:
       - description: Also delete whatever depends on it.

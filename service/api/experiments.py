@@ -171,7 +171,7 @@ def cancel_experiment(experiment_id: str) -> dict[str, Any]:
 def delete_experiment(query: dict[str, Any], experiment_id: str) -> None:
     """Delete an experiment, with its runs and their trees
 
-    If an alias names one of the trees, this needs `cascade=true`.
+    While it has runs, this needs `cascade=true`.
     """
     with database.write() as session:
         experiments.delete_experiment(session, experiment_id, **query)

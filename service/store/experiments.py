@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, delete, exists, func, select
 from sqlalchemy.orm import Session
 
 from ..evaluate import Entry, Outcome, Source
-from .models import ACTIVE, FINAL, Alias, Dataset, Experiment, Report, Run
+from .models import ACTIVE, FINAL, Dataset, Experiment, Report, Run
 from .queries import Conflict, get, refuse_if_needed
 
 _REPORTS_AT_ONCE = 100
@@ -55,8 +55,7 @@ def mark_cancelled(session: Session, experiment_id: str) -> None:
 def delete_experiment(session: Session, experiment_id: str, cascade: bool) -> None:
     get(session, Experiment, experiment_id, lock=True)
     if not cascade:
-        its_trees = select(Run.tree_id).where(Run.experiment_id == experiment_id)
-        refuse_if_needed(session, "aliases", Alias.tree_id.in_(its_trees))
+        refuse_if_needed(session, "runs", Run.experiment_id == experiment_id)
     session.execute(delete(Experiment).where(Experiment.id == experiment_id))
 
 

@@ -123,12 +123,12 @@ def test_the_same_idempotency_key_makes_one_experiment(idle_client, upload):
     assert len(idle_client.get("/v1/runs").json["items"]) == 3
 
 
-def test_deleting_takes_the_runs_along_but_not_an_aliased_tree(client, upload, workers):
+def test_deleting_takes_the_runs_along_only_with_cascade(client, upload, workers):
     answer = post(client, WAIT, dataset_ids=[upload()["id"]], criteria=["gini"])
     url, (run,) = answer.headers["Location"], runs_of(client, answer.json)
-    client.put("/v1/aliases/live", json={"tree_id": run["tree_id"]})
-
     assert client.delete(url).status_code == 409
+
+    client.put("/v1/aliases/live", json={"tree_id": run["tree_id"]})
     assert client.delete(f"{url}?cascade=true").status_code == 204
     assert {client.get(path).status_code for path in (url, f"/v1/runs/{run['id']}", "/v1/trees/@live")} == {
         404
