@@ -1,5 +1,6 @@
 """The tables that builders are timed on. The last column is the class."""
 
+import os
 from collections.abc import Callable
 
 import numpy as np
@@ -68,3 +69,5 @@ SHAPES: dict[str, Callable[[int], pl.DataFrame]] = {
     "100000-categories": lambda seed: synthetic(seed, 500_000, 5, 4, wide=100_000),
     "ten-million": lambda seed: synthetic(seed, 10_000_000, numeric=20),
 }
+if not os.environ.get("GAINTREE_REFERENCE_DATA"):
+    del SHAPES["letter"], SHAPES["adult"]
