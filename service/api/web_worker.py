@@ -17,7 +17,6 @@ from .problems import MEDIA_TYPE, Rejection, as_document
 
 log = logging.getLogger(__name__)
 
-_CORK = getattr(socket, "TCP_CORK", 0)  # Linux has it
 _LINGER_MILLISECONDS = 20
 _TOO_LONG = {
     LimitRequestLine: Rejection(414, "url_too_long", "The URL is over 8 KB. Ask for less at once."),
@@ -43,16 +42,6 @@ class WebWorker(ThreadWorker):
                 close_graceful(conn.sock.dup())
                 conn.sock.shutdown(socket.SHUT_RD)
         return stays_open
-
-    def handle_request(self, req: Any, conn: Any) -> bool:
-        """Sends an answer's headers and body in one packet. Apart, each would wake the client."""
-        if not _CORK or req._expected_100_continue:
-            return super().handle_request(req, conn)
-        conn.sock.setsockopt(socket.IPPROTO_TCP, _CORK, True)
-        try:
-            return super().handle_request(req, conn)
-        finally:
-            conn.sock.setsockopt(socket.IPPROTO_TCP, _CORK, False)
 
     def _asks_again(self, client: socket.socket) -> bool:
         """While threads are plentiful a busy client keeps its own, which spares two hand-overs a request."""
