@@ -135,32 +135,30 @@ def add_route(draft: Draft, node: int, category: int, side: int) -> None:
 
 
 @inlined
-def put_in_place(draft: Draft, place: int, index: int) -> None:
-    """Hang the subtree at `index` where `place` hangs."""
+def put_in_place(draft: Draft, place: int, source: Draft, index: int) -> None:
+    """Hang a copy of the node `index` of `source` where `place` hangs."""
     key, sibling = draft.nodes[place].key, draft.nodes[place].sibling
-    draft.nodes[place] = draft.nodes[index]
+    draft.nodes[place] = source.nodes[index]
     draft.nodes[place].key, draft.nodes[place].sibling = key, sibling
     for label in range(draft.counts.shape[1]):
-        draft.counts[place, label] = draft.counts[index, label]
+        draft.counts[place, label] = source.counts[index, label]
 
 
 @kernel
 def _graft(draft: Draft, stump: int, branch: Draft) -> None:
-    first_node, first_route = draft.used[NODES], draft.used[ROUTES]
-    for index in range(branch.used[NODES]):
-        draft.nodes[first_node + index] = branch.nodes[index]
-        node = draft.nodes[first_node + index]
-        node.sibling += first_node * (node.sibling != NONE)
-        node.first_child += first_node * (node.first_child != NONE)
-        node.first_route += first_route * (node.first_route != NONE)
-        for label in range(draft.counts.shape[1]):
-            draft.counts[first_node + index, label] = branch.counts[index, label]
-    for index in range(branch.used[ROUTES]):
-        draft.routes[first_route + index] = branch.routes[index]
-        draft.routes[first_route + index].next += first_route * (branch.routes[index].next != NONE)
-    draft.used[NODES] += branch.used[NODES]
-    draft.used[ROUTES] += branch.used[ROUTES]
-    put_in_place(draft, stump, first_node)
+    """Copy only what pruning left of the branch, a level at a time."""
+    put_in_place(draft, stump, branch, 0)
+    index, following = stump, draft.used[NODES]
+    while index < draft.used[NODES]:
+        node = draft.nodes[index]  # its links still point into the branch
+        child, route, node.first_child, node.first_route = node.first_child, node.first_route, NONE, NONE
+        while child != NONE:
+            put_in_place(draft, add_child(draft, index, branch.nodes[child].key), branch, child)
+            child = branch.nodes[child].sibling
+        while route != NONE:
+            add_route(draft, index, branch.routes[route].category, branch.routes[route].side)
+            route = branch.routes[route].next
+        index, following = following, following + 1
 
 
 @inlined

@@ -86,7 +86,7 @@ def _decide(data: Data, rules: Rules, pile: Pile, draft: Draft, sorter: Sorter, 
         as_is = as_leaf
     elif raised - as_is - SLACK <= TOLERANCE:
         grown_errors = node.grown_errors
-        put_in_place(draft, frame.node, frame.heaviest)
+        put_in_place(draft, frame.node, draft, frame.heaviest)
         node.grown_errors, frame.divided = grown_errors, False
         return Stop.DONE.value
     node.estimate, node.pruned = as_is, True
