@@ -48,7 +48,9 @@ def test_an_unseen_category_gets_the_nodes_proportions_and_a_flag(client, grow):
 def test_the_paths_of_a_row_with_null_at_the_root_add_up_to_its_prediction(client, grow):
     tree = grow("colour,y\nred,a\nred,a\nred,a\nblue,b\n")
     [answer] = predict(client, tree, [{"colour": None}], "explain=true")
-    weights = {tree["nodes"][path["node"]]["class"]: path["weight"] for path in answer["explanation"]["paths"]}
+    weights = {
+        tree["nodes"][path["node"]]["class"]: path["weight"] for path in answer["explanation"]["paths"]
+    }
     assert weights == answer["probabilities"] == {"a": 0.75, "b": 0.25}
 
 
@@ -57,5 +59,8 @@ def test_awkward_text_is_kept_whole_in_the_document(client, grow):
     csv.writer(file := io.StringIO()).writerows([["job title", "y"], *([word, word] for word in words * 2)])
     tree = grow(file.getvalue())
     split = tree["nodes"][0]["split"]
-    assert (split["attribute"], [branch["values"][0] for branch in split["branches"]]) == ("job title", sorted(words))
+    assert (split["attribute"], [branch["values"][0] for branch in split["branches"]]) == (
+        "job title",
+        sorted(words),
+    )
     assert [row["class"] for row in predict(client, tree, [{"job title": word} for word in words])] == words
