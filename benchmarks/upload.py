@@ -3,12 +3,14 @@
 python -m benchmarks.upload [--ten-million]
 """
 
+import json
 import os
 import statistics
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -38,16 +40,16 @@ def write_table(path: Path, rows: int, columns: int, cells: Cells) -> None:
     pl.DataFrame(table | {"y": WORDS.gather(RANDOM.integers(2, size=rows))}).write_csv(path)
 
 
-def upload(url: str, path: Path) -> None:
-    """With sendfile, so that the client takes no core from the service."""
+def upload(url: str, path: Path) -> str:
+    """The new dataset's id. With sendfile, so that the client takes no core from the service."""
     connection = HTTPConnection(urlsplit(url).netloc)
     connection.request("POST", "/v1/datasets", headers={"Content-Length": str(path.stat().st_size)})
     with path.open("rb") as file:
         connection.sock.sendfile(file)
     answer = connection.getresponse()
     assert answer.status == 201, answer.read()
-    answer.read()
-    connection.close()
+    with closing(connection):
+        return json.load(answer)["id"]
 
 
 def time_upload(url: str, path: Path) -> float:

@@ -6,13 +6,23 @@ from flask import Response, request
 
 from ..store import datasets, queries
 from ..store.models import ACTIVE, Dataset, Run
-from ..table import Table, describe, fingerprint, read_table, table_as_csv, table_as_parquet, table_as_records
+from ..table import (
+    Table,
+    describe,
+    fingerprint,
+    pack,
+    read_table,
+    table_as_csv,
+    table_as_parquet,
+    table_as_records,
+)
 from .blueprint import Blueprint
 from .bodies import HEAVY_CELLS, take_heavy_turn
 from .context import database, jobs, lanes
 from .creating import IDEMPOTENCY_KEY, LOCATION, create, location
 from .dataset_schemas import DatasetSchema, DatasetsQuery, RowPageSchema, RowsQuery, UploadQuery
 from .paging import listing, page_of
+from .recent import Recent
 from .schemas import CascadeQuery, LabelsSchema
 from .uploads import FILE_BODY, file_name, limits, uploaded
 
@@ -21,6 +31,8 @@ blueprint = Blueprint("datasets", "A dataset is an immutable table with one targ
 _FIELDS = list(DatasetSchema().fields)
 _PARQUET = "application/vnd.apache.parquet"
 _ROW_FORMATS = {"application/json": "json", "text/csv": "csv", _PARQUET: "parquet"}
+_being_paged: Recent[Table] = Recent(places=2, seconds=30)
+"""A table is stored by column, so each page would otherwise unpack all of it."""
 
 
 def _dump(dataset: Dataset) -> dict[str, Any]:
@@ -56,8 +68,7 @@ def create_dataset(query: dict[str, Any]) -> Any:
 
     The body is the file, or multipart with the field `file`.
     """
-    with uploaded(query) as (body, options):
-        upload = read_table(body, options, limits())
+    upload = read_table(*uploaded(query), limits())
     stem = (file_name() or "").removesuffix(".gz").rsplit(".", 1)[0].replace("\0", "")[:200]
     columns = describe(upload.table) | {
         "name": query.get("name", stem or None),
@@ -66,9 +77,8 @@ def create_dataset(query: dict[str, Any]) -> Any:
         "reading": upload.reading,
         "warnings": upload.warnings,
     }
-    dataset_id = create(
-        lambda session: datasets.save(session, upload.table, **columns), columns["fingerprint"]
-    )
+    chunks = pack(upload.table)  # before the transaction, which other writers wait for
+    dataset_id = create(lambda session: datasets.save(session, chunks, **columns), columns["fingerprint"])
     return read_dataset(dataset_id), 201, location(dataset_id)
 
 
@@ -102,7 +112,7 @@ def relabel_dataset(changes: dict[str, Any], dataset_id: str) -> dict[str, Any]:
 def delete_dataset(query: dict[str, Any], dataset_id: str) -> None:
     """Delete a dataset
 
-    If it has runs, this needs `cascade=true`, which deletes them and their trees too.
+    If runs were trained or tested on it, this needs `cascade=true`, which deletes them and their trees too.
     """
     with database.write() as session:
         datasets.delete_dataset(session, dataset_id, **query)
@@ -115,21 +125,26 @@ def delete_dataset(query: dict[str, Any], dataset_id: str) -> None:
 @blueprint.answers(200, {"type": "string", "format": "binary"}, content_type=_PARQUET)
 def get_rows(query: dict[str, Any], dataset_id: str) -> Any:
     """Get a dataset's rows"""
-    table = load_table(dataset_id)
     format = (
         query.get("format")
         or _ROW_FORMATS[request.accept_mimetypes.best_match(_ROW_FORMATS, "application/json")]
     )
     headers = {"Vary": "Accept"}
     if format == "json":
-        start, stop = query["cursor"], query["cursor"] + query["limit"]
-        return listing(
-            table_as_records(table, start, stop), str(stop) if stop < table.rows else None
-        ), headers
+        return _page_of_rows(dataset_id, query["cursor"], query["cursor"] + query["limit"]), headers
+    table = load_table(dataset_id)
     headers["Content-Disposition"] = f'attachment; filename="{dataset_id}.{format}"'
     if format == "csv":
         return Response(table_as_csv(table), mimetype="text/csv", headers=headers)
     return Response(table_as_parquet(table), mimetype=_PARQUET, headers=headers)
+
+
+def _page_of_rows(dataset_id: str, start: int, stop: int) -> dict[str, Any]:
+    with database.read() as session:
+        datasets.require_rows(session, dataset_id)
+    table = _being_paged.get(dataset_id) or load_table(dataset_id)
+    _being_paged.keep(dataset_id, table)
+    return listing(table_as_records(table, start, stop), str(stop) if stop < table.rows else None)
 
 
 @blueprint.delete("/datasets/<dataset_id>/rows")

@@ -82,8 +82,7 @@ def predict_rows(query: dict[str, Any], tree_id: str) -> Response:
     tree, as_csv = trees.parsed(tree_id), _prefers_csv(request.environ.get("HTTP_ACCEPT"))
     if as_csv and explained:
         raise Refusal("invalid_value", "Explanations do not fit in CSV. Ask for JSON.", option="explain")
-    with uploaded(query) as (body, options):
-        cells, kept = read_rows(body, options, limits(), tree.inputs, tree.conventions, query.get("keep", ()))
+    cells, kept = read_rows(*uploaded(query), limits(), tree.inputs, tree.conventions, query.get("keep", ()))
     step = EXPLANATIONS_AT_ONCE if explained else max(VALUES_AT_ONCE // (len(tree.classes) + len(kept)), 1)
     rows, media_type = cells.shape[1], CSV if as_csv else JSON
 

@@ -1,8 +1,6 @@
 """The file in a request's body, for uploads and predictions alike."""
 
-import io
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import fields as fields_of
 from typing import Any, BinaryIO, cast
 
@@ -57,8 +55,7 @@ def limits() -> Limits:
     )
 
 
-@contextmanager
-def uploaded(query: Mapping[str, Any]) -> Iterator[tuple[BinaryIO, ReadOptions]]:
+def uploaded(query: Mapping[str, Any]) -> tuple[BinaryIO, ReadOptions]:
     """The file, and how to read it: by the query's options, and then by what the headers say."""
     part = _multipart_file() if request.mimetype == "multipart/form-data" else None
     content_type, parameters = parse_options_header((request if part is None else part).content_type)
@@ -67,10 +64,7 @@ def uploaded(query: Mapping[str, Any]) -> Iterator[tuple[BinaryIO, ReadOptions]]
         "encoding": parameters.get("charset", "").lower() or None,
     }
     options |= {name: value for name, value in query.items() if name in _OPTIONS}
-    body = request.stream if part is None else part.stream
-    # A request with no body has the server's own stream, which cannot seek.
-    has_body = request.content_length or "HTTP_TRANSFER_ENCODING" in request.environ
-    yield cast(BinaryIO, body if has_body else io.BytesIO()), ReadOptions(**options)
+    return cast(BinaryIO, (request if part is None else part).stream), ReadOptions(**options)
 
 
 def file_name() -> str | None:

@@ -1,7 +1,7 @@
 """Datasets and their rows, which are stored as the chunks of an encoded table."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from itertools import count
 from threading import Thread
@@ -12,7 +12,7 @@ from sqlalchemy import ColumnElement, bindparam, delete, event, exc, insert, or_
 from sqlalchemy.dialects import postgresql
 from sqlalchemy.orm import Session
 
-from ..table import Table, pack, unpack
+from ..table import Table, unpack
 from .models import Chunk, Dataset, Experiment, Run
 from .queries import Conflict, get, refuse_if_needed
 
@@ -24,12 +24,12 @@ _MANY_CELLS = 2_000_000
 _COUNTS = ("name", "type", "distinct", "missing")
 
 
-def save(session: Session, table: Table, **columns: Any) -> Dataset:
+def save(session: Session, chunks: Iterable[bytes], **columns: Any) -> Dataset:
     session.add(dataset := Dataset(**columns))
     session.flush()
-    if session.get_bind().dialect.name == "sqlite" and table.rows * len(table.columns) > _MANY_CELLS:
+    if session.get_bind().dialect.name == "sqlite" and dataset.rows * len(dataset.columns) > _MANY_CELLS:
         _checkpoint_afterwards(session)
-    for position, data in enumerate(pack(table)):
+    for position, data in enumerate(chunks):
         session.connection().execute(
             insert(Chunk), {"dataset_id": dataset.id, "position": position, "data": data}
         )
@@ -64,9 +64,18 @@ def _read_chunks(session: Session, dataset_id: str) -> Iterator[bytes]:
     for position in count():
         if (data := _read_chunk(session, dataset_id, position)) is None:
             get(session, Dataset, dataset_id)
-            message = f"The rows of dataset {dataset_id} were erased. Upload the table again to use them."
-            raise Conflict("rows_erased", message)
+            raise _erased(dataset_id)
         yield data
+
+
+def require_rows(session: Session, dataset_id: str) -> None:
+    if get(session, Dataset, dataset_id).rows_erased:
+        raise _erased(dataset_id)
+
+
+def _erased(dataset_id: str) -> Conflict:
+    message = f"The rows of dataset {dataset_id} were erased. Upload the table again to use them."
+    return Conflict("rows_erased", message)
 
 
 def _read_chunk(session: Session, dataset_id: str, position: int) -> bytes | None:
@@ -96,10 +105,12 @@ def erase_rows(session: Session, dataset: Dataset) -> None:
 
 
 def delete_dataset(session: Session, dataset_id: str, cascade: bool) -> None:
-    """Its runs and their trees go with it, and so does an experiment that has no other runs."""
+    """The runs trained or tested on it go too, with their trees and any experiment that has no others."""
     get(session, Dataset, dataset_id, lock=True)
     if not cascade:
-        refuse_if_needed(session, "runs", runs_on(dataset_id))
+        tested = (Run.test_dataset_id == dataset_id) & (Run.dataset_id != dataset_id)
+        refuse_if_needed(session, "runs tested on it, with trees trained on other datasets", tested)
+        refuse_if_needed(session, "runs", Run.dataset_id == dataset_id)
     doomed = select(Run.experiment_id).where(runs_on(dataset_id))
     others = select(Run.id).where(Run.experiment_id == Experiment.id, runs_on(dataset_id).is_not(True))
     session.execute(delete(Experiment).where(Experiment.id.in_(doomed), ~others.exists()))

@@ -50,7 +50,7 @@ def read_scalars(
     date_format: str | None,
     usual_format: str | None = None,
 ) -> Scalars:
-    """`date_format` is tried before the common spellings, and `usual_format` where those fail."""
+    """`date_format` is tried before the common spellings. `usual_format` is the dataset's, for new rows."""
     if type == "date" and not (raw.declared == "date" and raw.numbers is not None):
         return _read_dates(raw, missing, date_format, usual_format)
     if type == "numeric" and raw.declared == "date":
@@ -83,7 +83,10 @@ def _read_dates(
 ) -> Scalars:
     words = read_words(raw.name, raw.as_typed(), missing)
     has_value = np.array([*(not is_not_available(word) for word in words.values), False])
-    if usual_format and not all(map(is_date, words.values[has_value[:-1]][:20])):
+    # Only the order of day and month can be left for the cells to show: 24/03/05 is no sign of YY/MM/DD.
+    if usual_format and (
+        is_day_first(usual_format) is None or not all(map(is_date, words.values[has_value[:-1]][:20]))
+    ):
         date_format = date_format or usual_format
     first, second, gap = read_dates([*words.values, ""], date_format)
     lead = np.isnan(second).sum() - np.isnan(first).sum()
@@ -133,7 +136,9 @@ def _assume_mark(column: Scalars, row: int, sheet: Sheet, known: Conventions, co
     """A point is a decimal point, except between semicolons, which is how decimal commas are saved."""
     typed, delimiter = column.typed(row), sheet.reading.get("delimiter")
     is_point = "." in typed and not contested
-    if is_point and (delimiter == "," or (delimiter != ";" and not known.decimal)):
+    if is_point and delimiter != ";" and not known.decimal:
+        return "."
+    if is_point and delimiter == "," and not _has_decimal_commas(sheet):
         return "."
     if known.decimal:
         return known.decimal
@@ -143,6 +148,12 @@ def _assume_mark(column: Scalars, row: int, sheet: Sheet, known: Conventions, co
         "tells which. Name the decimal mark with decimal=. or decimal=,"
     )
     raise sheet.refusal("ambiguous_number", row, column.raw.name, problem, option="decimal")
+
+
+def _has_decimal_commas(sheet: Sheet) -> bool:
+    """In any column, even one that the tree does not test."""
+    texts = (raw.text for raw in sheet.columns if raw.text is not None)
+    return any(text.str.contains(r"^\s*[-+−]?[\d.\s]*\d,\d+\s*$").any() for text in texts)
 
 
 def _ambiguous_date(column: Scalars, row: int, sheet: Sheet) -> Refusal:

@@ -1,13 +1,16 @@
 import gzip
 import io
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from sqlalchemy import func, select
 
+from gaintree.api.recent import Recent
 from gaintree.store import datasets
 from gaintree.store.models import Chunk
 from gaintree.table import codec
+from tests.support.service import eventually
 
 TENNIS = (Path(__file__).parents[2] / "examples/tennis.csv").read_bytes()
 
@@ -129,6 +132,39 @@ def test_rows_come_in_pages_in_the_files_order(client, upload, monkeypatch):
     }
 
 
+def test_paging_unpacks_a_table_once_and_still_notices_that_it_is_gone(client, upload, monkeypatch):
+    monkeypatch.setattr(datasets, "unpack", unpack := Mock(wraps=datasets.unpack))
+    dataset = f"/v1/datasets/{upload()['id']}"
+    second = client.get(f"{dataset}/rows?limit=5").json["next"]
+    assert len(client.get(second).json["items"]) == 5
+    assert unpack.call_count == 1
+    client.delete(f"{dataset}/rows")
+    assert client.get(second).json["code"] == "rows_erased"
+    client.delete(dataset)
+    assert client.get(second).status_code == 404
+
+
+def test_paged_tables_are_forgotten_for_newer_ones_and_with_time():
+    lasting, brief = Recent(places=2, seconds=60), Recent(places=2, seconds=0.01)
+    for key in "abac":
+        lasting.keep(key, key.upper())
+    assert [lasting.get(key) for key in "abc"] == ["A", None, "C"]
+    brief.keep("a", "A")
+    assert eventually(lambda: brief.get("a") is None)
+
+
+def test_a_table_is_encoded_before_its_transaction_begins(client, upload, monkeypatch):
+    writer, writers, pack_column = client.application.extensions["database"].writer, set(), codec._pack_column
+
+    def watched(column):
+        writers.add(writer.pool.checkedout())
+        return pack_column(column)
+
+    monkeypatch.setattr(codec, "_pack_column", watched)
+    upload()
+    assert writers == {0}
+
+
 def test_rows_come_whole_as_safe_csv_or_as_parquet_that_uploads_again(client, upload):
     dataset = upload("y,=code\n-1,=1+1\n+,7\n", target="y")
     rows = f"/v1/datasets/{dataset['id']}/rows"
@@ -156,6 +192,14 @@ def test_a_dataset_with_runs_is_deleted_only_with_cascade(client, build):
     for path in (dataset, f"{dataset}/rows", f"/v1/runs/{run['id']}", f"/v1/trees/{run['tree_id']}"):
         assert client.get(path).status_code == 404
     assert count_chunks(client) == 0
+
+
+def test_deleting_a_test_dataset_names_the_runs_that_would_go_with_it(client, upload, build):
+    held_out = upload(TENNIS.decode().rsplit("\n", 3)[0])["id"]
+    run = build(validation={"test_dataset_id": held_out})
+    assert "runs tested on it" in client.delete(f"/v1/datasets/{held_out}").json["detail"]
+    assert client.delete(f"/v1/datasets/{held_out}?cascade=true").status_code == 204
+    assert client.get(f"/v1/trees/{run['tree_id']}").status_code == 404
 
 
 def test_an_experiment_goes_with_the_last_of_its_datasets(idle_client, upload):

@@ -1,6 +1,7 @@
 """Reading new rows for a tree."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -116,6 +117,16 @@ def test_the_datasets_decimal_mark_settles_only_what_is_ambiguous():
     assert as_json(table, {"x": 1.234}, {"x": "1,234"}) == [[1.234], [1.234]]
 
 
+@pytest.mark.parametrize(("other", "options"), [("12,5", {}), ("1,250", {"decimal": ","})])
+def test_a_comma_file_with_decimal_commas_is_read_as_at_upload_whatever_the_tree_tests(other, options):
+    file = f'x,other,y\n1.234,"{other}",a\n2.345,3,b\n'
+    table = read(file, **options).table
+    only_x = replace(table, columns=[table.by_name["x"], table.by_name["y"]])
+    assert new_rows(only_x, file) == [[1234], [2345]]
+    assert new_rows(table, file)[0] == [1234, float(other.replace(",", "."))]
+    assert new_rows(only_x, 'x,other\n1.234,"1,234.5"\nNaN,2\n') == [[1.234], [None]]
+
+
 def test_an_ambiguous_number_is_refused_if_the_dataset_had_no_mark():
     assert refused(read("x,y\n1,a\n2,b\n").table, "x\n1,234\n").code == "ambiguous_number"
 
@@ -126,6 +137,11 @@ def test_the_datasets_date_format_settles_only_what_is_ambiguous(options):
     assert new_rows(table, "day\n01/02/2024\n") == [[parse_date("2024-02-01")]]
     assert new_rows(table, "day\n01/02/2024\n01/13/2024\n")[0] == [parse_date("2024-01-02")]
     assert as_json(table, {"day": "2024-01-02"}) == [[parse_date("2024-01-02")]]
+
+
+def test_a_date_format_that_starts_with_the_year_comes_before_the_common_spellings():
+    table = read("day,y\n24/03/05,a\n24/03/06,b\n", date_format="YY/MM/DD").table
+    assert new_rows(table, "day\n24/03/05\n2024-03-05\n") == [[parse_date("2024-03-05")]] * 2
 
 
 def test_an_unusual_date_format_carries_over():

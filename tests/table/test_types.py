@@ -291,3 +291,11 @@ def test_useless_and_leaking_columns_are_kept_with_a_warning():
         "leak": "target_leak",
         "score": "target_leak",
     }
+
+
+@pytest.mark.parametrize("space", ["", " ", "   ", "\t"])
+@pytest.mark.parametrize("before", [0, 5000])
+def test_a_space_does_not_hide_a_leading_zero(space, before):
+    file = "id,zip,y\n" + "1,98765,b\n" * before + f"1,{space}01234,a\n"
+    assert columns(file)["zip"][-1] == "01234"
+    assert columns(f"{space}01234,a\n5,b", header=False)["column_1"] == ["01234", "5"]

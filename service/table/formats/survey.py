@@ -9,12 +9,13 @@ from ..threads import in_parallel
 _BLOCK_BYTES = 2**19
 _BYTES_A_ROW = 200
 _QUOTE, _LINE_END, _RETURN, _ZERO = b'"\n\r0'
+_IS_SPACE = np.isin(np.arange(256), list(b" \t"))
 
 
 class Survey(NamedTuple):
     lines: int
     has_leading_zeros: bool
-    """Whether any cell starts with a zero and another digit."""
+    """Whether any cell starts with a zero and another digit, perhaps after spaces."""
     has_strict_quotes: bool
     """Whether quotes only enclose whole cells, or are doubled inside such cells."""
 
@@ -23,6 +24,12 @@ def survey(data: bytes, separator: str) -> Survey:
     everything = np.frombuffer(data, np.uint8)
     is_edge = np.zeros(256, bool)
     is_edge[[ord(separator), _QUOTE, _LINE_END, _RETURN]] = True
+
+    def any_starts_cell(places: np.ndarray) -> bool:
+        """Polars skips spaces before a number. The one in 2024-01-05 09:30 follows no edge."""
+        before, earlier = (everything.take(places - back, mode="clip") for back in (1, 2))
+        is_padded = _IS_SPACE[before] & (is_edge | _IS_SPACE)[earlier]
+        return bool((is_edge[before] | is_padded | (places == 0)).any())
 
     def look(start: int) -> tuple[int, bool, int, list[bool]]:
         stop = start + _BLOCK_BYTES
@@ -33,7 +40,7 @@ def survey(data: bytes, separator: str) -> Survey:
         zeros = following - _ZERO < 10
         zeros &= block == _ZERO
         zeros &= previous - ord(".") > ord("9") - ord(".")  # not inside a number
-        has_zeros = zeros.any() and is_edge[previous[zeros]].any()
+        has_zeros = zeros.any() and any_starts_cell(start + np.flatnonzero(zeros))
         quotes = np.flatnonzero(block == _QUOTE) if data.find(b'"', start, stop) >= 0 else np.empty(0, int)
         opens, closes = is_edge[previous[quotes]], is_edge[following[quotes]]
         # The block may start outside a quoted cell or inside one. Only the earlier blocks can tell.
