@@ -11,7 +11,7 @@ from typing import Any
 
 import click
 
-from . import kernels, learn
+from . import kernels, learn, table
 from .errors import Refusal
 from .jobs import migrate
 from .logs import configure_logs
@@ -90,5 +90,6 @@ def _prepare(settings: Settings) -> None:
     started = time.monotonic()
     if not kernels.is_compiled():
         log.warning("Compiling the kernels. This takes about a minute, on the first start only.")
+    table.warm_up()
     learn.warm_up()
     log.info("Kernels are ready", extra={"seconds": round(time.monotonic() - started, 1)})

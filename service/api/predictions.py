@@ -1,9 +1,7 @@
 """Predictions, as JSON or CSV."""
 
 from array import array
-from collections import deque
-from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -16,7 +14,7 @@ from werkzeug.datastructures import MIMEAccept
 from werkzeug.http import parse_accept_header
 
 from ..errors import Refusal
-from ..table import read_rows, write_csv
+from ..table import ahead, read_rows, write_csv
 from ..tree import Tree, explain, find_unseen, predict
 from .blueprint import Blueprint, only_reads
 from .context import trees
@@ -95,23 +93,12 @@ def predict_rows(query: dict[str, Any], tree_id: str) -> Response:
         records = orjson.dumps(_records(tree, *block, explained))[1:-1]
         return opening + records + b"]}" * (start + step >= rows)
 
-    return Response(part(0) if rows <= step else _ahead(part, range(0, rows, step)), mimetype=media_type)
+    return Response(part(0) if rows <= step else ahead(part, range(0, rows, step)), mimetype=media_type)
 
 
 @lru_cache(maxsize=64)
 def _prefers_csv(accept: str | None) -> bool:
     return parse_accept_header(accept, MIMEAccept).best_match([JSON, CSV]) == CSV
-
-
-def _ahead(part: Callable[[int], bytes], starts: range) -> Iterator[bytes]:
-    """The parts in order. While one is sent the next two are made, and no more, however slow the client."""
-    with ThreadPoolExecutor(2) as pool:
-        coming: deque[Future[bytes]] = deque()
-        for start in starts:
-            coming.append(pool.submit(part, start))
-            if len(coming) > 2:
-                yield coming.popleft().result()
-        yield from (each.result() for each in coming)
 
 
 def _unseen(tree: Tree, cells: np.ndarray) -> dict[int, list[str]]:

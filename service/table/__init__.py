@@ -7,7 +7,9 @@ from .profile import describe, fingerprint
 from .ranks import make_table
 from .rows import read_rows
 from .table import UNSEEN, Attribute, Column, Conventions, Table, format_date, parse_date
+from .threads import ahead
 from .upload import Upload, read_table
+from .warm_up import warm_up
 from .write import table_as_csv, table_as_parquet, table_as_records, write_csv
 
 __all__ = [
@@ -20,6 +22,7 @@ __all__ = [
     "ReadOptions",
     "Table",
     "Upload",
+    "ahead",
     "describe",
     "fingerprint",
     "format_date",
@@ -33,5 +36,6 @@ __all__ = [
     "table_as_parquet",
     "table_as_records",
     "unpack",
+    "warm_up",
     "write_csv",
 ]

@@ -28,7 +28,9 @@ _FEW_VALUES = 2000
 
 
 def pack(table: Table) -> Iterator[bytes]:
-    packed = in_parallel(_pack_column, table.columns, table.rows)
+    """The encoding is done at once. Only the cutting into chunks waits until they are asked for."""
+    room = np.empty((len(table.columns), 3 * table.rows), np.uint8)  # in huge pages, and only if it is used
+    packed = in_parallel(lambda pair: _pack_column(*pair), zip(table.columns, room, strict=True), table.rows)
     header = {
         "format": FORMAT,
         "rows": table.rows,
@@ -68,7 +70,7 @@ def _allocate(shapes: list[tuple[int, np.dtype]]) -> list[np.ndarray]:
     ]
 
 
-def _pack_column(column: Column) -> tuple[Any, Any, Any]:
+def _pack_column(column: Column, room: np.ndarray) -> tuple[Any, Any, Any]:
     head: dict[str, Any] = {"name": column.name, "type": column.type, "distinct": len(column.values)}
     values: Any
     if column.type == "categorical":
@@ -80,7 +82,7 @@ def _pack_column(column: Column) -> tuple[Any, Any, Any]:
         head["gap_bytes"], values = _pack_integers(gaps, int(gaps.max()))
     else:
         values = column.values.astype("<f8", copy=False)
-    head["code_bytes"], codes = _pack_integers(column.codes, len(column.values))
+    head["code_bytes"], codes = _pack_integers(column.codes, len(column.values), room)
     return head, values, codes
 
 
@@ -95,12 +97,14 @@ def _unpack_values(block: np.ndarray, head: dict[str, Any], numbers: np.ndarray)
     return Grid(*head["grid"]).numbers(np.cumsum(steps, dtype=np.uint32, out=steps), numbers)
 
 
-def _pack_integers(integers: np.ndarray, largest: int) -> tuple[int, np.ndarray]:
+def _pack_integers(
+    integers: np.ndarray, largest: int, room: np.ndarray | None = None
+) -> tuple[int, np.ndarray]:
     """Three bytes each are stored as all the low pairs of bytes, and then all the high bytes."""
     size = max((largest.bit_length() + 7) // 8, 1)
     if size != 3:
         return size, integers.astype(f"<u{size}", copy=False)
-    block = np.empty(3 * len(integers), np.uint8)
+    block = np.empty(3 * len(integers), np.uint8) if room is None else room
     block[: 2 * len(integers)].view("<u2")[:] = integers
     np.right_shift(integers, 16, out=block[2 * len(integers) :], casting="unsafe")
     return size, block

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from ..kernels import kernel
 from .steps import find_steps
 from .table import Column, ColumnType, Table
 
-_BLOCK = 2**16
 _FEW_ROWS, _FEW_WORDS = 2000, 5000
 """Below these, the plain way is quicker than one that has to be set up."""
 
@@ -18,14 +18,15 @@ def narrow(codes: np.ndarray, distinct: int) -> np.ndarray:
     return codes.astype(np.min_scalar_type(distinct), copy=False)
 
 
-def rank_numbers(name: str, cells: np.ndarray, type: ColumnType = "numeric") -> Column:
-    """`cells` are finite doubles, or NaN for missing."""
+def rank_numbers(
+    name: str, cells: np.ndarray, type: ColumnType = "numeric", room: np.ndarray | None = None
+) -> Column:
+    """`cells` are finite doubles, or NaN for missing. `room` is as many 32-bit words, to work in."""
     absent = np.isnan(cells)
     known = cells[~absent] if absent.any() else cells
-    if len(known) > _FEW_ROWS and (found := find_steps(known)):
+    if len(known) > _FEW_ROWS and (found := find_steps(known, None if room is None else room[: len(known)])):
         grid, steps = found
-        distinct, ranks = _count(steps) if steps.max() < 4 * len(steps) else _sort(steps)
-        values = grid.numbers(distinct)
+        values, ranks = grid.numbers(_rank_in_place(steps)), steps
     else:
         values, ranks = np.unique(known + 0.0, return_inverse=True)  # adding zero turns -0.0 into 0.0
     codes = narrow(ranks, len(values))
@@ -35,31 +36,44 @@ def rank_numbers(name: str, cells: np.ndarray, type: ColumnType = "numeric") -> 
     return Column(name, type, values, codes)
 
 
-def _count(steps: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The different steps and each one's rank, with no sort. The ranks overwrite `steps`."""
-    taken = np.zeros(int(steps.max()) + 1, bool)
-    blocks = np.array_split(steps, len(steps) // _BLOCK + 1)  # fresh memory costs more than the work itself
-    for block in blocks:
-        taken[block.astype(np.intp)] = True
-    distinct = np.flatnonzero(taken)
-    rank_of = np.empty(len(taken), np.uint32)
-    rank_of[distinct] = np.arange(len(distinct), dtype=np.uint32)
-    for block in blocks:
-        block[:] = rank_of.take(block)
-    return distinct, steps
+def _rank_in_place(steps: np.ndarray) -> np.ndarray:
+    """Replaces each step by its rank, and returns the different steps."""
+    distinct = np.empty(len(steps), np.uint32)
+    if (span := int(steps.max()) + 1) < 4 * len(steps):
+        return distinct[: _rank_by_table(steps, np.zeros(span, np.uint32), distinct)]
+    # On a sparse grid, sorting each step and its row as one word is far quicker than argsort.
+    _pair_with_rows(steps, pairs := np.empty(len(steps), np.uint64))
+    pairs.sort()
+    return distinct[: _rank_in_order(pairs, steps, distinct)]
 
 
-def _sort(steps: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The same for a sparse grid. Sorting each step and its row as one word is far quicker than argsort."""
-    pairs = np.empty((len(steps), 2), "<u4")
-    rows, in_order = pairs.T
-    rows[:], in_order[:] = np.arange(len(steps), dtype=np.uint32), steps
-    pairs.view("<u8").ravel().sort()
-    is_new = np.append(True, in_order[1:] != in_order[:-1])
-    ranks = np.cumsum(is_new, dtype=np.uint32)
-    ranks -= 1
-    steps[rows.astype(np.intp)] = ranks
-    return in_order[is_new], steps
+@kernel
+def _rank_by_table(steps: np.ndarray, rank_of: np.ndarray, distinct: np.ndarray) -> int:
+    for step in steps:
+        rank_of[step] = 1
+    count = np.uint32(0)
+    for step, is_taken in enumerate(rank_of):  # the last is taken, so `count` stays within `distinct`
+        rank_of[step], distinct[count] = count, step
+        count = np.uint32(count + is_taken)
+    for row, step in enumerate(steps):
+        steps[row] = rank_of[step]
+    return int(count)
+
+
+@kernel
+def _pair_with_rows(steps: np.ndarray, pairs: np.ndarray) -> None:
+    for row in range(len(steps)):
+        pairs[row] = np.uint64(steps[row]) << np.uint64(32) | np.uint64(row)
+
+
+@kernel
+def _rank_in_order(pairs: np.ndarray, ranks: np.ndarray, distinct: np.ndarray) -> int:
+    rank, last = 0, pairs[0] >> 32
+    for pair in pairs:
+        rank += pair >> 32 != last
+        distinct[rank] = last = pair >> 32
+        ranks[np.uint32(pair)] = rank
+    return rank + 1
 
 
 def index_text(cells: pl.Series) -> tuple[list[str], np.ndarray]:

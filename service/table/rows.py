@@ -79,7 +79,7 @@ def _read_plain_json(
     if options.encoding not in (None, "utf-8"):
         return None
     with suppress(ValueError, LookupError, TypeError, OverflowError):
-        document = orjson.loads(source.data)
+        document = orjson.loads(memoryview(source.data))
         rows = document["rows"] if type(document) is dict and len(document) == 1 else document
         if type(rows) is not list or set(map(type, rows)) != {dict}:
             return None

@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from ..errors import Refusal
+from .content import Content
 from .options import Limits, ReadOptions
 from .table import ColumnType
 from .words import clean, match, show
@@ -27,7 +28,7 @@ def notice(code: str, message: str, **place: str | int) -> Notice:
 class Source:
     """A file, unpacked, with all that its format needs to know."""
 
-    data: bytes
+    data: Content
     options: ReadOptions
     limits: Limits
     wanted: Sequence[str] | None = None

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..kernels import kernel
+
 _SCALES = 10.0 ** np.arange(10)
-_BLOCK = 2**15
-"""Cells at once, so that the arrays in between stay in the processor's cache."""
 
 
 class Grid(NamedTuple):
@@ -19,7 +19,7 @@ class Grid(NamedTuple):
         return numbers
 
 
-def find_steps(cells: np.ndarray) -> tuple[Grid, np.ndarray] | None:
+def find_steps(cells: np.ndarray, out: np.ndarray | None = None) -> tuple[Grid, np.ndarray] | None:
     """A grid, and 32-bit steps from which it gives back each of the finite `cells` exactly."""
     low, high = float(cells.min()), float(cells.max())
     sample = cells[:: len(cells) // 100 + 1]
@@ -28,11 +28,20 @@ def find_steps(cells: np.ndarray) -> tuple[Grid, np.ndarray] | None:
             return None
         if np.array_equal(np.rint(sample * scale) / scale, sample):
             break
-    grid, steps = Grid(float(round(low * scale)), scale), np.empty(len(cells), np.uint32)
-    for start in range(0, len(cells), _BLOCK):
-        block = cells[start : start + _BLOCK]
-        whole = np.rint(block * scale)
-        if not np.array_equal(whole / scale, block):
-            return None
-        steps[start : start + _BLOCK] = whole - grid.first
-    return grid, steps
+    grid, steps = (
+        Grid(float(round(low * scale)), scale),
+        np.empty(len(cells), np.uint32) if out is None else out,
+    )
+    cells = np.ascontiguousarray(cells).view()
+    cells.flags.writeable = False  # or the kernel would be compiled twice
+    return (grid, steps) if _fill_steps(cells, *grid, steps) else None
+
+
+@kernel
+def _fill_steps(cells: np.ndarray, first: float, scale: float, steps: np.ndarray) -> bool:
+    is_exact = True
+    for row in range(len(cells)):
+        whole = np.rint(cells[row] * scale)
+        is_exact &= whole / scale == cells[row]
+        steps[row] = np.uint32(whole - first)
+    return is_exact

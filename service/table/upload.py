@@ -47,10 +47,11 @@ def read_table(body: BinaryIO, options: ReadOptions = ReadOptions(), limits: Lim
     pure = [one.scalars for one in guesses if one.scalars and not len(one.scalars.strays)]
     settled, conventions = settle(pure, sheet, options, known)
     scalars = {column.raw.name: column for column in settled}
+    room = dict(zip(scalars, np.empty((len(scalars), sheet.rows), np.uint32), strict=True))  # in huge pages
 
     def encode(raw: RawColumn) -> Column:
         if found := scalars.get(raw.name):
-            return rank_numbers(raw.name, found.cells, found.type)
+            return rank_numbers(raw.name, found.cells, found.type, room[raw.name])
         return target if raw.name == target.name else _read_categories(raw, options, missing)
 
     table = Table(in_parallel(encode, sheet.columns, sheet.rows), target.name, conventions)

@@ -156,9 +156,9 @@ def test_paged_tables_are_forgotten_for_newer_ones_and_with_time():
 def test_a_table_is_encoded_before_its_transaction_begins(client, upload, monkeypatch):
     writer, writers, pack_column = client.application.extensions["database"].writer, set(), codec._pack_column
 
-    def watched(column):
+    def watched(*column):
         writers.add(writer.pool.checkedout())
-        return pack_column(column)
+        return pack_column(*column)
 
     monkeypatch.setattr(codec, "_pack_column", watched)
     upload()

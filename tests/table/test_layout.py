@@ -2,7 +2,7 @@
 
 import pytest
 
-from gaintree.table.formats import survey
+from gaintree.table.formats import pieces, survey
 from tests.table.reading import columns, read, refusal, warnings
 
 CLEAN = "sky,wind,play\nsun,1.5,no\nrain,2,yes\nsun,3,yes\n"
@@ -151,6 +151,22 @@ def test_quotes_and_zeros_are_seen_across_the_blocks_of_a_large_file(monkeypatch
     monkeypatch.setattr(survey, "_BLOCK_BYTES", block_bytes)
     assert survey.survey(b'x,y\n"a,""b""",10.05\n"",0', ",") == (3, False, True)
     assert survey.survey(b'x,y\n5" disk,"a"\n6",07\n', ",") == (3, True, False)
+
+
+@pytest.mark.parametrize("piece_bytes", [1, 5, 20])
+@pytest.mark.parametrize(
+    "file",
+    [
+        'Title\n\nn,w,y\n1,"a\n""\n\nb",p\n\n,,\n2.5,"\n",q\n3\nNA,x^,p\r\n4,"""",q',
+        "w,n,y\nx^,1,0\n\ufeffa,2,1\n\n\nb,,0\n\n",
+        "n,y\n1,0\n2,1\n3,0\n",
+    ],
+)
+def test_a_file_reads_the_same_wherever_it_is_cut_into_pieces(monkeypatch, file, piece_bytes):
+    whole = columns(file), warnings(file)
+    monkeypatch.setattr(pieces, "_PIECE_BYTES", piece_bytes)
+    monkeypatch.setattr(pieces, "_BYTES_A_COLUMN", 0)
+    assert (columns(file), warnings(file)) == whole
 
 
 def test_awkward_text_is_kept_whole():

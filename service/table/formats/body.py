@@ -8,8 +8,9 @@ import numpy as np
 import polars as pl
 
 from ..sheet import RawColumn, Source
-from ..threads import in_parallel
+from ..threads import ahead, in_parallel
 from .grid import find_blank_rows
+from .pieces import cut_into_pieces, join_frames
 from .records import read_records, rewrite
 from .survey import count, survey
 
@@ -36,7 +37,7 @@ class Body:
         self.source.limits.check_shape(lines - self.skip, min(self.width, self.source.limits.columns))
         frame = None
         if has_strict_quotes:
-            frame = self._try(plain) if plain and not has_leading_zeros else None
+            frame = self._try(plain, lines) if plain and not has_leading_zeros else None
             frame = self._try({}) if frame is None else frame
         if frame is None:
             self.rewritten = rewrite(self.source, self.separator, self.skip, self.width)
@@ -67,24 +68,28 @@ class Body:
         records = read_records(data, self.separator, self.skip, self.width)
         return next((line for line, cells in records if len(cells) < names and "".join(cells).strip()), None)
 
-    def _try(self, plain: dict[int, str]) -> pl.DataFrame | None:
+    def _try(self, plain: dict[int, str], most_rows: int = 0) -> pl.DataFrame | None:
         try:
-            return self._parse(plain)
+            return self._parse(plain, most_rows)
         except pl.exceptions.PolarsError:
             return None
 
-    def _parse(self, plain: dict[int, str]) -> pl.DataFrame:
+    def _parse(self, plain: dict[int, str], most_rows: int = 0) -> pl.DataFrame:
+        """Piece by piece, so that Polars reuses a little memory: fresh memory costs half as much again."""
+        schema = {str(index): pl.Float64 if index in plain else pl.String for index in range(self.width)}
         markers = {str(index): marker for index, marker in plain.items() if marker}
-        return pl.read_csv(
-            self.source.data if self.rewritten is None else self.rewritten,
-            skip_lines=self.skip if self.rewritten is None else 0,
-            has_header=False,
-            separator=self.separator,
-            schema={str(index): pl.Float64 if index in plain else pl.String for index in range(self.width)},
-            null_values="NA" if self.na_is_null else markers or None,
-            missing_columns="insert",
-            raise_if_empty=False,
-        )
+        # Polars treats a first line differently from the rest, so each piece gets the same one.
+        header = self.separator.join(f'"{name}"' for name in schema).encode() + b"\n"
+
+        def parse(piece: memoryview) -> pl.DataFrame:
+            nulls = "NA" if self.na_is_null else markers or None
+            return pl.read_csv(header + piece, separator=self.separator, schema=schema, null_values=nulls)
+
+        data, skip = (self.source.data, self.skip) if self.rewritten is None else (self.rewritten, 0)
+        pieces = cut_into_pieces(data, skip, self.width)
+        if len(pieces) == 1:
+            return parse(pieces[0])
+        return join_frames(ahead(parse, pieces), schema, most_rows)
 
     @cached_property
     def _text(self) -> pl.DataFrame:
@@ -97,8 +102,7 @@ class Body:
         index = int(cells.name)
         if cells.dtype == pl.String:
             return RawColumn.of_text("", cells)
-        # NumPy's memory comes in huge pages, so joining the chunks here is quicker than letting Polars do it.
-        numbers = np.concatenate([chunk.to_numpy() for chunk in cells.get_chunks()] or [np.empty(0)])
+        numbers = cells.to_numpy()
         if np.fmax.reduce(numbers, initial=0) >= 2**53 or np.fmin.reduce(numbers, initial=0) <= -(2**53):
             return RawColumn.of_text("", self._as_typed(index))  # an infinity, or perhaps a long code
         return RawColumn("", numbers, None, partial(self._as_typed, index))

@@ -8,6 +8,7 @@ from itertools import islice, zip_longest
 import numpy as np
 
 from ...errors import Refusal
+from ..content import Content
 from ..options import Limits
 from ..sheet import Sheet, Source, notice
 from .body import Body
@@ -89,7 +90,7 @@ def _check_short_rows(sheet: Sheet, body: Body, names: int) -> None:
         )
 
 
-def _as_utf8(source: Source) -> bytes:
+def _as_utf8(source: Source) -> Content:
     data = source.data
     # Bytes past ASCII are negative as int8, so one pass finds them and NUL.
     if source.options.encoding not in (None, "utf-8") or np.frombuffer(data, np.int8).min() <= 0:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from ...errors import Refusal
+from ..content import Content
 from ..sheet import Source
 from ..words import clean, match
 from .grid import HEAD_ROWS, too_many_cells
@@ -46,7 +47,7 @@ def find_separator(text: str, wanted: Sequence[str] | None) -> str | None:
     return max(present, key=evenness)
 
 
-def read_records(data: bytes, separator: str, skip: int, width: int) -> Iterator[tuple[int, list[str]]]:
+def read_records(data: Content, separator: str, skip: int, width: int) -> Iterator[tuple[int, list[str]]]:
     """Each record after the first `skip` lines, with the line that it starts on."""
     space_after_quote = re.compile(rf'(?<!")("(?:"")*) +(?={re.escape(separator)}|\r?$)')
 

@@ -29,8 +29,8 @@ _DAMAGED = (
 
 def read_xlsx(source: Source) -> Sheet:
     try:
-        check_size(source.data, source.limits)
-        name, page, others = _choose_page(CalamineWorkbook.from_filelike(io.BytesIO(source.data)), source)
+        check_size(data := bytes(source.data), source.limits)
+        name, page, others = _choose_page(CalamineWorkbook.from_filelike(io.BytesIO(data)), source)
         source.limits.check_shape(page.height, page.width)
         grid = page.to_python(preserve_errors=True, empty_as_none=True)
     except _DAMAGED:
