@@ -60,7 +60,7 @@ def _draw(
 
 
 def _contest(values: int, columns: Iterator[np.ndarray], rivals: Mapping[str, np.ndarray]) -> dict[str, Any]:
-    scores = np.array([[learn.score_split(criterion, counts) for criterion in rivals] for counts in columns])
+    scores = np.array([[*learn.score_split(counts).values()] for counts in columns])
     beaten = {
         criterion: own[:, None] > real + TOLERANCE
         for (criterion, real), own in zip(rivals.items(), scores.T, strict=True)

@@ -136,19 +136,17 @@ def codes_of(data: Data, attribute: int, members: np.ndarray, codes: np.ndarray)
 
 @kernel
 def mark_present(data: Data, members: np.ndarray, present: np.ndarray) -> None:
-    """Mark, beside `data.values`, the values that these rows hold."""
-    for attribute in data.sorted:
-        marks, codes = (
-            present[data.columns[attribute].first_value :],
-            data.sorted_codes[data.columns[attribute].slot],
-        )
+    """Mark, beside `data.values`, the codes that these rows hold."""
+    for attribute in range(len(data.columns)):
+        column = data.columns[attribute]
+        marks, unmarked = present[column.first_value :], column.size + column.has_missing
         for member in members:
-            marks[codes[position_of(member)]] = True
-    for slot, attribute in enumerate(data.tallied):
-        marks, unmarked = present[data.columns[attribute].first_value :], data.columns[attribute].size
-        for member in members:
-            code = data.tallied_codes[position_of(member), slot] - data.columns[attribute].first_line
-            unmarked -= not marks[code] and code < data.columns[attribute].size
+            row = position_of(member)
+            if column.sorted:
+                code = np.int64(data.sorted_codes[column.slot, row])
+            else:
+                code = data.tallied_codes[row, column.slot] - column.first_line
+            unmarked -= not marks[code]
             marks[code] = True
             if not unmarked:
                 break

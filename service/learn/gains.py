@@ -16,7 +16,7 @@ from .decisions import explain_choice
 from .learner import columns_in_use
 from .options import Options
 from .place import CANDIDATE, Outcome
-from .registry import RAISED, call_criterion, compiled, criteria, find_criterion
+from .registry import RAISED, call_criterion, compiled, criteria
 from .rules import Rows, Rules, make_rules
 from .scores import Split, information_gain
 from .search import Search, choose, offer_all, place_threshold
@@ -64,11 +64,10 @@ def score_attributes(table: Table, rows: np.ndarray | None = None) -> dict[str, 
     return {name: np.array([each.scores[name] for each in figures]) for name in criteria()}
 
 
-def score_split(criterion: str, counts: np.ndarray) -> float:
-    """A criterion's textbook score for a (branches, classes) table."""
+def score_split(counts: np.ndarray) -> dict[str, float]:
+    """Each criterion's textbook score for a (branches, classes) table."""
     counts = np.asarray(counts, np.float64)
-    split = _split(counts[counts.any(axis=1)], counts.sum(axis=0), counts.shape[1])
-    return _score(compiled(find_criterion(criterion)).address, split)
+    return _scores(_split(counts[counts.any(axis=1)], counts.sum(axis=0), counts.shape[1]))
 
 
 def _textbook(table: Table, rows: np.ndarray | None) -> tuple[list[Column], Data, Rules, Rows]:
@@ -80,6 +79,13 @@ def _textbook(table: Table, rows: np.ndarray | None) -> tuple[list[Column], Data
 @kernel
 def _score(address: int, split: Split) -> float:
     return call_criterion(address, split)
+
+
+def _scores(split: Split) -> dict[str, float]:
+    if len(split.counts) < 2:
+        return dict.fromkeys(criteria(), 0.0)
+    scores = {name: _score(compiled(each).address, split) for name, each in criteria().items()}
+    return {name: score if RAISED < score < inf else 0.0 for name, score in scores.items()}
 
 
 def _class_weights(rows: Rows) -> np.ndarray:
@@ -101,10 +107,7 @@ def _offers(data: Data, rules: Rules, rows: Rows) -> np.ndarray:
 
 def _figures(columns: Sequence[Column], data: Data, rules: Rules, rows: Rows) -> list[Figures]:
     rules = rules._replace(min_cases=0.0, largest_side=0.0, penalty=False, grouped=False, best_side=False)
-    totals, addresses = (
-        _class_weights(rows),
-        {name: compiled(each).address for name, each in criteria().items()},
-    )
+    totals = _class_weights(rows)
     labels, positions = rows.labels, rows.rows
     figures = []
     for attribute, (column, offer) in enumerate(zip(columns, _offers(data, rules, rows), strict=True)):
@@ -123,12 +126,7 @@ def _figures(columns: Sequence[Column], data: Data, rules: Rules, rows: Rows) ->
         counts = np.bincount(keys * rows.classes + labels, rows.weights, (branches + 1) * rows.classes)
         counts = counts.reshape(-1, rows.classes)[:-1]
         split = _split(counts[counts.any(axis=1)], totals, rules.classes)
-        scores = {name: _score(at, split) if len(split.counts) > 1 else 0.0 for name, at in addresses.items()}
-        figures.append(
-            Figures(
-                tests, split, {name: score if RAISED < score < inf else 0.0 for name, score in scores.items()}
-            )
-        )
+        figures.append(Figures(tests, split, _scores(split)))
     return figures
 
 

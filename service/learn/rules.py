@@ -65,9 +65,10 @@ class Rules(NamedTuple):
 def make_rules(data: Data, training: Rows, criterion: Criterion, options: Options) -> Rules:
     every_row = len(training.members) == len(data.tallied_codes)
     present, columns = np.full(len(data.values), every_row), data.columns
-    if not every_row:
+    if every_row:
+        present[columns["first_value"] + columns["size"]] = columns["has_missing"]
+    else:
         mark_present(data, training.members, present)
-    present[columns["first_value"] + columns["size"]] = False
     many_valued, limit = np.zeros(len(columns), np.bool_), 0.3 * training.weights.sum() - 1e-6
     for index in np.flatnonzero(~columns["numeric"] & (columns["size"] > limit)):
         many_valued[index] = present[columns["first_value"][index] :][: columns["size"][index]].sum() > limit

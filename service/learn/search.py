@@ -167,10 +167,12 @@ def place_threshold(data: Data, rules: Rules, attribute: int, below: int, above:
 
 @inlined
 def set_split(data: Data, rules: Rules, search: Search, attribute: int, draft: Draft, index: int) -> None:
-    node, offer = draft.nodes[index], search.candidates[attribute]
+    node, offer, column = draft.nodes[index], search.candidates[attribute], data.columns[attribute]
+    if not rules.present[column.first_value + column.size]:
+        offer.missing_key = BLENDED  # no training row lacks it, so no side is known to be best
     node.attribute, node.gain, node.score = attribute, offer.gain, offer.score
     node.threshold, node.missing_key = np.nan, offer.missing_key
-    if data.columns[attribute].numeric:
+    if column.numeric:
         node.cut, node.threshold = place_threshold(data, rules, attribute, offer.below, offer.above)
     elif rules.grouped:
         set_groups(search.line_ups[search.first_line_up[attribute] :], offer, draft, index)

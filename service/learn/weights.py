@@ -25,10 +25,16 @@ def training_rows(table: Table, options: Options, rows: np.ndarray | None = None
         weights *= by_class.sum() / np.count_nonzero(by_class) / np.where(by_class, by_class, 1)[labels]
     elif options.class_weights:
         weights *= np.array([options.class_weights.get(label, 1.0) for label in table.classes])[labels]
+    option = "class_weights" if options.weight_column is None else "weight_column"
     if not 0 < weights.sum() <= HEAVIEST:
-        option = "class_weights" if options.weight_column is None else "weight_column"
         message = (
             f"The rows' weights add up to {weights.sum():g}. Scale them to above 0 and at most {HEAVIEST:g}."
+        )
+        raise Refusal("invalid_weights", message, option=option)
+    if weights.sum() < 2 * options.min_cases and weights.mean() < 0.1:
+        message = (
+            f"A weight counts as so many rows, and these add up to {weights.sum():g}: too few for any split. "
+            "Scale them to an average of about 1, or lower min_cases."
         )
         raise Refusal("invalid_weights", message, option=option)
     return Rows.of(rows, labels, weights, len(table.classes)).where(weights > 0)

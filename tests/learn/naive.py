@@ -169,7 +169,12 @@ class Naive:
         test, gain, tried = self.best_binary(self.thresholds(attribute, rows), rows, least)
         if test and self.options.threshold_penalty:
             gain -= math.log2(tried) / weight
-        if test and self.sided and test.missing is None:
+        if (
+            test
+            and self.sided
+            and test.missing is None
+            and any(row[0][attribute] is None for row in self.rows)
+        ):
             below, above = map(sum, self.measure(test, rows)[0])
             test.missing = int(exceeds(above, below))
         return (test, gain) if test and exceeds(gain, 0) else None

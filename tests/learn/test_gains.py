@@ -86,7 +86,6 @@ def test_an_attribute_with_very_many_values_lists_its_heaviest():
 
 def test_chi_square_agrees_with_scipy_and_does_not_underflow():
     counts = np.array([[30, 10, 5], [12, 25, 9], [7, 7, 20]])
-    assert score_split("chi_square", counts) == pytest.approx(-math.log10(chi2_contingency(counts).pvalue))
-    assert (
-        1e5 < score_split("chi_square", counts * 10**5) < score_split("chi_square", counts * 10**6) < math.inf
-    )
+    small, large, huge = (score_split(counts * times)["chi_square"] for times in (1, 10**5, 10**6))
+    assert small == pytest.approx(-math.log10(chi2_contingency(counts).pvalue))
+    assert 1e5 < large < huge < math.inf

@@ -74,6 +74,7 @@ def test_balanced_classes_weigh_the_same_and_keep_the_total():
         ({"weight_column": "negative"}, "invalid_weights"),
         ({"weight_column": "zero"}, "invalid_weights"),
         ({"class_weights": {"c": 2}}, "invalid_weights"),
+        ({"class_weights": {"a": 0.01, "b": 0.02}}, "invalid_weights"),
         ({"complexity": 0.1}, "conflicting_options"),
     ],
 )
