@@ -10,6 +10,7 @@ from typing import Any
 import psutil
 
 from .errors import Refusal
+from .table import Limits
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -33,11 +34,11 @@ class Settings:
     threads: int = 512
     tree_cache_bytes: int = 256 << 20
 
-    max_body_bytes: int = 2 << 30
-    max_columns: int = 10_000
-    max_classes: int = 1_000
-    max_cell_bytes: int = 64 << 10
-    max_cells: int = 250_000_000
+    max_body_bytes: int = Limits.body_bytes
+    max_columns: int = Limits.columns
+    max_classes: int = Limits.classes
+    max_cell_bytes: int = Limits.cell_bytes
+    max_cells: int = Limits.cells
     max_experiment_runs: int = 10_000
     max_queued_runs: int = 100_000
 

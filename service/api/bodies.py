@@ -2,12 +2,14 @@
 
 import io
 import tempfile
+from collections.abc import Iterator
 from contextlib import ExitStack
 from typing import IO, Any
 
 from flask import Request
 
 from ..errors import TooLarge
+from ..table import ahead
 from .lanes import Lanes
 from .problems import Rejection
 
@@ -37,12 +39,12 @@ def receive_body(request: ReceivedRequest, limit: int, lanes: Lanes) -> None:
     elif length is not None and length <= SMALL_BYTES:
         with lanes.small_bodies.enter() as admitted:
             _check_place(admitted)
-            request.stream = io.BytesIO()
-            _copy(source, request.stream, length, limit)
+            request.stream = io.BytesIO(b"".join(_arriving(source, length, limit)))
     else:
         held = _hold_large_place(request, lanes)
         request.stream = held.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-        size = _copy(source, request.stream, length, limit)
+        size = sum(ahead(request.stream.write, _arriving(source, length, limit), threads=1))
+        request.stream.seek(0)
         held.enter_context(lanes.heavy_turns if size > HEAVY_BYTES else lanes.medium_turns)
 
 
@@ -59,15 +61,13 @@ def _hold_large_place(request: ReceivedRequest, lanes: Lanes) -> ExitStack:
     return held
 
 
-def _copy(source: IO[bytes], body: IO[bytes], length: int | None, limit: int) -> int:
+def _arriving(source: IO[bytes], length: int | None, limit: int) -> Iterator[bytes]:
     size = 0
     while size != length and (piece := _read(source)):
         _check_size(size := size + len(piece), limit)
-        body.write(piece)
+        yield piece
     if size < (length or 0):
         raise _broken_off()
-    body.seek(0)
-    return size
 
 
 def _read(source: IO[bytes]) -> bytes:

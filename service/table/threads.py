@@ -20,9 +20,9 @@ def in_parallel(work: Callable[[Item], Result], items: Iterable[Item], rows: int
         return list(pool.map(work, items))
 
 
-def ahead(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def ahead(work: Callable[[Item], Result], items: Iterable[Item], threads: int = 2) -> Iterator[Result]:
     """The results in order. While one is used the next two are made, and no more, however slow its user."""
-    with ThreadPoolExecutor(2) as pool:
+    with ThreadPoolExecutor(threads) as pool:
         coming: deque[Future[Result]] = deque()
         for item in items:
             coming.append(pool.submit(work, item))
