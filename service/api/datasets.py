@@ -1,8 +1,10 @@
 """Datasets: immutable tables, each with one target column."""
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from flask import Response, request
+from sqlalchemy.orm import Session
 
 from ..store import datasets, queries
 from ..store.models import ACTIVE, Dataset, Run
@@ -73,12 +75,19 @@ def create_dataset(query: dict[str, Any]) -> Any:
     columns = describe(upload.table) | {
         "name": query.get("name", stem or None),
         "tags": query.get("tags", {}),
-        "fingerprint": fingerprint(upload.table),
         "reading": upload.reading,
         "warnings": upload.warnings,
     }
     chunks = pack(upload.table)  # before the transaction, which other writers wait for
-    dataset_id = create(lambda session: datasets.save(session, chunks, **columns), columns["fingerprint"])
+    with ThreadPoolExecutor(1) as spare_core:
+        hashed = spare_core.submit(fingerprint, upload.table).result
+
+        def insert(session: Session) -> Dataset:
+            dataset = datasets.save(session, chunks, fingerprint="", **columns)
+            dataset.fingerprint = hashed()
+            return dataset
+
+        dataset_id = create(insert, hashed() if IDEMPOTENCY_KEY["name"] in request.headers else None)
     return read_dataset(dataset_id), 201, location(dataset_id)
 
 

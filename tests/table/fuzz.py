@@ -119,7 +119,7 @@ def main(seconds, first_seed=0):
             try_case(seed)
         except (Exception, PanicException):
             failures += 1
-            print(f"Seed {seed}: {traceback.format_exc(-3)}", flush=True)
+            print(f"Seed {seed}: {traceback.format_exc(-3)}".encode(errors="replace").decode(), flush=True)
     print(
         f"{seed - first_seed:,} files in {time.process_time():.0f} s of processor time, {failures} failures"
     )

@@ -204,3 +204,8 @@ def test_the_public_tables_are_numeric_exactly_where_every_cell_is_a_number(refe
                 column.values.tolist()
                 == (cells if numbers.has_nulls() else numbers).unique().sort().to_list()
             )
+
+
+@pytest.mark.parametrize("file", ["@relation r\n@attribute +2AA- odd\n@data\n", "x,y\n+2AA-,a\n"])
+def test_an_encoding_that_gives_half_a_character_is_refused(file):
+    assert refusal(file, encoding="utf-7").code == "bad_encoding"

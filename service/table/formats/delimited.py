@@ -94,7 +94,7 @@ def _as_utf8(source: Source) -> Content:
     data = source.data
     # Bytes past ASCII are negative as int8, so one pass finds them and NUL.
     if source.options.encoding not in (None, "utf-8") or np.frombuffer(data, np.int8).min() <= 0:
-        data = decode(source).encode(errors="replace")
+        data = decode(source).encode()
     return re.sub(rb"\r(?!\n)", b"\n", data) if b"\r" in data else data
 
 

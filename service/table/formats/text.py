@@ -9,6 +9,8 @@ def decode(source: Source) -> str:
     encoding = source.options.encoding or "utf-8"
     try:
         text = str(source.data, encoding).removeprefix("\ufeff")
+        if encoding != "utf-8":
+            text.encode()  # some codecs, such as UTF-7, let half a character through
     except LookupError:
         message = "The encoding is not known. Give one like utf-8, utf-16, cp1252 or cp1251 with encoding=."
         raise Refusal("bad_option", message, option="encoding") from None
