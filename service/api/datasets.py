@@ -87,7 +87,7 @@ def create_dataset(query: dict[str, Any]) -> Any:
             dataset.fingerprint = hashed()
             return dataset
 
-        dataset_id = create(insert, hashed() if IDEMPOTENCY_KEY["name"] in request.headers else None)
+        dataset_id = create(insert, hashed() if "Idempotency-Key" in request.headers else None)
     return read_dataset(dataset_id), 201, location(dataset_id)
 
 
