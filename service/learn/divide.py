@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels import inlined
+from ..kernels import inlined, prefetch
 from ..tree import TOLERANCE
 from .data import POSITION_BITS, POSITION_MASK, Data, codes_of, position_of
 from .draft import NODES, NONE, ROUTES, Draft, add_child, add_route
@@ -16,6 +16,7 @@ BUCKET = np.dtype(
 )
 MISSING = 0
 """The bucket of the rows that go down every branch."""
+_ROWS_IN_CACHE, _LOOK_AHEAD = 100_000, 48
 
 
 class Stop(IntEnum):
@@ -225,7 +226,10 @@ def _move_entries(entries: np.ndarray, sorter: Sorter, buckets: np.ndarray) -> N
     if len(buckets) == 3 and not buckets[MISSING].rows:
         # Two ways, the commonest case: write to both, and step on in one. No branch, and no cursor in memory.
         front, kept, aside = 1 + (buckets[1].start > 0), np.uint64(0), np.uint64(0)
+        far_end = len(entries) - _LOOK_AHEAD if len(entries) > _ROWS_IN_CACHE else 0
         for at in range(len(entries)):
+            if at < far_end:
+                prefetch(moves[position_of(entries[at + _LOOK_AHEAD]) :])
             move = moves[position_of(entries[at])]
             entries[kept] = words[aside] = entries[at] & ~POSITION_MASK | position_of(move)
             stays = np.uint64(move >> POSITION_BITS == front)
