@@ -16,7 +16,7 @@ from .rules import Rows
 FOLDS, REPEATS = 5, 2
 ENOUGH_TESTS = 8_000
 """No further fold is built once so many rows have been tested, so a large table needs just one."""
-SIZE_COST = 0.001
+SIZE_COST = 0.0005
 """The merit that a tree must gain to be worth twice the leaves."""
 
 Builder = Callable[[np.ndarray], Iterable[Tree]]
