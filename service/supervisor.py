@@ -127,6 +127,7 @@ class Supervisor:
 
         self.database.close()
         gc.freeze()  # no child's collector need ever walk the imported libraries
+        gc.set_threshold(20_000)  # nor, again and again, a large tree that it is reading
         process = multiprocessing.get_context("fork").Process(target=main)
         process.start()
         return process
