@@ -11,7 +11,7 @@ from statistics import geometric_mean
 from typing import Any, NamedTuple
 
 from . import peers
-from .harness import peak_memory, print_table, serving
+from .harness import EXAMPLES, peak_memory, print_table, serving
 from .shapes import SHAPES
 from .upload import upload
 
@@ -22,6 +22,7 @@ class Timing(NamedTuple):
     shape: str
     rows: int
     run_seconds: float
+    build_seconds: float  # the builder's part of that
     whole_seconds: float  # upload, run and fetch
     leaves: int
     peak_bytes: int
@@ -40,10 +41,12 @@ class Timing(NamedTuple):
         ) / self.whole_seconds
 
 
-def time_service(path: Path, rounds: int) -> tuple[float, float, int, int]:
+def time_service(path: Path, rounds: int) -> tuple[float, float, float, int, int]:
     """Each round uploads afresh, so that no worker has the table in memory. The median round counts."""
     figures = []
     with serving() as service, peak_memory(service) as peak:
+        for _ in range(10):  # a process's first requests also open connections and prepare statements
+            service.build(upload(service.url, EXAMPLES / "tennis.csv"), validation=None)
         for _ in range(rounds):
             started = time.perf_counter()
             dataset = upload(service.url, path)
@@ -51,9 +54,8 @@ def time_service(path: Path, rounds: int) -> tuple[float, float, int, int]:
             run = service.build(dataset, validation=None)
             built = time.perf_counter()
             tree = service.client.get(f"/v1/trees/{run['tree_id']}")
-            figures.append((built - uploaded, time.perf_counter() - started))
-        run_seconds, whole_seconds = sorted(figures)[rounds // 2]
-        return run_seconds, whole_seconds, tree.json()["summary"]["leaves"], peak()
+            figures.append((built - uploaded, run["timing"]["build_seconds"], time.perf_counter() - started))
+        return *sorted(figures)[rounds // 2], tree.json()["summary"]["leaves"], peak()
 
 
 def time_shape(shape: str, seed: int, names: list[str]) -> Timing:
@@ -62,10 +64,10 @@ def time_shape(shape: str, seed: int, names: list[str]) -> Timing:
         frame.write_csv(path)
         rows, huge = len(frame), len(frame) > 1_000_000
         del frame
-        ours, fits = time_service(path, 1 if huge else 3), dict[str, peers.Fit | None]()
+        ours, fits = time_service(path, 1 if huge else 5), dict[str, peers.Fit | None]()
         # A peer is stopped once it cannot be the fastest. At ten million rows only YDF is worth the wait.
         for name in names[:1] if huge else names:
-            best = min((fit.seconds for fit in fits.values() if fit), default=900 if huge else 30)
+            best = min((fit.seconds for fit in fits.values() if fit), default=1800 if huge else 300)
             fits[name] = peers.fit(name, path, 8 + rows / 100_000 + 1.5 * best)
     return Timing(shape, rows, *ours, fits)
 
@@ -87,6 +89,7 @@ def describe(timing: Timing, names: list[str]) -> list[Any]:
     return [
         timing.shape,
         timing.rows,
+        timing.build_seconds,
         ours,
         *theirs,
         ahead,
@@ -106,7 +109,17 @@ def main(arguments: list[str] | None = None) -> None:
         timings.append(time_shape(shape, asked.seed, names))
         return describe(timings[-1], names)
 
-    header = ["Shape", "Rows", "Run, s (leaves)", *names, "Ahead", "CSV to tree, s", "Ahead", "Peak, MB"]
+    header = [
+        "Shape",
+        "Rows",
+        "Builder, s",
+        "Run, s (leaves)",
+        *names,
+        "Ahead",
+        "CSV to tree, s",
+        "Ahead",
+        "Peak, MB",
+    ]
     print_table(header, map(row, asked.shapes))
     if large := [timing.ratios for timing in timings if timing.rows >= LARGE]:
         run, whole = map(geometric_mean, zip(*large, strict=True))
