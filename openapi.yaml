@@ -2523,8 +2523,8 @@ paths:
       - datasets
   /v1/datasets/{dataset_id}:
     delete:
-      description: If it has runs, this needs `cascade=true`, which deletes them and
-        their trees too.
+      description: If runs were trained or tested on it, this needs `cascade=true`,
+        which deletes them and their trees too.
       operationId: delete_dataset
       parameters:
       - description: Also delete whatever depends on it.
