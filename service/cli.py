@@ -15,10 +15,10 @@ from . import kernels, learn, table
 from .errors import Refusal
 from .jobs import migrate
 from .logs import configure_logs
-from .server import Server, bind
+from .server.http import Server, bind
+from .server.supervisor import Supervisor
 from .settings import CORES, Settings
 from .store.database import UNAVAILABLE, Database, describe_outage
-from .supervisor import Supervisor
 
 log = logging.getLogger(__name__)
 

@@ -19,8 +19,10 @@ def _cache_folder() -> Path:
     # Numba does not notice an edit to a helper in another file, so each edit gets a folder of its own.
     package = Path(__file__).parent
     digest = hashlib.sha256(f"{package} {numba.__version__}".encode())
-    for path in sorted([Path(__file__), *package.glob("tree/*.py"), *package.glob("learn/*.py")]):
-        digest.update(path.read_bytes())
+    for path in sorted(package.rglob("*.py")):
+        source = path.read_bytes()
+        if path.relative_to(package).parts[0] in ("kernels.py", "tree", "learn") or b"@kernel" in source:
+            digest.update(source)
     home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     return home / "gaintree" / digest.hexdigest()[:16]
 

@@ -9,8 +9,7 @@ from sqlalchemy.orm import Session
 
 from .. import learn
 from ..errors import Refusal
-from ..evaluate import Validation, check_validation
-from ..evaluate.settings import MAX_FOLDS
+from ..evaluate import MAX_FOLDS, Validation, check_validation
 from ..learn import Options
 from ..store.models import Dataset, Run
 from ..store.queries import Conflict, get

@@ -3,19 +3,20 @@
 from .bias import probe_bias
 from .comparison import ROPE, compare
 from .diff import find_disagreement, find_partings
-from .entries import Entry, Outcome, Source
+from .entries import ComparedRun, DatasetSummary, FoldScores
 from .metrics import METRICS
-from .settings import Validation, check_validation
+from .settings import MAX_FOLDS, Validation, check_validation
 from .sheets import SHEETS, tabulate
 from .validation import validate
 
 __all__ = [
+    "MAX_FOLDS",
     "METRICS",
     "ROPE",
     "SHEETS",
-    "Entry",
-    "Outcome",
-    "Source",
+    "ComparedRun",
+    "DatasetSummary",
+    "FoldScores",
     "Validation",
     "check_validation",
     "compare",

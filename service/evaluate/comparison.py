@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import Refusal
-from .entries import Entry, Outcome, check_paired, differing_options
+from .entries import ComparedRun, FoldScores, check_paired, differing_options
 from .metrics import METRICS, plain
 from .statistics import DECIMALS, LEVEL, Estimate, critical_difference, friedman, holm, rank
 from .summary import Wording, describe_caveats
@@ -21,12 +21,12 @@ MAX_PAIRS = 10_000
 """Past this many, each dataset's best run is paired with the others, and they not with each other."""
 
 
-def compare(entries: Sequence[Entry], metric: str = "accuracy", rope: float = ROPE) -> Document:
+def compare(entries: Sequence[ComparedRun], metric: str = "accuracy", rope: float = ROPE) -> Document:
     for entry in entries:
         if entry.validation is None:
             message = f"Run {entry.id} has no validation, so it has no metrics. Run it again with validation."
             raise Refusal("not_validated", message, option="validation")
-    by_dataset: dict[str, list[Entry]] = {}
+    by_dataset: dict[str, list[ComparedRun]] = {}
     for entry in entries:
         by_dataset.setdefault(entry.dataset.id, []).append(entry)
     named = sorted(set().union(*map(differing_options, by_dataset.values())))
@@ -57,14 +57,14 @@ def compare(entries: Sequence[Entry], metric: str = "accuracy", rope: float = RO
     }
 
 
-def _leave_out(entry: Entry, named: Sequence[str], metric: str) -> Document:
+def _leave_out(entry: ComparedRun, named: Sequence[str], metric: str) -> Document:
     usual = (
         "It was cancelled." if entry.status == "cancelled" else f"No fold had the rows that {metric} needs."
     )
     return {**_identify(entry, named), "status": entry.status, "reason": entry.error or usual}
 
 
-def _identify(entry: Entry, named: Sequence[str]) -> Document:
+def _identify(entry: ComparedRun, named: Sequence[str]) -> Document:
     return {
         "id": entry.id,
         "name": entry.name,
@@ -77,7 +77,7 @@ def _identify(entry: Entry, named: Sequence[str]) -> Document:
 
 
 def _compare_on_dataset(
-    entries: Sequence[Entry], named: Sequence[str], wording: Wording, all_pairs: bool
+    entries: Sequence[ComparedRun], named: Sequence[str], wording: Wording, all_pairs: bool
 ) -> tuple[Document, list[Document], list[Document]]:
     outcomes = [entry.outcome for entry in entries if entry.outcome]
     check_paired(entries, outcomes)
@@ -131,7 +131,7 @@ def _compare_on_dataset(
 
 
 def _test_pairs(
-    differences: np.ndarray, like: Outcome, family: int, sign: int, rope: float
+    differences: np.ndarray, like: FoldScores, family: int, sign: int, rope: float
 ) -> list[Document]:
     estimate = Estimate.of(differences, like.overlap)
     p_values = estimate.p_value()

@@ -11,7 +11,7 @@ from ..errors import Refusal
 
 
 @dataclass(frozen=True)
-class Outcome:
+class FoldScores:
     """The little of a run's metrics that a comparison on one of them needs."""
 
     scores: np.ndarray  # (folds,) NaN where the metric is not defined
@@ -23,7 +23,7 @@ class Outcome:
     trees_fingerprint: str
 
     @classmethod
-    def of(cls, metrics: Mapping[str, Any], metric: str) -> "Outcome | None":
+    def of(cls, metrics: Mapping[str, Any], metric: str) -> "FoldScores | None":
         folds = metrics["folds"]
         scores = np.array([fold[metric] for fold in folds], float)
         if np.isnan(scores).all():
@@ -40,7 +40,7 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Source:
+class DatasetSummary:
     """A dataset. Of each column it needs `name`, `type` and `distinct`."""
 
     id: str
@@ -50,15 +50,15 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Entry:
+class ComparedRun:
     """A run that has ended. Without an outcome it is named, but not compared."""
 
     id: str
-    dataset: Source
+    dataset: DatasetSummary
     criterion: str
     options: Mapping[str, Any]
     validation: Mapping[str, Any] | None
-    outcome: Outcome | None
+    outcome: FoldScores | None
     status: str = "succeeded"
     error: str | None = None
     name: str | None = None
@@ -73,7 +73,7 @@ class Entry:
         return f"{self.criterion} ({shown})" if shown else self.criterion
 
 
-def differing_options(entries: Sequence[Entry]) -> set[str]:
+def differing_options(entries: Sequence[ComparedRun]) -> set[str]:
     """An option that `auto` was left to choose differs only from another `auto` that was given it."""
     values: dict[str, set[str]] = {}
     given: dict[str, list[set[str]]] = {}
@@ -85,7 +85,7 @@ def differing_options(entries: Sequence[Entry]) -> set[str]:
     return {name for name, spellings in values.items() if len(spellings) > 1}.union(*partly_given)
 
 
-def check_paired(entries: Sequence[Entry], outcomes: Sequence[Outcome]) -> None:
+def check_paired(entries: Sequence[ComparedRun], outcomes: Sequence[FoldScores]) -> None:
     """Runs on one dataset must have been tested on the same rows, counted the same way."""
     first = entries[0]
     for entry, outcome in zip(entries, outcomes, strict=True):
@@ -106,7 +106,7 @@ def check_paired(entries: Sequence[Entry], outcomes: Sequence[Outcome]) -> None:
             )
 
 
-def _test_id(entry: Entry) -> str | None:
+def _test_id(entry: ComparedRun) -> str | None:
     return (entry.validation or {}).get("test_dataset_id")
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..learn.folds import deal_folds
+from ..learn import deal_folds
 from ..table import Table
 from .phrases import join_words
 from .settings import Validation

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from .entries import Entry
+from .entries import ComparedRun
 from .metrics import METRICS
 from .phrases import join_words
 from .statistics import DECIMALS, LEVEL
@@ -22,7 +22,7 @@ class Wording:
     rope: float
 
     def on_dataset(
-        self, entries: Sequence[Entry], runs: Sequence[Row], pairs: Sequence[Row], best: Row
+        self, entries: Sequence[ComparedRun], runs: Sequence[Row], pairs: Sequence[Row], best: Row
     ) -> tuple[Row, str]:
         """The run to recommend, and why."""
         losers = {loser for winner, loser in _wins(pairs) if winner == best["id"]}
@@ -157,15 +157,15 @@ def _size(row: Row) -> str:
     return f"{row['leaves']:,.1f}".removesuffix(".0") if row["leaves"] < 100 else f"{row['leaves']:,.0f}"
 
 
-def _group_same_trees(entries: Sequence[Entry]) -> list[list[Entry]]:
-    groups: dict[str, list[Entry]] = {}
+def _group_same_trees(entries: Sequence[ComparedRun]) -> list[list[ComparedRun]]:
+    groups: dict[str, list[ComparedRun]] = {}
     for entry in entries:
         if entry.outcome:
             groups.setdefault(entry.outcome.trees_fingerprint, []).append(entry)
     return [group for group in groups.values() if len(group) > 1]
 
 
-def _why_same(group: Sequence[Entry]) -> str:
+def _why_same(group: Sequence[ComparedRun]) -> str:
     first, criteria = group[0], {entry.criterion for entry in group}
     if len(criteria) == 1 and all(entry.options == first.options for entry in group):
         return "it was run again with the same settings"
@@ -178,7 +178,7 @@ def _why_same(group: Sequence[Entry]) -> str:
     return "they ranked the same split first at every node that was kept"
 
 
-def _splits_in_two(entry: Entry) -> bool:
+def _splits_in_two(entry: ComparedRun) -> bool:
     unused = {entry.dataset.target, *entry.options.get("ignore", ())}
     return entry.options.get("categorical_splits") == "grouped" or all(
         column["type"] != "categorical" or column["distinct"] <= 2 or column["name"] in unused

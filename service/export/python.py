@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from importlib.resources import files
 from math import floor
 
-from ..table import format_date
-from ..table.words import ALWAYS_MISSING
+from ..table import ALWAYS_MISSING, format_date
 from .outline import Outline
 
 _MARK = "# The tree.\n"

@@ -23,7 +23,7 @@ from ..store.database import UNAVAILABLE, Database
 from ..store.datasets import load_table
 from ..table import Table
 from . import states
-from .build import Build
+from .execution import RunExecution
 from .queue import APPLICATION, QUEUE, WORKFLOW
 
 log = logging.getLogger(__name__)
@@ -104,7 +104,7 @@ class Worker:
 
     def _perform(self, run: Row) -> None:
         log.info("Run started", extra={"run_id": run.id, "worker_id": self.id})
-        build = Build(run, self.table, self.settings.build_threads)
+        build = RunExecution(run, self.table, self.settings.build_threads)
         try:
             result = self._watch(build)
             if not _patiently(states.succeed, self.database, run, result):
@@ -121,7 +121,7 @@ class Worker:
         else:
             log.info("Run succeeded", extra={"run_id": run.id, "tree_id": result.tree_id, **result.timing})
 
-    def _watch(self, build: Build) -> states.Result:
+    def _watch(self, build: RunExecution) -> states.Result:
         started, held = time.monotonic(), _resident_bytes()
         outcome = self.builder.submit(build.execute)
         for check in count(1):
@@ -137,7 +137,7 @@ class Worker:
                     _make_way()
         return outcome.result()
 
-    def _report(self, build: Build) -> bool:
+    def _report(self, build: RunExecution) -> bool:
         try:
             return states.report_progress(self.database, build.run, build.progress)
         except UNAVAILABLE:

@@ -1,5 +1,6 @@
 """From a table to a tree: criteria, split search, growing, pruning and gain tables."""
 
+from .folds import deal_folds
 from .gains import gain_table, node_gain_table, score_attributes, score_split
 from .learner import Cancelled, Learner
 from .options import Options, check_options
@@ -19,6 +20,7 @@ __all__ = [
     "check_options",
     "criteria",
     "criterion",
+    "deal_folds",
     "find_criterion",
     "gain_table",
     "node_gain_table",

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, delete, exists, func, select
 from sqlalchemy.orm import Session
 
-from ..evaluate import Entry, Outcome, Source
+from ..evaluate import ComparedRun, DatasetSummary, FoldScores
 from .models import ACTIVE, FINAL, Dataset, Experiment, Report, Run
 from .queries import Conflict, get, refuse_if_needed
 
@@ -59,7 +59,7 @@ def delete_experiment(session: Session, experiment_id: str, cascade: bool) -> No
     session.execute(delete(Experiment).where(Experiment.id == experiment_id))
 
 
-def load_entries(session: Session, which: ColumnElement[bool], metric: str) -> list[Entry]:
+def load_entries(session: Session, which: ColumnElement[bool], metric: str) -> list[ComparedRun]:
     """The runs, oldest first, for a comparison on `metric`. All must have ended."""
     if active := session.scalars(select(Run.id).where(which, Run.status.in_(ACTIVE))).all():
         raise Conflict(
@@ -70,10 +70,10 @@ def load_entries(session: Session, which: ColumnElement[bool], metric: str) -> l
     runs = session.scalars(select(Run).where(which).order_by(Run.id)).all()
     datasets = select(Dataset.id, Dataset.name, Dataset.target, Dataset.columns)
     used = datasets.where(Dataset.id.in_({run.dataset_id for run in runs}))
-    sources = {row.id: Source(*row) for row in session.execute(used)}
-    outcomes = {run_id: Outcome.of(metrics, metric) for run_id, metrics in _reports(session, runs)}
+    sources = {row.id: DatasetSummary(*row) for row in session.execute(used)}
+    outcomes = {run_id: FoldScores.of(metrics, metric) for run_id, metrics in _reports(session, runs)}
     return [
-        Entry(
+        ComparedRun(
             run.id,
             sources[run.dataset_id],
             run.criterion,

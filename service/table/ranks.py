@@ -1,14 +1,11 @@
 """Turning a column's cells into dense ranks."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import numpy as np
 import polars as pl
 
 from ..kernels import kernel
 from .steps import find_steps
-from .table import Column, ColumnType, Table
+from .table import Column, ColumnType
 
 _FEW_ROWS, _FEW_WORDS = 2000, 5000
 """Below these, the plain way is quicker than one that has to be set up."""
@@ -98,22 +95,3 @@ def index_text(cells: pl.Series) -> tuple[list[str], np.ndarray]:
 def rank_text(name: str, cells: pl.Series) -> Column:
     values, codes = index_text(cells)
     return Column(name, "categorical", np.array(values, object), codes)
-
-
-def make_table(columns: pl.DataFrame | Mapping[str, Any], target: str | None = None) -> Table:
-    """A table from cells that are typed already, with none of the reader's rules.
-
-    Numbers are numeric, dates are dates, and all else is categorical, as is the target (by default the
-    last column). None and NaN are missing.
-    """
-    frame = pl.DataFrame(columns, strict=False)
-    target = target or frame.columns[-1]
-
-    def rank(cells: pl.Series) -> Column:
-        if cells.name != target and cells.dtype in (pl.Date, pl.Datetime):
-            return rank_numbers(cells.name, cells.dt.epoch("ms").cast(pl.Float64).to_numpy(), "date")
-        if cells.name != target and (cells.dtype.is_numeric() or cells.dtype == pl.Null):
-            return rank_numbers(cells.name, cells.cast(pl.Float64).to_numpy())
-        return rank_text(cells.name, cells.cast(pl.String))
-
-    return Table([rank(cells) for cells in frame], target)

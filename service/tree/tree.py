@@ -9,8 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from ..table import Attribute, Conventions
-from ..table.dates import LATEST
+from ..table import LATEST, Attribute, Conventions
 
 LEAF = -1
 NO_CHILD = -1

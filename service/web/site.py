@@ -7,7 +7,7 @@ from jinja2 import Environment, PackageLoader
 
 from ..api import problems
 from ..evaluate import METRICS
-from ..export.pictures import class_bar, colour
+from ..export import class_bar, colour
 from ..store.models import ACTIVE
 from . import charts, wording
 

@@ -13,9 +13,7 @@ from ..api.gains import node_gains
 from ..api.parsing import read_query
 from ..api.runs import RunsQuery, find_runs, read_run
 from ..api.trees import tree_with_node
-from ..export import FORMATS
-from ..export.nested import MAX_DEPTH
-from ..export.pictures import depth_that_fits
+from ..export import FORMATS, MAX_DEPTH, depth_that_fits
 from ..store.models import Dataset
 from . import drawing
 from .datasets import read_precision

@@ -7,8 +7,8 @@ from typing import Any
 
 import orjson
 
-from ..export.words import amount
-from ..learn.options import Options
+from ..export import amount
+from ..learn import Options
 
 NOTHING = "–"
 _DEFAULTS = orjson.loads(orjson.dumps(asdict(Options())))

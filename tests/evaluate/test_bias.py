@@ -4,7 +4,7 @@ import pytest
 from gaintree import learn
 from gaintree.errors import Refusal
 from gaintree.evaluate import bias, probe_bias
-from gaintree.table import make_table
+from tests.support.tables import make_table
 
 
 def weak_signal(rows, agreement=0.6):

@@ -6,7 +6,7 @@ import orjson
 import pytest
 
 from gaintree.errors import Refusal
-from gaintree.evaluate import Entry, Outcome, Source, compare
+from gaintree.evaluate import ComparedRun, DatasetSummary, FoldScores, compare
 
 NOISE = np.tile([0.01, -0.01], 50)
 OTHER_NOISE = np.tile([0.01, 0.01, -0.01, -0.01], 25)
@@ -17,8 +17,10 @@ ids = (f"r{number}" for number in count())
 
 def entry(criterion, scores, leaves=10, dataset="d", columns=WORDS, trees=None, folds="f", **options):
     run_id = next(ids)
-    outcome = Outcome(np.asarray(scores, float), 0.5, leaves, 3, 1 / 9, folds, trees or run_id)
-    return Entry(run_id, Source(dataset, dataset, "y", columns), criterion, options, {"seed": folds}, outcome)
+    outcome = FoldScores(np.asarray(scores, float), 0.5, leaves, 3, 1 / 9, folds, trees or run_id)
+    return ComparedRun(
+        run_id, DatasetSummary(dataset, dataset, "y", columns), criterion, options, {"seed": folds}, outcome
+    )
 
 
 def test_equivalent_runs_are_told_apart_by_size():

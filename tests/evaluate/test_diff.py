@@ -4,7 +4,7 @@ import pytest
 from gaintree.errors import Refusal
 from gaintree.evaluate import find_disagreement, find_partings
 from gaintree.learn import Learner
-from gaintree.table import make_table
+from tests.support.tables import make_table
 
 GRID = {"colour": ["blue", "blue", "red", "red"], "size": [1, 2, 1, 2]}
 

@@ -1,16 +1,17 @@
-from gaintree.evaluate import Entry, Outcome, Source, Validation, compare, validate
+from gaintree.evaluate import ComparedRun, DatasetSummary, FoldScores, Validation, compare, validate
 from gaintree.learn import Learner
-from gaintree.table import make_table
-from tests.support.tables import HALVES, mirrored_columns
+from tests.support.tables import HALVES, make_table, mirrored_columns
 
 
 def verdict(seed):
     table, entries = make_table(mirrored_columns(200, seed)), []
     for half in HALVES:
         metrics = validate(Learner(table, "gain_ratio", {"ignore": half}), table, Validation())
-        outcome = Outcome.of(metrics, "accuracy")
+        outcome = FoldScores.of(metrics, "accuracy")
         entries.append(
-            Entry(half[0], Source("d", None, "y", []), "gain_ratio", {"ignore": half}, {}, outcome)
+            ComparedRun(
+                half[0], DatasetSummary("d", None, "y", []), "gain_ratio", {"ignore": half}, {}, outcome
+            )
         )
     return compare(entries)["pairs"][0]["verdict"]
 

@@ -2,7 +2,8 @@ import pytest
 
 from gaintree.errors import Refusal
 from gaintree.evaluate import Validation, check_validation
-from gaintree.table import describe, fingerprint, make_table
+from gaintree.table import describe, fingerprint
+from tests.support.tables import make_table
 
 
 def dataset(**columns):

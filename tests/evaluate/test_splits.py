@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from gaintree.evaluate import Validation
 from gaintree.evaluate.splits import Splits
-from gaintree.table import make_table
+from tests.support.tables import make_table
 
 labels = st.lists(st.sampled_from("aaabbc"), min_size=2, max_size=80)
 

@@ -10,8 +10,8 @@ from sklearn import metrics as sk
 from gaintree.evaluate import METRICS, Validation, find_partings, scoring, validate
 from gaintree.evaluate.splits import Splits
 from gaintree.learn import Learner
-from gaintree.table import make_table
 from gaintree.tree import predict
+from tests.support.tables import make_table
 
 
 def sample(rows, classes=3, seed=0):

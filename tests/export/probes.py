@@ -7,8 +7,9 @@ from math import floor, isnan, nextafter
 import numpy as np
 
 from gaintree.learn import Learner
-from gaintree.table import UNSEEN, format_date, make_table
+from gaintree.table import UNSEEN, format_date
 from gaintree.tree import HIGHEST
+from tests.support.tables import make_table
 
 AWKWARD = [
     "Paris, TX",

@@ -13,9 +13,10 @@ from hypothesis import strategies as st
 
 from gaintree.export import export
 from gaintree.learn import Learner
-from gaintree.table import Conventions, make_table
+from gaintree.table import Conventions
 from gaintree.tree import NO_CHILD, predict
 from tests.export.probes import as_rows, awkward_columns, chain, grow, mixed_table, probe_cells
+from tests.support.tables import make_table
 
 DATABASES = ["sqlite", "postgresql"]
 OPTIONS = {

@@ -6,8 +6,9 @@ import numpy as np
 from hypothesis import given, settings
 
 from gaintree.learn import Learner
-from gaintree.table import Table, make_table
+from gaintree.table import Table
 from tests.learn.tables import outline, random_table, tables
+from tests.support.tables import make_table
 
 
 @settings(max_examples=15)

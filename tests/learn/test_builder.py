@@ -8,9 +8,10 @@ import pytest
 
 from gaintree.errors import Refusal
 from gaintree.learn import Cancelled, Learner, builder, criteria, criterion
-from gaintree.table import Table, make_table
+from gaintree.table import Table
 from gaintree.tree import predict, write_document
 from tests.learn.tables import outline, random_table
+from tests.support.tables import make_table
 
 ID3 = {"min_cases": 1, "pruning": "none"}
 

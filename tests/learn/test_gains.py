@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from scipy.stats import chi2_contingency
 
 from gaintree.learn import Learner, gain_table, node_gain_table, score_split
-from gaintree.table import make_table
 from gaintree.tree import LEAF
 from tests.learn.naive import Test
 from tests.learn.tables import naive_builder, random_table, tables
+from tests.support.tables import make_table
 
 
 @settings(max_examples=40)

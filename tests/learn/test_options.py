@@ -10,9 +10,10 @@ from sklearn.tree import DecisionTreeClassifier
 
 from gaintree.errors import Refusal
 from gaintree.learn import Learner, node_gain_table
-from gaintree.table import Table, make_table
+from gaintree.table import Table
 from gaintree.tree import LEAF, predict, read_document, shares_reaching, write_document
 from tests.learn.tables import cells_of, column, naive_builder, outline, random_table, tables
+from tests.support.tables import make_table
 
 FULL = {"min_cases": 1, "pruning": "none", "threshold_penalty": False}
 GROUPED = {"categorical_splits": "grouped"}

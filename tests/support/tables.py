@@ -1,12 +1,34 @@
-"""Tables to upload."""
+"""Tables to upload, or to learn from directly."""
 
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
+from gaintree.table import Table
+from gaintree.table.ranks import rank_numbers, rank_text
+
 ROOT = Path(__file__).parents[2]
 TENNIS = (ROOT / "examples/tennis.csv").read_bytes()
+
+
+def make_table(columns, target=None):
+    """A table from cells that are typed already, with none of the reader's rules.
+
+    Numbers are numeric, dates are dates, and all else is categorical, as is the target (by default the
+    last column). None and NaN are missing.
+    """
+    frame = pl.DataFrame(columns, strict=False)
+    target = target or frame.columns[-1]
+
+    def rank(cells):
+        if cells.name != target and cells.dtype in (pl.Date, pl.Datetime):
+            return rank_numbers(cells.name, cells.dt.epoch("ms").cast(pl.Float64).to_numpy(), "date")
+        if cells.name != target and (cells.dtype.is_numeric() or cells.dtype == pl.Null):
+            return rank_numbers(cells.name, cells.cast(pl.Float64).to_numpy())
+        return rank_text(cells.name, cells.cast(pl.String))
+
+    return Table([rank(cells) for cells in frame], target)
 
 
 def noisy_csv(rows, columns=8, seed=0):

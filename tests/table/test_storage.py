@@ -8,7 +8,8 @@ import numpy as np
 import polars as pl
 import pytest
 
-from gaintree.table import codec, describe, fingerprint, make_table, pack, table_as_csv, unpack, write_csv
+from gaintree.table import codec, describe, fingerprint, pack, table_as_csv, unpack, write_csv
+from tests.support.tables import make_table
 from tests.table.reading import read
 
 RANDOM = np.random.default_rng(0)

@@ -9,9 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gaintree.learn import Learner
-from gaintree.table import UNSEEN, make_table
+from gaintree.table import UNSEEN
 from gaintree.tree import explain, find_unseen, predict, read_document, write_document
 from tests.learn.tables import outline, tables
+from tests.support.tables import make_table
 
 ID3 = {"min_cases": 1, "pruning": "none"}
 options = st.sampled_from(

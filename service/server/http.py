@@ -12,8 +12,8 @@ from typing import Any
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 
-from .errors import Refusal
-from .settings import Settings
+from ..errors import Refusal
+from ..settings import Settings
 
 _STALL_SECONDS = 60
 """A client that neither sends nor reads for this long loses its connection, and gives back its thread."""
@@ -48,7 +48,7 @@ class Server(BaseApplication):
     def load_config(self) -> None:
         options = {
             "bind": f"fd://{self.listener.fileno()}",
-            "worker_class": "gaintree.api.web_worker.WebWorker",
+            "worker_class": "gaintree.server.gunicorn_worker.WebWorker",
             "workers": self.settings.web_processes,
             "threads": self.settings.threads,
             "worker_connections": 4 * self.settings.threads,

@@ -19,7 +19,7 @@ _FEW_CELLS = 2_000
 """With fewer, threads only take turns at the GIL."""
 
 
-class Build:
+class RunExecution:
     """One thread calls `execute`; another may read `progress` and `cancel`."""
 
     def __init__(self, run: Row, load_table: Callable[[str], Table], threads: int) -> None:

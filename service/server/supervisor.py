@@ -21,14 +21,14 @@ from pathlib import Path
 
 import psutil
 
-from .jobs import Jobs
-from .jobs.janitor import BEAT_SECONDS, Janitor
-from .jobs.worker import Worker
-from .server import Server
-from .settings import Settings
-from .store.database import UNAVAILABLE, Database
-from .store.models import new_id
-from .store.upkeep import tidy
+from ..jobs import Jobs
+from ..jobs.janitor import BEAT_SECONDS, Janitor
+from ..jobs.worker import Worker
+from ..settings import Settings
+from ..store.database import UNAVAILABLE, Database
+from ..store.models import new_id
+from ..store.upkeep import tidy
+from .http import Server
 
 log = logging.getLogger(__name__)
 

@@ -1,0 +1,1 @@
+"""The processes of a running service: a supervisor, gunicorn and the job workers."""
