@@ -13,7 +13,7 @@ from gunicorn.http.errors import LimitRequestHeaders, LimitRequestLine, ParseExc
 from gunicorn.util import close_graceful
 from gunicorn.workers.gthread import ThreadWorker
 
-from ..api.problems import MEDIA_TYPE, Rejection, as_document
+from ..api import MEDIA_TYPE, Rejection, as_document
 
 log = logging.getLogger(__name__)
 
