@@ -1,14 +1,13 @@
 """Where two trees part, and the rows on which they disagree."""
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from ..errors import Refusal
-from ..table import Table, format_date, table_as_records
-from ..tree import LEAF, Branch, Tree, offsets
+from ..table import Table, table_as_records
+from ..tree import LEAF, Tree, offsets
 from .scoring import classify
 
 Document = dict[str, Any]
@@ -95,11 +94,8 @@ def _children(tree: Tree, parents: np.ndarray) -> np.ndarray:
 
 def _describe_parting(a: Tree, b: Tree, node_a: int, node_b: int) -> Document:
     path = [
-        {
-            "attribute": _name(a, node),
-            **_describe_branch(a, node, a.branches(node)[a.children(node).index(child)]),
-        }
-        for node, child in pairwise(a.path(node_a))
+        {"attribute": branch.attribute.name, **branch.as_json()}
+        for branch in a.conditions(a.path(node_a)[1:])
     ]
     side_a, side_b = _describe_node(a, node_a), _describe_node(b, node_b)
     if side_a["attribute"] != side_b["attribute"]:
@@ -110,27 +106,14 @@ def _describe_parting(a: Tree, b: Tree, node_a: int, node_b: int) -> Document:
 
 
 def _describe_node(tree: Tree, node: int) -> Document:
+    tested = tree.attribute(node)
     return {
         "node": node,
         "class": tree.classes[tree.labels[node]],
         "weight": float(tree.weights[node]),
-        "attribute": _name(tree, node),
-        "branches": [_describe_branch(tree, node, branch) for branch in tree.branches(node)],
+        "attribute": tested.name if tested else None,
+        "branches": [branch.as_json() for branch in tree.branches(node)],
     }
-
-
-def _name(tree: Tree, node: int) -> str | None:
-    attribute = tree.nodes.attribute[node]
-    return None if attribute == LEAF else tree.attributes[attribute].name
-
-
-def _describe_branch(tree: Tree, node: int, branch: Branch) -> Document:
-    """As in a tree's document."""
-    test: Document = {"op": branch.op, "missing": True} if branch.takes_missing else {"op": branch.op}
-    if branch.threshold is None:
-        return test | {"values": branch.categories}
-    is_date = tree.attributes[tree.nodes.attribute[node]].type == "date"
-    return test | {"value": format_date(branch.threshold) if is_date else branch.threshold}
 
 
 def _check_readable(table: Table, a: Tree, b: Tree) -> None:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..tree import choose_classes
 from .metrics import METRICS, Tally, divide, mean_of_defined, plain
 from .scoring import Score
 
@@ -112,7 +113,7 @@ class Report:
 
 def _baseline(actual: np.ndarray, priors: np.ndarray, auc: np.ndarray) -> dict[str, float | None]:
     """The mean over folds of a one-leaf tree, which always answers the commonest training class."""
-    answered = np.arange(actual.shape[1]) == priors.argmax(axis=1)[:, None]
+    answered = np.arange(actual.shape[1]) == choose_classes(priors)[:, None]
     tally = Tally(actual, answered * actual.sum(axis=1, keepdims=True), answered * actual)
     known, smoothed = actual[:, : priors.shape[1]], (priors + 1) / (priors + 1).sum(axis=1, keepdims=True)
     scores = {

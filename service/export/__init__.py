@@ -1,8 +1,20 @@
 """A tree in other forms: to read, to look at, and to predict with elsewhere."""
 
+from .colours import class_bar, colour
 from .formats import FORMATS, export
-from .nested import MAX_DEPTH
-from .pictures import class_bar, colour, depth_that_fits
-from .words import amount
+from .formats.nested import MAX_DEPTH
+from .formats.svg import depth_that_fits
+from .labels import amount, caption, node_lines, phrase
 
-__all__ = ["FORMATS", "MAX_DEPTH", "amount", "class_bar", "colour", "depth_that_fits", "export"]
+__all__ = [
+    "FORMATS",
+    "MAX_DEPTH",
+    "amount",
+    "caption",
+    "class_bar",
+    "colour",
+    "depth_that_fits",
+    "export",
+    "node_lines",
+    "phrase",
+]

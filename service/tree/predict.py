@@ -7,25 +7,29 @@ import numpy as np
 
 from ..kernels import inlined, kernel
 from ..table import Table
-from .tree import LEAF, NO_CHILD, TOLERANCE, Nodes, Tree
+from .class_choice import choose_class
+from .tree import LEAF, NO_CHILD, Nodes, Tree
 
-STOP, BLEND = -2, NO_CHILD
+STOP = -2
+"""In place of a child: the row's category has no branch, so the row ends at the node."""
+BLEND = NO_CHILD
+"""In place of a child: the row's value is missing, so each child gets a share of the row."""
 
 
 class Walk(NamedTuple):
-    """A tree as the kernels need it, and room for the paths of one row."""
+    """A tree as the kernels need it, and buffers for the paths of one row."""
 
     nodes: Nodes
     input_of: np.ndarray
     weights: np.ndarray
+    labels: np.ndarray
     ends: np.ndarray  # the node at which each path ends
     shares: np.ndarray  # the share of the row that takes each path
 
     @classmethod
     def of(cls, tree: Tree) -> "Walk":
-        return cls(
-            tree.nodes, tree.input_of, tree.weights, np.empty(len(tree), np.int64), np.empty(len(tree))
-        )
+        ends, shares = np.empty(len(tree), np.int64), np.empty(len(tree))
+        return cls(tree.nodes, tree.input_of, tree.weights, tree.labels, ends, shares)
 
 
 def predict(tree: Tree, cells: np.ndarray, smooth: bool = False) -> tuple[np.ndarray, np.ndarray]:
@@ -44,7 +48,7 @@ def find_unseen(tree: Tree, cells: np.ndarray) -> dict[int, list[str]]:
     marks = np.zeros(cells.shape, np.bool_)
     _mark_unseen(Walk.of(tree), np.ascontiguousarray(cells), marks)
     unseen: dict[int, list[str]] = {}
-    for index, row in zip(*(axis.tolist() for axis in marks.nonzero()), strict=True):
+    for index, row in np.argwhere(marks).tolist():
         unseen.setdefault(row, []).append(tree.inputs[index].name)
     return unseen
 
@@ -60,7 +64,7 @@ def shares_reaching(tree: Tree, node: int, table: Table, rows: np.ndarray) -> np
     """How much of each of these rows of a table arrives at `node`."""
     walk, shares, left = Walk.of(tree), np.ones(len(rows)), np.arange(len(rows))
     for parent, child in pairwise(tree.path(node)):
-        (cells,) = table.cells([tree.attributes[tree.nodes.attribute[parent]]], rows[left])
+        (cells,) = table.cells([tree.inputs[tree.input_of[parent]]], rows[left])
         _follow(walk, parent, child, cells)
         shares[left] *= cells
         left = left[cells > 0]
@@ -108,30 +112,26 @@ def _walk(walk: Walk, cells: np.ndarray, row: int) -> int:
 
 
 @inlined
-def _blend_ends(walk: Walk, paths: int, extra: float, probabilities: np.ndarray) -> None:
+def _blend_ends(walk: Walk, paths: int, pseudocount: float, probabilities: np.ndarray) -> None:
     classes = len(probabilities)
     probabilities[:] = 0
     for path in range(paths):
         node = walk.ends[path]
-        weight = walk.weights[node] + extra * classes
+        weight = walk.weights[node] + pseudocount * classes
         for label in range(classes):
-            probabilities[label] += walk.shares[path] * (walk.nodes.counts[node, label] + extra) / weight
+            probabilities[label] += (
+                walk.shares[path] * (walk.nodes.counts[node, label] + pseudocount) / weight
+            )
 
 
 @kernel
-def _predict(walk: Walk, cells: np.ndarray, extra: float, labels: np.ndarray, out: np.ndarray) -> None:
+def _predict(walk: Walk, cells: np.ndarray, pseudocount: float, labels: np.ndarray, out: np.ndarray) -> None:
     for row in range(len(labels)):
         paths, probabilities = _walk(walk, cells, row), out[row]
         _blend_ends(walk, paths, 0.0, probabilities)
-        # A lone leaf compares weights, as its node does; proportions of a heavy leaf are too close.
-        tolerance = TOLERANCE / (walk.weights[walk.ends[0]] if paths == 1 else 1.0)
-        best = 0
-        for label in range(1, len(probabilities)):
-            if probabilities[label] - probabilities[best] > tolerance:
-                best = label
-        labels[row] = best
-        if extra:
-            _blend_ends(walk, paths, extra, probabilities)
+        labels[row] = walk.labels[walk.ends[0]] if paths == 1 else choose_class(probabilities)
+        if pseudocount:
+            _blend_ends(walk, paths, pseudocount, probabilities)
 
 
 @kernel

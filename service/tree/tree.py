@@ -3,30 +3,26 @@
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import pairwise
-from typing import Any, Literal, NamedTuple
+from math import inf
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..table import LATEST, Attribute, Conventions
+from .class_choice import choose_classes
+from .condition import Condition, Rule, extend_rule
 
 LEAF = -1
 NO_CHILD = -1
-TOLERANCE = 1e-6
-"""Weights and scores closer than this are equal. Data values are always compared exactly."""
 HIGHEST = {"numeric": sys.float_info.max, "date": float(LATEST)}
 """The threshold that every value passes, for a split of known values from missing ones."""
 
 
 def offsets(sizes: np.ndarray | Sequence[int], start: int = 0) -> np.ndarray:
-    """Where each of some stretches begins when they lie end to end, then where the last one ends."""
+    """Where each of some slices of these sizes begins when they lie end to end, then where the last ends."""
     return np.append(start, sizes).cumsum(dtype=np.int64)
-
-
-def first_best(weights: np.ndarray) -> np.ndarray:
-    """For each row, the first of the classes that tie for the most weight."""
-    return np.argmax(weights >= weights.max(axis=1, keepdims=True) - TOLERANCE, axis=1)
 
 
 def entropy(counts: np.ndarray) -> np.ndarray:
@@ -41,7 +37,7 @@ def informative_value(bits: Any, classes: int) -> Any:
 
 
 class Nodes(NamedTuple):
-    """Nodes in breadth-first order, so siblings are neighbours and each depth is one stretch.
+    """Nodes in breadth-first order, so siblings are neighbours and each depth is one slice.
 
     A threshold node has two children: at most the threshold, then above it.
     A categorical node has routes, in category order; a category without one stops at the node.
@@ -59,14 +55,6 @@ class Nodes(NamedTuple):
     gain: np.ndarray  # (nodes,) of the split, when it was chosen
     score: np.ndarray  # (nodes,)
     raised: np.ndarray  # (nodes,) whether pruning sent the split other rows than it was chosen on
-
-
-class Branch(NamedTuple):
-    node: int
-    op: Literal["<=", ">", "in"]
-    threshold: float | None
-    categories: Sequence[str]
-    takes_missing: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,7 +119,7 @@ class Tree:
     @cached_property
     def labels(self) -> np.ndarray:
         """Each node's index into `classes`."""
-        return first_best(self.nodes.counts)
+        return choose_classes(self.nodes.counts)
 
     @cached_property
     def entropies(self) -> np.ndarray:
@@ -139,29 +127,63 @@ class Tree:
 
     @cached_property
     def entropy_removed(self) -> np.ndarray:
-        """The bits a training row that each node's split takes off the tree's entropy."""
+        """By how many bits each node's split lowers the mean entropy of all training rows."""
         held = self.entropies * self.weights / self.weights[0]
         left = np.bincount(self.parents[1:], held[1:], len(self))
         return np.where(self.nodes.attribute == LEAF, 0, np.maximum(held - left, 0))
 
+    @cached_property
+    def _categories_by_child(self) -> tuple[list[str], np.ndarray]:
+        """The category of every route, sorted by the child that it leads to, and each child's offset."""
+        nodes, order = self.nodes, np.argsort(self.nodes.route_child, kind="stable")
+        tested = nodes.attribute[self.parents[nodes.route_child]]
+        routes = zip(tested[order].tolist(), nodes.route_category[order].tolist(), strict=True)
+        categories = [self.attributes[index].categories[code] for index, code in routes]
+        return categories, offsets(np.bincount(nodes.route_child, minlength=len(self)))
+
     def children(self, node: int) -> range:
         return range(self.nodes.first_child[node], self.nodes.first_child[node + 1])
 
-    def branches(self, node: int) -> list[Branch]:
-        nodes, children = self.nodes, self.children(node)
-        if not children:
-            return []
-        attribute, missing = self.attributes[nodes.attribute[node]], int(nodes.missing_child[node])
-        if attribute.type != "categorical":
-            threshold, (below, above) = float(nodes.threshold[node]), children
-            return [
-                Branch(below, "<=", threshold, (), missing == below),
-                Branch(above, ">", threshold, (), missing == above),
-            ]
-        groups: dict[int, list[str]] = {child: [] for child in children}
-        for route in range(nodes.first_route[node], nodes.first_route[node + 1]):
-            groups[nodes.route_child[route]].append(attribute.categories[nodes.route_category[route]])
-        return [Branch(child, "in", None, group, missing == child) for child, group in groups.items()]
+    def attribute(self, node: int) -> Attribute | None:
+        """The attribute that a node tests, or None for a leaf."""
+        index = self.nodes.attribute[node]
+        return None if index == LEAF else self.attributes[index]
+
+    def conditions(self, children: Sequence[int]) -> list[Condition]:
+        """The condition of the branch that leads to each of these nodes. The root has none."""
+        nodes, ids = self.nodes, np.array(children, np.int64)
+        parents = self.parents[ids]
+        routed, starts = self._categories_by_child
+        columns = (
+            nodes.attribute[parents],
+            nodes.threshold[parents],
+            nodes.first_child[parents],
+            nodes.missing_child[parents],
+            starts[ids],
+            starts[ids + 1],
+        )
+        conditions = []
+        rows = zip(children, *(column.tolist() for column in columns), strict=True)
+        for node, index, threshold, first_child, missing_child, start, end in rows:
+            attribute, above, at_most = self.attributes[index], -inf, inf
+            categories: Sequence[str] = ()
+            if attribute.type == "categorical":
+                categories = routed[start:end]
+            elif node == first_child:
+                at_most = threshold
+            else:
+                above = threshold
+            conditions.append(Condition(attribute, above, at_most, categories, node == missing_child, node))
+        return conditions
+
+    def branches(self, node: int) -> list[Condition]:
+        """The conditions that lead from a node to its children."""
+        return self.conditions(self.children(node))
+
+    def rule(self, node: int) -> Rule:
+        """What the path to a node asks of each attribute."""
+        empty: Rule = {}
+        return reduce(extend_rule, self.conditions(self.path(node)[1:]), empty)
 
     def path(self, node: int) -> list[int]:
         """The nodes from the root down to `node`."""

@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from ..export.outline import Condition, branch_conditions
-from ..export.words import caption, node_lines, phrase
-from ..tree import Tree
+from ..export import caption, node_lines, phrase
+from ..tree import Condition, Tree
 
 MAX_BRANCHES = 50
 """How many of a node's branches come at once."""
@@ -31,28 +30,17 @@ def first_view(tree: Tree) -> Drawn:
 
 def draw(tree: Tree, node: int, levels: int, start: int = 0, condition: Condition | None = None) -> Drawn:
     """A node and so many levels below it, without its first `start` branches."""
-    branches, counts, label = tree.children(node), tree.nodes.counts[node].tolist(), tree.labels[node]
-    tested = tree.attributes[tree.nodes.attribute[node]] if branches else None
-    title, support = node_lines(tested, tree.classes[label], counts[label], sum(counts))
-    drawn = Drawn(node, title, support, counts, branches, None, None)
+    branches, (title, support) = tree.children(node), node_lines(tree, node)
+    drawn = Drawn(node, title, support, tree.nodes.counts[node].tolist(), branches, None, None)
     if condition:
         drawn.caption, drawn.condition = caption(condition), phrase(condition, most=MAX_BRANCHES)
     if levels:
-        shown = list(zip(branches, _conditions(tree, node), strict=True))[start : start + MAX_BRANCHES]
-        drawn.children = [draw(tree, child, levels - 1, condition=test) for child, test in shown]
+        shown = branches[start : start + MAX_BRANCHES]
+        tests = zip(shown, tree.conditions(shown), strict=True)
+        drawn.children = [draw(tree, child, levels - 1, condition=test) for child, test in tests]
     return drawn
 
 
 def rule(tree: Tree, node: int) -> list[str]:
     """What the path to a node asks of each attribute."""
-    merged: dict[str, Condition] = {}
-    for child in tree.path(node)[1:]:
-        parent = tree.parents[child]
-        condition = _conditions(tree, parent)[child - tree.children(parent).start]
-        name = condition.attribute.name
-        merged[name] = merged[name].narrowed(condition) if name in merged else condition
-    return [phrase(condition, most=MAX_BRANCHES) for condition in merged.values()]
-
-
-def _conditions(tree: Tree, node: int) -> list[Condition]:
-    return branch_conditions(tree, range(node, node + 1))
+    return [phrase(condition, most=MAX_BRANCHES) for condition in tree.rule(node).values()]

@@ -13,7 +13,8 @@ import numpy as np
 import pytest
 
 from gaintree.errors import Refusal
-from gaintree.export import FORMATS, export, formats, pictures
+from gaintree.export import FORMATS, export, formats
+from gaintree.export.formats import svg
 from gaintree.learn import Learner
 from gaintree.table import Conventions, read_table
 from gaintree.tree import predict
@@ -50,8 +51,8 @@ def lines(tree, format):
     return export(tree, format).decode().splitlines()
 
 
-def texts(svg):
-    return {element.text for element in ElementTree.fromstring(svg).findall(".//{*}text")}
+def texts(picture):
+    return {element.text for element in ElementTree.fromstring(picture).findall(".//{*}text")}
 
 
 def test_text_indents_each_level_and_counts_a_leafs_errors(tennis):
@@ -121,7 +122,7 @@ def test_graphviz_finds_every_node_of_the_public_trees(graphviz, public_trees):
 
 
 def test_a_tree_too_large_for_a_picture_is_told_the_depth_that_fits(monkeypatch):
-    monkeypatch.setattr(pictures, "MAX_NODES", 21)
+    monkeypatch.setattr(svg, "MAX_NODES", 21)
     with pytest.raises(Refusal, match=r"41 nodes.*max_depth=10\."):
         export(chain(20), "svg")
     assert "x" in texts(export(chain(20).trimmed(10), "svg"))

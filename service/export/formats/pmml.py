@@ -7,12 +7,11 @@ a derived field holds the share of the row that reaches each node, and a class a
 
 from collections.abc import Iterator
 from functools import cache
-from math import inf
 
-from ..table import Attribute
-from ..tree import NO_CHILD
-from .outline import Condition, Outline
-from .pmml_parts import NUMBER, ONE, STRING, ZERO, apply, compound, date_rank, derived, derived_input, text
+from ...table import Attribute
+from ...tree import NO_CHILD, Condition
+from ..traversal import Traversal
+from .pmml_elements import NUMBER, ONE, STRING, ZERO, apply, compound, date_rank, derived, derived_input, text
 
 _MAX_DENSE_COUNTS = 100_000
 """PMML4S gives NaN for a class that a node does not list, but in a large tree the zeros are too many."""
@@ -20,13 +19,13 @@ _TIE_BREAK = 1e-12
 """Above a sum's rounding error and below any real difference: it makes the first of tied classes win."""
 
 
-def write_pmml(outline: Outline) -> Iterator[str]:
-    return _Document(outline).lines()
+def write_pmml(traversal: Traversal) -> Iterator[str]:
+    return _Document(traversal).lines()
 
 
 class _Document:
-    def __init__(self, outline: Outline) -> None:
-        self.outline, self.tree = outline, outline.tree
+    def __init__(self, traversal: Traversal) -> None:
+        self.traversal, self.tree = traversal, traversal.tree
         self.classes = [text(name) for name in self.tree.classes]
         self.columns = {self.tree.target, *(attribute.name for attribute in self.tree.inputs)}
         self.prefix = "_" * max(len(name) - len(name.lstrip("_")) + 1 for name in self.columns)
@@ -40,7 +39,7 @@ class _Document:
         self.blends = [
             bool(children) and missing == NO_CHILD
             for children, missing in zip(
-                outline.children, self.tree.nodes.missing_child.tolist(), strict=True
+                traversal.children, self.tree.nodes.missing_child.tolist(), strict=True
             )
         ]
 
@@ -52,7 +51,7 @@ class _Document:
         yield '<PMML xmlns="http://www.dmg.org/PMML-4_4" version="4.4">'
         yield '<Header><Application name="Gaintree"/></Header>'
         yield from self.dictionaries()
-        blended = {self.outline.attribute(node) for node, blends in enumerate(self.blends) if blends}
+        blended = {self.traversal.attribute(node) for node, blends in enumerate(self.blends) if blends}
         if not blended:
             yield from self.tree_model(self.output())
         else:
@@ -97,21 +96,21 @@ class _Document:
         return f"<Output>{predicted}{''.join(probabilities)}</Output>"
 
     def tree_model(self, output: str = "") -> Iterator[str]:
-        outline, classes = self.outline, self.classes
-        distributions = outline.joined_counts(
+        traversal, classes = self.traversal, self.classes
+        distributions = traversal.joined_counts(
             lambda label, weight: f'<ScoreDistribution value="{classes[label]}" recordCount="{weight!r}"/>',
             with_zeros=self.tree.nodes.counts.size <= _MAX_DENSE_COUNTS,
         )
         yield '<TreeModel functionName="classification" noTrueChildStrategy="returnLastPrediction">'
         yield self.schema() + output
         open_nodes = 0
-        for node in outline.depth_first():
+        for node in traversal.depth_first():
             yield (
-                f'{"</Node>" * (open_nodes - outline.depths[node])}<Node id="{node}" '
-                f'score="{classes[outline.labels[node]]}" recordCount="{outline.weights[node]!r}">'
-                f"{self.predicate(outline.conditions[node]) if node else '<True/>'}{distributions[node]}"
+                f'{"</Node>" * (open_nodes - traversal.depths[node])}<Node id="{node}" '
+                f'score="{classes[traversal.labels[node]]}" recordCount="{traversal.weights[node]!r}">'
+                f"{self.predicate(traversal.conditions[node]) if node else '<True/>'}{distributions[node]}"
             )
-            open_nodes = outline.depths[node] + 1
+            open_nodes = traversal.depths[node] + 1
         yield "</Node>" * open_nodes + "</TreeModel>"
 
     def predicate(self, condition: Condition) -> str:
@@ -128,21 +127,21 @@ class _Document:
         return f'<SimplePredicate field="{self.fields[attribute]}" operator="isNotMissing"/>'
 
     def blending_model(self) -> Iterator[str]:
-        outline, prefix = self.outline, self.prefix
+        traversal, prefix = self.traversal, self.prefix
         yield '<RegressionModel functionName="classification" normalizationMethod="simplemax">'
         yield self.schema()
         yield "<LocalTransformations>" + derived(f"{prefix}node0", ONE)
         ends = {}
-        for node, children in enumerate(outline.children):
+        for node, children in enumerate(traversal.children):
             if not children:
                 ends[node] = f"{prefix}node{node}"
                 continue
             for child in children:
-                condition = outline.conditions[child]
-                share = outline.weights[child] / outline.weights[node]
+                condition = traversal.conditions[child]
+                share = traversal.weights[child] / traversal.weights[node]
                 if_missing = share if self.blends[node] else float(condition.takes_missing)
                 yield derived(f"{prefix}node{child}", self.arrival(node, condition, if_missing))
-            if stop := outline.stop(node):
+            if stop := traversal.stop(node):
                 ends[node] = f"{prefix}stop{node}"
                 yield derived(ends[node], self.arrival(node, stop, 0.0))
         yield "</LocalTransformations>"
@@ -185,9 +184,9 @@ class _Document:
 
 
 def _operator(condition: Condition) -> str:
-    return "lessOrEqual" if condition.at_most < inf else "greaterThan"
+    return "lessOrEqual" if condition.op == "<=" else "greaterThan"
 
 
 def _threshold(condition: Condition) -> float:
-    threshold = condition.at_most if condition.at_most < inf else condition.above
+    threshold = condition.threshold
     return date_rank(threshold) if condition.attribute.type == "date" else threshold

@@ -10,17 +10,18 @@ from decimal import Decimal
 from functools import cache
 from math import floor, inf, nextafter
 
-from ..errors import Refusal
-from ..table import Attribute, format_date
-from .outline import Condition, Outline
+from ...errors import Refusal
+from ...table import Attribute, format_date
+from ...tree import Condition
+from ..traversal import Traversal
 
 _NEVER = "FALSE"
 _CHAIN = 100
 """SQLite refuses a chain of 1,000 ANDs, so longer paths are bracketed in groups."""
 
 
-def write_sql(outline: Outline, table: str = "input", keep: Sequence[str] = ()) -> Iterator[str]:
-    tree = outline.tree
+def write_sql(traversal: Traversal, table: str = "input", keep: Sequence[str] = ()) -> Iterator[str]:
+    tree = traversal.tree
     # A bare "name" that matches no column would be a string to SQLite, so each has the table's alias.
     columns = {attribute: f"t.{_identifier(attribute.name)}" for attribute in tree.inputs}
     category = "LOWER({})".format if tree.conventions.fold_case else str
@@ -32,7 +33,8 @@ def write_sql(outline: Outline, table: str = "input", keep: Sequence[str] = ()) 
         return f"{columns[attribute]} {op} {number(threshold)}"
 
     def clause(condition: Condition) -> str:
-        attribute, takes_missing, above, at_most, categories, negated = condition
+        attribute, categories, negated = condition.attribute, condition.categories, condition.negated
+        above, at_most = condition.above, condition.at_most
         if categories:
             listed = ", ".join([category(_string(name)) for name in categories])
             text = f"{category(columns[attribute])} {'NOT IN' if negated else 'IN'} ({listed})"
@@ -44,13 +46,13 @@ def write_sql(outline: Outline, table: str = "input", keep: Sequence[str] = ()) 
             text = comparison(attribute, ">", above)
         else:
             text = f"{comparison(attribute, '>', above)} AND {comparison(attribute, '<=', at_most)}"
-        return f"({text} OR {columns[attribute]} IS NULL)" if takes_missing else text
+        return f"({text} OR {columns[attribute]} IS NULL)" if condition.takes_missing else text
 
     classes = [_string(name) for name in tree.classes]
     yield "SELECT " + "".join(f"t.{_identifier(name)}, " for name in keep) + "CASE"
-    for node, clauses in outline.rules(clause, with_stops=True):
+    for node, clauses in traversal.rules(clause, with_stops=True):
         if _NEVER not in clauses:
-            yield f"  WHEN {_all_of(clauses)} THEN {classes[outline.labels[node]]}"
+            yield f"  WHEN {_all_of(clauses)} THEN {classes[traversal.labels[node]]}"
     yield "END AS prediction"
     yield f"FROM {'.'.join(map(_identifier, table.split('.')))} AS t"
 

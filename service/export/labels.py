@@ -5,9 +5,9 @@ from functools import lru_cache
 from math import inf
 
 from ..table import Attribute, format_date
-from ..tree import HIGHEST
-from .outline import Condition
+from ..tree import HIGHEST, Condition, Tree
 
+MAX_LABEL = 60
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 _LIST_MARKS = re.compile('[,{}"]')
 
@@ -15,6 +15,10 @@ _LIST_MARKS = re.compile('[,{}"]')
 def one_line(text: str) -> str:
     """The text with line breaks and control characters spelt out, as in `\\n`."""
     return text if text.isprintable() else _UNPRINTABLE.sub(lambda match: repr(match[0])[1:-1], text)
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= MAX_LABEL else text[: MAX_LABEL - 1] + "…"
 
 
 @lru_cache(maxsize=4096)  # most nodes of a large tree hold the same few weights
@@ -30,7 +34,8 @@ def bound(attribute: Attribute, threshold: float) -> str:
 
 def requirement(condition: Condition, most: int | None = None) -> str:
     """A condition without its attribute, such as `<= 70`. At `most` so many categories are listed."""
-    attribute, takes_missing, above, at_most, categories, _ = condition
+    attribute, categories, takes_missing = condition.attribute, condition.categories, condition.takes_missing
+    above, at_most = condition.above, condition.at_most
     if len(categories) == 1:
         text = f"= {one_line(categories[0])}"
     elif attribute.type == "categorical":
@@ -63,12 +68,14 @@ def caption(condition: Condition) -> str:
     return f"≤{text[2:]}" if text.startswith("<=") else text.removeprefix("= ")
 
 
-def node_lines(tested: Attribute | None, label: str, hits: float, weight: float) -> tuple[str, str]:
+def node_lines(tree: Tree, node: int) -> tuple[str, str]:
     """What a drawn node tests or answers, and how many rows stand behind it."""
-    support = f"{hits / weight:.0%} of {amount(weight)}"
-    return (
-        (one_line(tested.name), f"{support} are {one_line(label)}") if tested else (one_line(label), support)
-    )
+    label, weight = tree.labels[node], tree.weights.item(node)
+    name = one_line(tree.classes[label])
+    support = f"{tree.nodes.counts.item(node, label) / weight:.0%} of {amount(weight)}"
+    if tested := tree.attribute(node):
+        return one_line(tested.name), f"{support} are {name}"
+    return name, support
 
 
 def _list_item(category: str) -> str:

@@ -1,17 +1,18 @@
-"""The formats on offer."""
+"""The export formats. A new one is a module here with a function that yields lines, and a row in FORMATS."""
 
 from collections.abc import Callable, Iterator
 from io import BytesIO
 from typing import Any, NamedTuple
 
-from ..errors import Refusal
-from ..tree import Tree
+from ...errors import Refusal
+from ...tree import Tree
+from ..traversal import Traversal
+from .dot import write_dot
 from .nested import write_nested
-from .outline import Outline
-from .pictures import write_dot, write_svg
 from .pmml import write_pmml
 from .python import write_python
 from .sql import write_sql
+from .svg import write_svg
 from .text import write_rules, write_text
 
 MAX_BYTES = 256 * 2**20
@@ -39,7 +40,7 @@ FORMATS = {
 def export(tree: Tree, format: str, **options: Any) -> bytes:
     """The tree as UTF-8. Only `sql` takes options."""
     output = BytesIO()
-    for line in FORMATS[format].write(Outline(tree), **options):
+    for line in FORMATS[format].write(Traversal(tree), **options):
         output.write(f"{line}\n".encode())
         if output.tell() > MAX_BYTES:
             raise Refusal(

@@ -6,8 +6,8 @@ from datetime import datetime
 from math import floor
 from xml.sax.saxutils import escape
 
-from ..errors import Refusal
-from ..table import Attribute, format_date
+from ...errors import Refusal
+from ...table import Attribute, format_date
 
 ZERO, ONE = "<Constant>0.0</Constant>", "<Constant>1.0</Constant>"
 NUMBER, STRING = 'optype="continuous" dataType="double"', 'optype="categorical" dataType="string"'

@@ -1,0 +1,36 @@
+"""JSON in which each node holds its children."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import orjson
+
+from ...errors import Refusal
+from ..traversal import Traversal
+
+MAX_DEPTH = 100
+"""A level of the tree is two levels of JSON, and many parsers give up at 256."""
+
+
+def write_nested(traversal: Traversal) -> Iterator[str]:
+    tree = traversal.tree
+    if tree.depth > MAX_DEPTH:
+        raise Refusal(
+            "tree_too_deep",
+            f"This tree is {tree.depth} levels deep, and JSON parsers fail on more than about {MAX_DEPTH}. "
+            f"Trim it with max_depth={MAX_DEPTH}, or fetch the tree document, which is flat.",
+            option="max_depth",
+        )
+    counts = np.ascontiguousarray(tree.nodes.counts)
+    nodes: list[dict[str, Any]] = [
+        {"id": node, "class": tree.classes[label], "counts": counts[node]}
+        for node, label in enumerate(traversal.labels)
+    ]
+    for node, condition in traversal.conditions.items():
+        nodes[node]["when"] = {"attribute": condition.attribute.name, **condition.as_json()}
+    for entry, children in zip(nodes, traversal.children, strict=True):
+        if children:
+            entry["children"] = nodes[children.start : children.stop]
+    document = {"target": tree.target, "classes": list(tree.classes), **nodes[0]}
+    yield orjson.dumps(document, option=orjson.OPT_SERIALIZE_NUMPY).decode()
