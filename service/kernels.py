@@ -1,4 +1,7 @@
-"""How the inner loops are compiled, and where the compiled code is kept."""
+"""How the inner loops are compiled, and where the compiled code is kept.
+
+This is the only file that reaches below Numba's public API, which is why its version has an upper bound.
+"""
 
 import hashlib
 import os
@@ -10,6 +13,7 @@ import numba
 from llvmlite import ir
 from numba.core import cgutils
 from numba.core.config import reload_config
+from numba.cpython.unsafe import numbers
 from numba.extending import intrinsic, overload
 
 from .errors import Refusal
@@ -72,6 +76,23 @@ def _prefetch(typing_context: Any, array: Any) -> Any:
 
 prefetch: Any = intrinsic(_prefetch)
 """In a kernel: start bringing the head of an array into the cache."""
+
+
+trailing_zeros: Any = numbers.trailing_zeros
+"""In a kernel: the index of an integer's lowest set bit."""
+
+
+def function_caller(argument_type: Any) -> Any:
+    """For kernels: `call(address, argument)` runs a `numba.cfunc` that takes this type and gives a double."""
+
+    def call(typing_context: Any, address: Any, argument: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            function = ir.FunctionType(ir.DoubleType(), [context.get_value_type(argument_type)])
+            return builder.call(builder.inttoptr(arguments[0], function.as_pointer()), [arguments[1]])
+
+        return numba.float64(numba.int64, argument_type), generate
+
+    return intrinsic(call)
 
 
 def is_compiled() -> bool:

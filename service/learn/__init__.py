@@ -1,12 +1,14 @@
-"""From a table to a tree: criteria, split search, growing, pruning and gain tables."""
+"""From a table to a tree. Start at `learner.py`; docs/architecture.md follows one split through the parts."""
 
-from .folds import deal_folds
-from .gains import gain_table, node_gain_table, score_attributes, score_split
+from .explain.gain_table import gain_table, node_gain_table, score_attributes, score_split
 from .learner import Cancelled, Learner
 from .options import Options, check_options
-from .registry import AUTO, broken_plugins, criteria, find_criterion
-from .scores import Admits, Criterion, Split, criterion
+from .scoring.criterion import Admits, Criterion, Split, criterion
+from .scoring.registry import AUTO, broken_plugins, criteria, find_criterion
+from .selection.folds import map_folds, stratified_folds
 from .warm_up import warm_up
+
+deal_folds = stratified_folds
 
 __all__ = [
     "AUTO",
@@ -20,11 +22,12 @@ __all__ = [
     "check_options",
     "criteria",
     "criterion",
-    "deal_folds",
     "find_criterion",
     "gain_table",
+    "map_folds",
     "node_gain_table",
     "score_attributes",
     "score_split",
+    "stratified_folds",
     "warm_up",
 ]

@@ -2,31 +2,28 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from ..table import Column, Table
+from ..table import Table
 from ..tree import Tree
-from . import auto, shrink
-from .auto import Recipe
-from .builder import Build
-from .contest import hold_contest
-from .data import lay_out
-from .options import Options, check_options
-from .registry import AUTO, find_criterion
-from .rules import make_rules
-from .weights import training_rows
+from .builder.builder import TreeBuilder
+from .data.matrix import encode
+from .data.samples import training_samples
+from .options import Options, check_options, columns_in_use
+from .params import make_params
+from .pruning.cost_complexity import list_complexities, prune_by_complexity
+from .pruning.max_leaves import prune_to_leaves
+from .scoring.registry import AUTO, find_criterion
+from .selection import auto
+from .selection.auto import Configuration
+from .selection.inner_cv import inner_cv
+from .threads import thread_map
 
 
 class Cancelled(Exception):
     pass
-
-
-def columns_in_use(table: Table, options: Options) -> list[Column]:
-    unused = {table.target, options.weight_column, *options.ignore}
-    return [column for column in table.columns if column.name not in unused]
 
 
 class Learner:
@@ -39,13 +36,11 @@ class Learner:
         check_options(options, {each.name: each.type for each in table.columns}, table.target, table.classes)
         self.progress = 0.0
         """How far the fit on all rows has come, from 0 to 1."""
-        self._table, self._cancelled, self._auto = table, False, criterion == AUTO
-        columns = columns_in_use(table, Options(**options))
+        self._table, self._cancelled = table, False
+        self._asked, self._given = Configuration(criterion, Options(**options)), options
+        columns = columns_in_use(table, self._asked.options)
         self._attributes = [column.attribute for column in columns]
-        self._data = lay_out(table, columns)
-        self._recipes = (
-            auto.list_recipes(options, self._data) if self._auto else [Recipe(criterion, Options(**options))]
-        )
+        self._matrix = encode(table, columns)
 
     def cancel(self) -> None:
         """Make every fit, running or yet to come, raise Cancelled."""
@@ -53,54 +48,69 @@ class Learner:
 
     def fit(self, rows: np.ndarray | None = None, threads: int = 1) -> Tree:
         """A tree of these rows, in which no other row has any part."""
-        watch = self._advance if rows is None else self._check
-        if not self._auto:
-            return self._fit(self._recipes[0], rows, threads, watch)
-        training = training_rows(self._table, self._recipes[0].options, rows).sample(auto.MOST_ROWS)
-        entrants = [partial(self._fit_alone, recipe) for recipe in self._recipes]
-        results = hold_contest(self._table, training, entrants, threads)
-        tree = self._fit(self._recipes[results.winner if results else 0], rows, threads, watch)
-        return replace(tree, selection=auto.describe_choice(self._recipes, results))
-
-    def _fit_alone(self, recipe: Recipe, rows: np.ndarray) -> list[Tree]:
-        return [self._fit(recipe, rows, 1, self._check)]
+        configuration, selection = self._asked, None
+        if configuration.criterion == AUTO:
+            configuration, selection = self._choose_configuration(rows, threads)
+        on_progress = self._advance if rows is None else self._check_cancelled
+        return replace(self._fit(configuration, rows, threads, on_progress), selection=selection)
 
     def _fit(
-        self, recipe: Recipe, rows: np.ndarray | None, threads: int, watch: Callable[[float], None]
+        self,
+        configuration: Configuration,
+        rows: np.ndarray | None,
+        threads: int,
+        on_progress: Callable[[float], None],
     ) -> Tree:
-        table, (criterion, options) = self._table, recipe
+        table, (criterion, options) = self._table, configuration
         if options.pruning == "cost_complexity" and options.complexity is None:
-            options = replace(options, complexity=self._choose_complexity(recipe, rows, threads))
-        training = training_rows(table, options, rows)
-        rules = make_rules(self._data, training, find_criterion(criterion), options)
-        nodes = Build(self._data, rules, training, watch).run(threads)
+            options = replace(options, complexity=self._choose_complexity(configuration, rows, threads))
+        samples = training_samples(table, options, rows)
+        params = make_params(self._matrix, samples, find_criterion(criterion), options)
+        nodes = TreeBuilder(self._matrix, params, samples, on_progress).build(threads)
         tree = Tree(
             nodes, self._attributes, table.target, table.classes, table.conventions, criterion, vars(options)
         )
-        return _shrunk(tree, options)
+        return _post_prune(tree, options)
 
-    def _choose_complexity(self, recipe: Recipe, rows: np.ndarray | None, threads: int) -> float:
-        training = training_rows(self._table, recipe.options, rows)
-        strengths = shrink.list_complexities(len(training.members))
-        unpruned = Recipe(recipe.criterion, replace(recipe.options, pruning="none", max_leaves=None))
+    def _choose_configuration(
+        self, rows: np.ndarray | None, threads: int
+    ) -> tuple[Configuration, dict[str, Any]]:
+        candidates = auto.list_candidates(self._given, self._matrix)
 
-        def prune_each_way(rows: np.ndarray) -> Iterator[Tree]:
-            (tree,) = self._fit_alone(unpruned, rows)
-            return (_shrunk(tree, replace(recipe.options, complexity=strength)) for strength in strengths)
+        def fit_each(rows: np.ndarray, threads: int) -> Iterator[Tree]:
+            return thread_map(
+                lambda each: self._fit(each, rows, 1, self._check_cancelled), candidates, threads
+            )
 
-        results = hold_contest(self._table, training, [prune_each_way], threads)
-        return strengths[results.best if results else 0]
+        samples = training_samples(self._table, candidates[0].options, rows).subsample(auto.MAX_ROWS)
+        scores = inner_cv(self._table, samples, fit_each, threads)
+        return candidates[scores.winner if scores else 0], auto.describe_choice(candidates, scores)
 
-    def _check(self, share: float) -> None:
+    def _choose_complexity(
+        self, configuration: Configuration, rows: np.ndarray | None, threads: int
+    ) -> float:
+        criterion, options = configuration
+        samples = training_samples(self._table, options, rows)
+        complexities = list_complexities(len(samples.packed))
+        unpruned = Configuration(criterion, replace(options, pruning="none", max_leaves=None))
+
+        def prune_each_way(rows: np.ndarray, threads: int) -> Iterator[Tree]:
+            tree = self._fit(unpruned, rows, threads, self._check_cancelled)
+            return (_post_prune(tree, replace(options, complexity=each)) for each in complexities)
+
+        scores = inner_cv(self._table, samples, prune_each_way, threads)
+        return complexities[scores.most_accurate if scores else 0]
+
+    def _check_cancelled(self, share: float) -> None:
         if self._cancelled:
             raise Cancelled
 
     def _advance(self, share: float) -> None:
-        self._check(share)
+        self._check_cancelled(share)
         self.progress = min(1.0, self.progress + share)
 
 
-def _shrunk(tree: Tree, options: Options) -> Tree:
+def _post_prune(tree: Tree, options: Options) -> Tree:
     if options.complexity is not None:
-        tree = shrink.by_complexity(tree, options.complexity)
-    return tree if options.max_leaves is None else shrink.to_leaves(tree, options.max_leaves)
+        tree = prune_by_complexity(tree, options.complexity)
+    return tree if options.max_leaves is None else prune_to_leaves(tree, options.max_leaves)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from ..errors import Refusal
+from ..table import Column, Table
 
 
 @dataclass(frozen=True)
@@ -26,13 +27,20 @@ class Options:
     class_weights: Mapping[str, float] | Literal["balanced"] | None = None
 
 
+def columns_in_use(table: Table, options: Options) -> list[Column]:
+    unused = {table.target, options.weight_column, *options.ignore}
+    return [column for column in table.columns if column.name not in unused]
+
+
 def check_options(
     options: Mapping[str, Any], columns: Mapping[str, str], target: str, classes: Collection[str]
 ) -> None:
     """Refuse options that do not fit a dataset, given the type of each of its columns."""
     weight, class_weights = options.get("weight_column"), options.get("class_weights")
     named = [("ignore", name) for name in options.get("ignore") or ()]
-    for option, name in [*named, *([("weight_column", weight)] if weight is not None else [])]:
+    if weight is not None:
+        named.append(("weight_column", weight))
+    for option, name in named:
         if name not in columns or name == target:
             problem = "is the target" if name == target else "is not a column of the dataset"
             raise Refusal(

@@ -5,10 +5,10 @@ import numpy as np
 from ..kernels import make_cache, mark_compiled
 from ..table import Column, Table
 from ..tree import explain, find_unseen, predict, write_document
-from .draft import Draft
-from .gains import node_gain_table
+from .explain.gain_table import node_gain_table
 from .learner import Learner
-from .shrink import by_complexity
+from .partitioner.node_buffer import NodeBuffer
+from .pruning.cost_complexity import prune_by_complexity
 
 
 def warm_up() -> None:
@@ -24,8 +24,9 @@ def warm_up() -> None:
     learner = Learner(table, "gain_ratio", {})
     learner.fit(np.arange(30))
     tree = learner.fit()
-    Draft.seed(2, 4, 0).grafted(0, Draft.seed(2, 4, 0))
-    write_document(by_complexity(tree, 0))
+    leaf = NodeBuffer.with_root(width=2, capacity=4, depth=0)
+    leaf.grafted(0, leaf)
+    write_document(prune_by_complexity(tree, 0))
     node_gain_table(table, tree, 1)
     cells = table.cells(tree.inputs)
     predict(tree, cells)

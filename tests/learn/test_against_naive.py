@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gaintree.learn import Learner
-from gaintree.learn.scores import BUILT_IN
+from gaintree.learn.scoring.built_in import BUILT_IN
 from gaintree.table import Table
 from tests.learn.tables import column, naive_builder, naive_outline, outline, random_table, tables
 

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from gaintree.errors import Refusal
-from gaintree.learn import Cancelled, Learner, builder, criteria, criterion
+from gaintree.learn import Cancelled, Learner, criteria, criterion
+from gaintree.learn.builder import builder
 from gaintree.table import Table
 from gaintree.tree import predict, write_document
 from tests.learn.tables import outline, random_table
@@ -52,7 +53,7 @@ def test_a_large_tree_is_the_same_on_any_number_of_threads_and_built_whole(optio
     learner = Learner(table, "gain_ratio", options)
     trees = [learner.fit(threads=threads) for threads in (1, 2, 5)]
     assert len({write_document(tree) for tree in trees}) == 1
-    monkeypatch.setattr(builder, "SMALLEST_SHARE", table.rows)
+    monkeypatch.setattr(builder, "MIN_SUBTREE_ROWS", table.rows)
     assert outline(learner.fit()) == outline(trees[0])
 
 

@@ -1,0 +1,1 @@
+"""Building one tree: the loop that grows it, and the Python code that runs the kernels."""

@@ -1,0 +1,84 @@
+"""Running the kernels for one tree: allocating for them, sharing out subtrees, and reporting progress."""
+
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial
+
+import numpy as np
+
+from ...errors import Refusal
+from ...tree import Nodes
+from ..data.matrix import TrainingMatrix
+from ..data.samples import Samples
+from ..params import BuildParams
+from ..partitioner.node_buffer import NodeBuffer
+from ..partitioner.partition import PartitionBuffers
+from ..partitioner.sample_stack import SampleStack
+from ..partitioner.status import Status, add_capacity
+from ..pruning.error_based import collapse, prune
+from ..splitter.splitter import Splitter
+from .grow import grow
+from .subtree_pool import SubtreePool
+
+MIN_SUBTREE_ROWS = 1024
+"""Fewer are not worth handing to another thread."""
+_MIN_CELLS_FOR_SUBTREES = 500_000
+
+
+class TreeBuilder:
+    """`on_progress` is told of each further share of the weight that reaches leaves. It may raise to stop."""
+
+    def __init__(
+        self,
+        matrix: TrainingMatrix,
+        params: BuildParams,
+        samples: Samples,
+        on_progress: Callable[[float], None],
+    ) -> None:
+        self.matrix, self.params, self.samples, self.on_progress = matrix, params, samples, on_progress
+        self.weight = float(samples.weights.sum())
+
+    def build(self, threads: int) -> Nodes:
+        """A large table is cut into the same subtrees whatever the threads, so not even rounding differs."""
+        rows = len(self.samples.packed)
+        is_large = rows * len(self.matrix.columns) > _MIN_CELLS_FOR_SUBTREES and rows > 8 * MIN_SUBTREE_ROWS
+        with closing(SubtreePool(threads)) as pool:
+            stack = SampleStack.presorted(self.matrix, self.samples, threads)
+            tree = self._grow(stack, rows, 0, pool if is_large else None)
+            del stack  # the sorted entries are most of a build's memory
+            for placeholder, subtree in pool.results():
+                tree = tree.grafted(placeholder, subtree)
+        return self._prune(tree, self.samples).to_nodes(self.matrix)
+
+    def _build_subtree(self, samples: Samples, stack: SampleStack, depth: int) -> NodeBuffer:
+        return self._prune(self._grow(stack, len(samples.packed), depth, None), samples)
+
+    def _grow(self, stack: SampleStack, rows: int, depth: int, pool: SubtreePool | None) -> NodeBuffer:
+        """With a pool, nodes of a middling size stay leaves here, and the pool builds their subtrees."""
+        matrix, width = self.matrix, self.samples.classes
+        subtree_sizes = (max(MIN_SUBTREE_ROWS, rows // 256), rows // 5) if pool else (0, 0)
+        buffers, splitter = PartitionBuffers.of(matrix, rows), Splitter.of(matrix, rows, width)
+        tree, status = NodeBuffer.with_root(width, rows // 4 + 64, depth), Status.PAUSED
+        while status != Status.OK:
+            stack, tree = add_capacity(status, stack, tree, len(buffers.buckets))
+            status, in_leaves = grow(matrix, self.params, stack, tree, buffers, splitter, subtree_sizes)
+            self.on_progress(in_leaves / self.weight)
+            if status == Status.CRITERION_RAISED:
+                message = "The criterion's plug-in raised an exception."
+                raise Refusal("broken_plugin", message, option="criterion")
+            if pool and status == Status.SUBTREE:
+                placeholder, samples, its_stack = stack.pop_subtree(matrix, width)
+                its_depth = int(tree.nodes[placeholder]["depth"])
+                pool.submit(placeholder, partial(self._build_subtree, samples, its_stack, its_depth))
+        return tree
+
+    def _prune(self, tree: NodeBuffer, samples: Samples) -> NodeBuffer:
+        if not self.params.error_pruning:
+            return tree
+        collapse(tree)
+        stack = SampleStack.of(self.matrix, samples, sorted_columns=0)
+        buffers, totals = PartitionBuffers.of(self.matrix, len(samples.packed)), np.empty(samples.classes)
+        while (status := prune(self.matrix, self.params, stack, tree, buffers, totals)) != Status.OK:
+            self.on_progress(0)
+            stack, tree = add_capacity(status, stack, tree, len(buffers.buckets))
+        return tree

@@ -1,0 +1,105 @@
+"""Growing a tree from the top. The loop keeps its own stack, so depth is no limit."""
+
+import numpy as np
+
+from ...kernels import inlined, kernel
+from ...tree import LEAF, TOLERANCE
+from ..data.matrix import TrainingMatrix
+from ..params import BuildParams
+from ..partitioner.node_buffer import NodeBuffer, add_route
+from ..partitioner.partition import Mode, PartitionBuffers, partition
+from ..partitioner.sample_stack import SampleStack, count_node, merge_missing, pop, top, top_samples
+from ..partitioner.status import CELLS_BETWEEN_PAUSES, Status, check_capacity
+from ..pruning.error_estimate import will_be_pruned
+from ..scoring.registry import RAISED
+from ..splitter.candidates import EVERY_BRANCH, Candidate
+from ..splitter.grouping import END_OF_ORDER
+from ..splitter.splitter import Splitter, choose_attribute, find_candidates, place_threshold
+
+
+@kernel
+def grow(
+    matrix: TrainingMatrix,
+    params: BuildParams,
+    stack: SampleStack,
+    tree: NodeBuffer,
+    buffers: PartitionBuffers,
+    splitter: Splitter,
+    subtree_sizes: tuple[int, int],
+) -> tuple[int, float]:
+    """Work through the stack's frames. Returns a Status, and the weight that has reached leaves.
+
+    It stops at a node whose number of samples is in the range `subtree_sizes`, for another thread to grow.
+    """
+    effort, in_leaves = 0, 0.0
+    while stack.height[0]:
+        if effort > CELLS_BETWEEN_PAUSES:
+            return Status.PAUSED.value, in_leaves
+        status = check_capacity(stack, tree, len(buffers.buckets))
+        if status != Status.OK.value:
+            return status, in_leaves
+        index = top(stack).node
+        node, attribute = tree.nodes[index], LEAF
+        count_node(stack, tree)
+        if _may_split(node.weight, node.errors, node.depth, params):
+            if not merge_missing(stack, buffers.words):
+                return Status.SAMPLES_FULL.value, in_leaves
+            if subtree_sizes[0] <= node.samples < subtree_sizes[1]:
+                return Status.SUBTREE.value, in_leaves
+            find_candidates(matrix, params, top_samples(stack), tree.totals[index], splitter)
+            for candidate in splitter.candidates:
+                if candidate.score == RAISED:
+                    return Status.CRITERION_RAISED.value, in_leaves
+            attribute = choose_attribute(params, splitter.candidates)
+            effort += node.samples * len(matrix.columns)
+        if attribute == LEAF:
+            in_leaves += node.weight
+            pop(stack)
+        else:
+            _set_split(matrix, params, splitter, attribute, tree, index)
+            min_share = (2 * params.min_cases - TOLERANCE) / node.weight * (1 - 1e-6)  # safely past rounding
+            partition(matrix, stack, tree, buffers, Mode.GROW, min_share)
+    return Status.OK.value, in_leaves
+
+
+@inlined
+def _may_split(weight: float, errors: float, depth: int, params: BuildParams) -> bool:
+    if errors <= TOLERANCE or 2 * params.min_cases - weight > TOLERANCE or depth >= params.max_depth:
+        return False
+    return not (params.error_pruning and will_be_pruned(weight, errors, params))
+
+
+@inlined
+def _set_split(
+    matrix: TrainingMatrix,
+    params: BuildParams,
+    splitter: Splitter,
+    attribute: int,
+    tree: NodeBuffer,
+    index: int,
+) -> None:
+    node, candidate, column = tree.nodes[index], splitter.candidates[attribute], matrix.columns[attribute]
+    node.attribute, node.gain, node.score = attribute, candidate.gain, candidate.score
+    node.threshold, node.missing_key = np.nan, candidate.missing_key
+    if not params.present[column.first_value + column.size]:
+        node.missing_key = EVERY_BRANCH  # no training row lacks the value, so no side is known to be best
+    if column.numeric:
+        node.cut, node.threshold = place_threshold(
+            matrix, params, attribute, candidate.below, candidate.above
+        )
+    elif params.grouped:
+        _set_groups(splitter.orders[splitter.order_starts[attribute] :], candidate, tree, index)
+
+
+@inlined
+def _set_groups(order: np.ndarray, candidate: Candidate, tree: NodeBuffer, index: int) -> None:
+    """Route the categories on each side of the cut in their order. Side 0 is the group with more of them."""
+    categories = 0
+    while order[categories] != END_OF_ORDER:
+        categories += 1
+    swap = 2 * (candidate.below + 1) < categories
+    for rank in range(categories):
+        add_route(tree, index, order[rank], (rank > candidate.below) != swap)
+    node = tree.nodes[index]
+    if swap and node.missing_key != EVERY_BRANCH:
+        node.missing_key = 1 - node.missing_key

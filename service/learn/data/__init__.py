@@ -1,0 +1,1 @@
+"""The training data in the form that kernels read."""

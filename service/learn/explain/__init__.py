@@ -1,0 +1,1 @@
+"""Gain tables, and the reasons for the split of a node."""

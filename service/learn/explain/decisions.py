@@ -1,0 +1,87 @@
+"""Putting into words why the builder split a node as it did."""
+
+from typing import Any
+
+import numpy as np
+
+from ...tree import LEAF, TOLERANCE, Tree
+from ..splitter.candidates import Outcome
+
+
+def explain_choice(tree: Tree, node: int, candidates: np.ndarray | None) -> tuple[str, list[dict[str, Any]]]:
+    """A sentence on the node, and each attribute's decision. Without its criterion, it has no candidates."""
+    if candidates is None:
+        reason = f"The criterion {tree.criterion} is no longer installed, so its scores cannot be worked out."
+        return reason, [{"outcome": "unknown", "score": None, "reason": reason} for _ in tree.attributes]
+    valid = (candidates["outcome"] == Outcome.VALID) & np.isfinite(candidates["score"])
+    best = candidates["score"].max(where=valid, initial=0)
+    summary = _summary(tree, node, best)
+    decisions = []
+    for attribute, candidate in enumerate(candidates):
+        outcome, reason = _verdict(tree, node, attribute, candidate, best) or ("not_split", summary)
+        scored = valid[attribute] or candidate["outcome"] == Outcome.BELOW_AVERAGE
+        measured = candidate["outcome"] not in (Outcome.ONE_VALUE, Outcome.TOO_FEW_CASES)
+        decisions.append(
+            {
+                "outcome": outcome,
+                "score": float(candidate["score"]) if scored else None,
+                "gain": float(candidate["gain"]) if measured and np.isfinite(candidate["gain"]) else None,
+                "penalty": float(candidate["penalty"]) if measured else None,
+                "reason": reason,
+            }
+        )
+    return summary, decisions
+
+
+def _summary(tree: Tree, node: int, best: float) -> str:
+    options, attribute = tree.options, tree.nodes.attribute[node]
+    if attribute != LEAF and tree.nodes.raised[node]:
+        name = tree.attributes[attribute].name
+        return f"The test on {name} was chosen on only some of these rows; then pruning raised its subtree."
+    if attribute != LEAF:
+        return f"{tree.attributes[attribute].name} has the best {tree.criterion} score."
+    if tree.weights[node] - tree.nodes.counts[node].max() <= TOLERANCE:
+        return "This is a leaf because all its rows have one class."
+    if 2 * options["min_cases"] - tree.weights[node] > TOLERANCE:
+        return f"This is a leaf because it has too few cases for two branches of {options['min_cases']:g}."
+    if options["max_depth"] is not None and len(tree.path(node)) > options["max_depth"]:
+        return f"This is a leaf because it is at max_depth {options['max_depth']}."
+    if best <= TOLERANCE:
+        return "This is a leaf because no attribute offers a split that scores above 0."
+    limit = " or max_leaves" if options["max_leaves"] else ""
+    return f"This is a leaf because pruning{limit} left it no split."
+
+
+def _verdict(
+    tree: Tree, node: int, attribute: int, candidate: np.void, best: float
+) -> tuple[str, str] | None:
+    """An attribute's outcome and reason; None if it would have won, had the node been split."""
+    chosen, raised, score = tree.nodes.attribute[node], tree.nodes.raised[node], candidate["score"]
+    if attribute == chosen and raised:
+        won_with = tree.nodes.score[node]
+        return "raised", f"It won lower down, with {won_with:.4g}, and pruning raised its subtree."
+    if attribute == chosen:
+        return "won", f"Its score of {score:.4g} is the best."
+    match candidate["outcome"]:
+        case Outcome.ONE_VALUE:
+            return "one_value", "These rows do not differ in it."
+        case Outcome.TOO_FEW_CASES:
+            return "too_few_cases", "It has no split that leaves enough cases in two branches."
+        case Outcome.NO_GAIN:
+            return "no_gain", "It removes no entropy here."
+        case Outcome.PENALTY:
+            gain, penalty = candidate["gain"] + candidate["penalty"], candidate["penalty"]
+            reason = f"Its gain of {gain:.4g} is below the threshold penalty, {penalty:.4g}."
+            return "threshold_penalty", reason
+        case Outcome.BELOW_AVERAGE:
+            reason = f"Its gain of {candidate['gain']:.4g} is below the candidates' average."
+            return "below_average_gain", reason
+    if not score > TOLERANCE:
+        return "no_gain", "Its score is not above 0."
+    if best - score > TOLERANCE:
+        return "lower_score", f"Its score of {score:.4g} is below the best, {best:.4g}."
+    if chosen == LEAF:
+        return None
+    if raised:
+        return "displaced", "It scores best on these rows, but a raised subtree was estimated to err no more."
+    return "tie", f"It ties with {tree.attributes[chosen].name}, which comes first among the columns."

@@ -1,0 +1,69 @@
+"""One build's options, in the form that kernels take."""
+
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+
+from ..tree import TOLERANCE
+from .data.matrix import TrainingMatrix, mark_present
+from .data.samples import Samples
+from .options import Options
+from .scoring.criterion import Criterion
+from .scoring.registry import compiled
+
+UNLIMITED = 2**62
+
+
+class BuildParams(NamedTuple):
+    criterion: int  # the address of its compiled score
+    admits: int
+    min_cases: float
+    min_side_cap: float  # C4.5 asks more than min_cases of each side of a threshold, but no more than this
+    max_depth: int
+    threshold_penalty: bool
+    exhaustive: bool  # whether to find even a cut that cannot pay its penalty, to show its gain
+    midpoint: bool
+    grouped: bool
+    best_side: bool
+    error_pruning: bool
+    confidence: float
+    z: float  # the normal quantile of `confidence`
+    subtree_raising: bool
+    # Test rows must not shape a tree, so these three come from the training samples alone.
+    classes: int
+    present: np.ndarray  # indexed like TrainingMatrix.values: whether some sample has the value
+    many_valued: np.ndarray  # by attribute: whether it is left out of the average gain
+
+
+def make_params(
+    matrix: TrainingMatrix, samples: Samples, criterion: Criterion, options: Options
+) -> BuildParams:
+    every_row = len(samples.packed) == len(matrix.bins)
+    present, columns = np.full(len(matrix.values), every_row), matrix.columns
+    if every_row:
+        present[columns["first_value"] + columns["size"]] = columns["has_missing"]
+    else:
+        mark_present(matrix, samples.packed, present)
+    many_valued, limit = np.zeros(len(columns), np.bool_), 0.3 * samples.weights.sum() - TOLERANCE
+    for index in np.flatnonzero(~columns["numeric"] & (columns["size"] > limit)):
+        many_valued[index] = present[columns["first_value"][index] :][: columns["size"][index]].sum() > limit
+    return BuildParams(
+        criterion=compiled(criterion).address,
+        admits=int(criterion.admits),
+        min_cases=float(options.min_cases),
+        min_side_cap=25.0,
+        max_depth=UNLIMITED if options.max_depth is None else min(options.max_depth, UNLIMITED),
+        threshold_penalty=options.threshold_penalty,
+        exhaustive=False,
+        midpoint=options.thresholds == "midpoint",
+        grouped=options.categorical_splits == "grouped",
+        best_side=options.missing_values == "best_side",
+        error_pruning=options.pruning == "error_based",
+        confidence=float(options.confidence),
+        z=-NormalDist().inv_cdf(options.confidence),
+        subtree_raising=options.subtree_raising,
+        classes=int(np.count_nonzero(np.bincount(samples.labels))),
+        present=present,
+        many_valued=many_valued,
+    )

@@ -1,0 +1,179 @@
+"""The samples of the nodes that wait for their turn, with a stack of frames that says whose they are.
+
+A node's samples are one slice of the arrays. A split reorders it as [missing | heaviest branch | others].
+A branch that takes no missing samples is used where it lies. One that does is merged with them in its turn.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...kernels import inlined
+from .. import target
+from ..arrays import copy
+from ..data.matrix import TrainingMatrix, fill_entries
+from ..data.samples import Samples
+from ..splitter.splitter import NodeSamples
+from ..threads import thread_map
+from .node_buffer import NodeBuffer
+
+FRAME = np.dtype(
+    [
+        ("node", np.int64),
+        ("start", np.int64),
+        ("end", np.int64),
+        ("missing_start", np.int64),  # the parent's samples that lack its attribute, until they are merged
+        ("missing_end", np.int64),
+        ("share", np.float64),  # of each of those
+        ("destination", np.int64),  # where the merged samples go
+        ("free", np.int64),  # nothing in the arrays from here on is needed
+        ("heaviest", np.int64),  # once partitioned: the heaviest child, and where its samples end
+        ("heaviest_end", np.int64),
+        ("partitioned", np.bool_),
+        ("unit_weights", np.bool_),  # whether every weight is 1
+    ],
+    align=True,
+)
+Frame = Any
+"""One record of FRAME."""
+
+_ROWS_WORTH_A_THREAD = 2048
+
+
+class SampleStack(NamedTuple):
+    samples: np.ndarray  # packed
+    weights: np.ndarray
+    entries: np.ndarray  # (sorted columns, capacity); within a slice they are in order
+    frames: np.ndarray  # FRAME
+    height: np.ndarray  # (1,) the frames in use
+
+    @classmethod
+    def of(cls, matrix: TrainingMatrix, samples: Samples, sorted_columns: int) -> "SampleStack":
+        """One frame, for the root. The caller fills in the entries."""
+        rows = len(samples.packed)
+        # Missing values need space to be shared out in. Memory that is never touched costs nothing.
+        capacity = 4 * rows if matrix.columns["has_missing"].any() else rows
+        stack = cls(
+            samples=np.empty(capacity, np.int64),
+            weights=np.empty(capacity),
+            entries=np.empty((sorted_columns, capacity), np.int64),
+            frames=np.zeros(256, FRAME),
+            height=np.ones(1, np.int64),
+        )
+        stack.samples[:rows], stack.weights[:rows] = samples.packed, samples.weights
+        root = stack.frames[0]
+        root["end"], root["free"], root["unit_weights"] = rows, rows, (samples.weights == 1).all()
+        return stack
+
+    @classmethod
+    def presorted(cls, matrix: TrainingMatrix, samples: Samples, threads: int) -> "SampleStack":
+        """With the entries of every sorted column, in order."""
+        stack, rows = cls.of(matrix, samples, len(matrix.sorted_columns)), len(samples.packed)
+
+        def sort(slot: int) -> None:
+            fill_entries(matrix.sorted_codes[slot], samples.packed, stack.entries[slot])
+            stack.entries[slot, :rows].sort()
+
+        list(thread_map(sort, range(len(stack.entries)), threads if rows > _ROWS_WORTH_A_THREAD else 1))
+        return stack
+
+    def pop_subtree(self, matrix: TrainingMatrix, classes: int) -> tuple[int, Samples, "SampleStack"]:
+        """Pop the top frame. Returns its node, a copy of its samples, and a stack with them as its root."""
+        self.height[0] -= 1
+        node, start, end = self.frames[self.height[0]][["node", "start", "end"]].item()
+        samples = Samples(self.samples[start:end].copy(), self.weights[start:end].copy(), classes)
+        stack = SampleStack.of(matrix, samples, len(self.entries))
+        stack.entries[:, : end - start] = self.entries[:, start:end]
+        return node, samples, stack
+
+    def doubled(self) -> "SampleStack":
+        def double(array: np.ndarray) -> np.ndarray:
+            return np.concatenate([array, np.empty_like(array)], axis=-1)
+
+        return self._replace(
+            samples=double(self.samples), weights=double(self.weights), entries=double(self.entries)
+        )
+
+
+@inlined
+def top(stack: SampleStack) -> Frame:
+    return stack.frames[stack.height[0] - 1]
+
+
+@inlined
+def push(stack: SampleStack, node: int, start: int, end: int, free: int, unit_weights: bool) -> None:
+    stack.height[0] += 1
+    frame = top(stack)
+    frame.node, frame.start, frame.end, frame.free = node, start, end, free
+    frame.missing_start, frame.missing_end, frame.partitioned, frame.unit_weights = 0, 0, False, unit_weights
+
+
+@inlined
+def pop(stack: SampleStack) -> None:
+    stack.height[0] -= 1
+
+
+@inlined
+def top_samples(stack: SampleStack) -> NodeSamples:
+    start, end = top(stack).start, top(stack).end
+    packed, weights = stack.samples[start:end], stack.weights[start:end]
+    return NodeSamples(packed, weights, top(stack).unit_weights, stack.entries, start)
+
+
+@inlined
+def merge_missing(stack: SampleStack, scratch: np.ndarray) -> bool:
+    """Merge the top frame's share of the missing samples into its own. False if they do not fit."""
+    frame = top(stack)
+    missing = frame.missing_end - frame.missing_start
+    if not missing:
+        return True
+    start, end = frame.destination, frame.destination + missing + frame.end - frame.start
+    if end > len(stack.samples):
+        return False
+    copy(stack.samples[frame.missing_start : frame.missing_end], stack.samples[start:])
+    copy(stack.samples[frame.start : frame.end], stack.samples[start + missing :])
+    whole, shared = stack.weights[frame.missing_start : frame.missing_end], stack.weights[start:]
+    for index in range(missing):
+        shared[index] = whole[index] * frame.share
+    copy(stack.weights[frame.start : frame.end], stack.weights[start + missing :])
+    for column in range(len(stack.entries)):
+        entries = stack.entries[column]
+        copy(entries[frame.missing_start : frame.missing_end], scratch)
+        _merge(scratch[:missing], entries[frame.start : frame.end], entries[start:end])
+    frame.start, frame.end, frame.free = start, end, max(frame.free, end)
+    frame.missing_start, frame.missing_end, frame.unit_weights = 0, 0, False
+    return True
+
+
+@inlined
+def _merge(missing: np.ndarray, known: np.ndarray, merged: np.ndarray) -> None:
+    """Merge two sorted lists of entries. The positions of the known move up, to follow the missing."""
+    shift, taken = len(missing), 0
+    for index in range(len(known)):
+        entry = known[index] + shift
+        while taken < shift and missing[np.uint64(taken)] < entry:
+            merged[np.uint64(index + taken)] = missing[np.uint64(taken)]
+            taken += 1
+        merged[np.uint64(index + taken)] = entry
+    copy(missing[taken:], merged[len(known) + taken :])
+
+
+@inlined
+def add_up_top(stack: SampleStack, totals: np.ndarray) -> None:
+    """Add the top frame's samples, merged or not, to `totals`."""
+    frame = top(stack)
+    start, end = frame.missing_start, frame.missing_end
+    target.add_samples(stack.samples[start:end], stack.weights[start:end], frame.share, totals)
+    start, end = frame.start, frame.end
+    target.add_samples(stack.samples[start:end], stack.weights[start:end], 1.0, totals)
+
+
+@inlined
+def count_node(stack: SampleStack, tree: NodeBuffer) -> None:
+    """Set the totals, weight and errors of the top frame's node from its samples."""
+    frame = top(stack)
+    node, totals = tree.nodes[frame.node], tree.totals[frame.node]
+    totals[:] = 0
+    add_up_top(stack, totals)
+    node.weight, node.errors = target.weight_and_errors(totals)
+    node.samples = frame.end - frame.start + frame.missing_end - frame.missing_start

@@ -1,0 +1,149 @@
+"""C4.5's pruning: collapse what does not help in training, then cut or raise by estimated error."""
+
+import numpy as np
+
+from ...kernels import inlined, kernel
+from ...tree import LEAF, TOLERANCE
+from .. import target
+from ..arrays import copy
+from ..data.matrix import TrainingMatrix
+from ..params import BuildParams
+from ..partitioner.node_buffer import NODES, NONE, NodeBuffer, make_leaf, replace_node
+from ..partitioner.partition import Mode, PartitionBuffers, partition
+from ..partitioner.sample_stack import SampleStack, add_up_top, count_node, merge_missing, pop, push, top
+from ..partitioner.status import CELLS_BETWEEN_PAUSES, Status, check_capacity
+from ..splitter.candidates import EVERY_BRANCH
+from .error_estimate import SLACK, estimate_errors
+
+
+@kernel
+def collapse(tree: NodeBuffer) -> None:
+    """Make a leaf of each node whose subtree makes no fewer training errors."""
+    for index in range(tree.used[NODES] - 1, -1, -1):
+        node = tree.nodes[index]
+        if node.pruned:
+            continue
+        node.grown_errors = node.errors if node.attribute == LEAF else 0.0
+        child = node.first_child
+        while child != NONE:
+            node.grown_errors += tree.nodes[child].grown_errors
+            child = tree.nodes[child].sibling
+        if node.grown_errors >= node.errors - 0.001:
+            make_leaf(tree, index)
+
+
+@kernel
+def prune(
+    matrix: TrainingMatrix,
+    params: BuildParams,
+    stack: SampleStack,
+    tree: NodeBuffer,
+    buffers: PartitionBuffers,
+    scratch_totals: np.ndarray,
+) -> int:
+    """Work through the stack's frames, judging each node after its children. Returns a Status."""
+    effort = 0
+    while stack.height[0]:
+        if effort > CELLS_BETWEEN_PAUSES:
+            return Status.PAUSED.value
+        status = check_capacity(stack, tree, len(buffers.buckets))
+        if status != Status.OK.value:
+            return status
+        node = tree.nodes[top(stack).node]
+        effort += 8 * node.samples
+        if top(stack).partitioned:
+            status = _judge(matrix, params, stack, tree, buffers, scratch_totals)
+            if status != Status.OK.value:
+                return status
+            continue
+        samples, weight = node.samples, node.weight
+        count_node(stack, tree)
+        # Raising only ever adds samples, so the same number and weight mean the same samples.
+        if node.samples != samples or abs(node.weight - weight) > 1e-11 * weight:
+            node.raised, node.pruned = True, False
+        if node.attribute == LEAF:
+            node.estimate, node.pruned = estimate_errors(node.weight, node.errors, params), True
+        if node.pruned:
+            pop(stack)
+        elif merge_missing(stack, buffers.words):
+            partition(matrix, stack, tree, buffers, Mode.PRUNE, 0.0)
+        else:
+            return Status.SAMPLES_FULL.value
+    return Status.OK.value
+
+
+@inlined
+def _judge(
+    matrix: TrainingMatrix,
+    params: BuildParams,
+    stack: SampleStack,
+    tree: NodeBuffer,
+    buffers: PartitionBuffers,
+    scratch_totals: np.ndarray,
+) -> int:
+    """Keep the top frame's node, make it a leaf, or raise its heaviest child into its place."""
+    frame = top(stack)
+    node = tree.nodes[frame.node]
+    node.fractional = matrix.columns[node.attribute].has_missing and node.missing_key == EVERY_BRANCH
+    as_is, child = 0.0, node.first_child
+    while child != NONE:
+        as_is += tree.nodes[child].estimate
+        node.fractional |= tree.nodes[child].fractional
+        child = tree.nodes[child].sibling
+    as_leaf, raised = estimate_errors(node.weight, node.errors, params), np.inf
+    if params.subtree_raising and frame.heaviest != NONE and tree.nodes[frame.heaviest].attribute != LEAF:
+        height, limit = stack.height[0], as_is + SLACK + TOLERANCE
+        status, raised = _estimate_raised(matrix, params, stack, tree, buffers, scratch_totals, limit)
+        stack.height[0] = height
+        if status != Status.OK.value:
+            return status
+
+    if as_leaf - min(as_is, raised) - SLACK <= TOLERANCE:
+        make_leaf(tree, frame.node)
+        as_is = as_leaf
+    elif raised - as_is - SLACK <= TOLERANCE:  # the frame stays, so that the raised subtree is pruned again
+        grown_errors = node.grown_errors
+        replace_node(tree, frame.node, tree, frame.heaviest)
+        node.grown_errors, frame.partitioned = grown_errors, False
+        return Status.OK.value
+    node.estimate, node.pruned = as_is, True
+    pop(stack)
+    return Status.OK.value
+
+
+@inlined
+def _estimate_raised(
+    matrix: TrainingMatrix,
+    params: BuildParams,
+    stack: SampleStack,
+    tree: NodeBuffer,
+    buffers: PartitionBuffers,
+    totals: np.ndarray,
+    limit: float,
+) -> tuple[int, float]:
+    """The estimated errors of the top frame's samples in its heaviest child's subtree, up to `limit`."""
+    height, parent = stack.height[0], top(stack)
+    # Where no sample is shared out, the child's own samples would land where they are: send only the others.
+    only_others = not tree.nodes[parent.node].fractional
+    estimate = tree.nodes[parent.heaviest].estimate if only_others else 0.0
+    start = parent.heaviest_end if only_others else parent.start
+    push(stack, parent.heaviest, start, parent.end, parent.free, parent.unit_weights)
+    while stack.height[0] > height and estimate <= limit:
+        status = check_capacity(stack, tree, len(buffers.buckets))
+        if status != Status.OK.value:
+            return status, 0.0
+        node = top(stack).node
+        if node != NONE and tree.nodes[node].attribute != LEAF:
+            if not merge_missing(stack, buffers.words):
+                return Status.SAMPLES_FULL.value, 0.0
+            partition(matrix, stack, tree, buffers, Mode.TRIAL, 0.0)
+            continue
+        totals[:] = 0
+        if only_others and node != NONE:
+            copy(tree.totals[node], totals)
+            estimate -= tree.nodes[node].estimate
+        add_up_top(stack, totals)
+        weight, errors = target.weight_and_errors(totals)
+        estimate += estimate_errors(weight, errors, params)
+        pop(stack)
+    return Status.OK.value, estimate

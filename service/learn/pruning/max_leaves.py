@@ -1,0 +1,23 @@
+"""Cutting a finished tree down to a number of leaves."""
+
+import heapq
+
+import numpy as np
+
+from ...tree import LEAF, Tree
+
+
+def prune_to_leaves(tree: Tree, max_leaves: int) -> Tree:
+    """Open the splits best first, by the entropy that they remove, while they fit."""
+    if tree.leaves <= max_leaves:
+        return tree
+    splits, leaves, waiting = np.zeros(len(tree), np.bool_), 1, [(0.0, 0)]
+    while waiting and leaves < max_leaves:
+        _, node = heapq.heappop(waiting)
+        children = tree.children(node)
+        if leaves + len(children) - 1 <= max_leaves:
+            splits[node], leaves = True, leaves + len(children) - 1
+            for child in children:
+                if tree.nodes.attribute[child] != LEAF:
+                    heapq.heappush(waiting, (-tree.entropy_removed[child], child))
+    return tree.keeping(splits)

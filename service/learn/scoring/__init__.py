@@ -1,0 +1,1 @@
+"""The criteria that score a candidate split, built in or from plug-ins."""

@@ -1,0 +1,82 @@
+"""The criteria on offer, built in or from installed packages, and how kernels call them.
+
+Each is compiled on its own to a C function, so the builder is compiled once for all of them.
+"""
+
+import math
+from functools import cache
+from importlib.metadata import entry_points
+from typing import Any
+
+import numba
+import numpy as np
+
+from ...errors import Refusal
+from ...kernels import function_caller
+from .built_in import BUILT_IN
+from .criterion import Criterion, Split
+
+AUTO = "auto"
+PLUGIN_GROUP = "gaintree.criteria"
+RAISED = -1.2345e308
+"""The score of a plug-in that raised an exception, which cannot pass through compiled code."""
+
+_TRIAL = Split(np.array([[3.0, 1.0], [1.0, 3.0]]), 8.0, 1.0, 0.189, 0.0, 1.0, 2)
+_SPLIT_TYPE = numba.typeof(_TRIAL)
+
+call_criterion = function_caller(_SPLIT_TYPE)
+"""In a kernel, `call_criterion(compiled(criterion).address, split)` gives the split's score."""
+
+
+def criteria() -> dict[str, Criterion]:
+    return _discover()[0]
+
+
+def broken_plugins() -> dict[str, str]:
+    """Why each plug-in that is installed but not on offer was left out."""
+    return _discover()[1]
+
+
+def find_criterion(name: str) -> Criterion:
+    if name not in criteria():
+        message = f"There is no criterion named {name!r}. Choose from {', '.join(criteria())} and {AUTO}."
+        raise Refusal("unknown_criterion", message, option="criterion")
+    return criteria()[name]
+
+
+@cache
+def compiled(criterion: Criterion) -> Any:
+    signature = numba.float64(_SPLIT_TYPE)
+    if criterion in BUILT_IN:
+        return numba.cfunc(signature, cache=True, error_model="numpy")(criterion.score)
+    # Plug-ins skip the disk cache, which would not notice an edit to their helpers.
+    score = numba.njit(boundscheck=True, error_model="numpy")(criterion.score)
+
+    def guarded(split: Split) -> float:
+        try:
+            return score(split)
+        except Exception:
+            return RAISED
+
+    return numba.cfunc(signature, error_model="numpy")(guarded)
+
+
+@cache
+def _discover() -> tuple[dict[str, Criterion], dict[str, str]]:
+    found, broken = {each.name: each for each in BUILT_IN}, {}
+    for entry in sorted(entry_points(group=PLUGIN_GROUP), key=lambda entry: entry.name):
+        try:
+            plugin = entry.load()
+            if not isinstance(plugin, Criterion):
+                raise TypeError(
+                    "the entry point must name a function decorated with gaintree.learn.criterion"
+                )
+            if plugin.name in (*found, AUTO):
+                raise ValueError(f"the name {plugin.name!r} is taken")
+            if not math.isfinite(plugin.score(_TRIAL)):
+                raise ValueError("it gave no number for a trial split")
+            compiled(plugin)
+            found[plugin.name] = plugin
+        except (Exception, SystemExit) as error:
+            broken[entry.name] = f"{type(error).__name__}: {str(error)[:500]}"
+    return found, broken

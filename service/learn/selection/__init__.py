@@ -1,0 +1,1 @@
+"""Choosing a criterion and options by cross-validation inside the training rows."""

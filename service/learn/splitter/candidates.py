@@ -1,0 +1,185 @@
+"""The one candidate split of an attribute at a node: a branch for each category, or the best cut in two."""
+
+import math
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+
+from ...kernels import inlined
+from ...tree import TOLERANCE
+from .. import target
+from ..data.entries import CutRange, SortedEntries, code_of
+from ..params import BuildParams
+from ..scoring.registry import call_criterion
+from ..target import NodeStats, weight_xlogx
+from .threshold_scan import NO_CUT, ScanBuffers, best_cut, find_cut_range
+
+EVERY_BRANCH, BELOW, ABOVE = -1, 0, 1
+"""The keys of the branches of a cut. In a multiway split, the key of a branch is its category."""
+
+
+class Outcome(IntEnum):
+    VALID = 0
+    ONE_VALUE = 1
+    TOO_FEW_CASES = 2
+    NO_GAIN = 3
+    PENALTY = 4
+    BELOW_AVERAGE = 5
+
+
+CANDIDATE = np.dtype(
+    [
+        ("outcome", np.int64),
+        ("gain", np.float64),  # less the penalty
+        ("penalty", np.float64),
+        ("score", np.float64),
+        ("below", np.int64),  # the codes on either side of a cut; for categories, ranks in their order
+        ("above", np.int64),
+        ("missing_key", np.int64),  # the branch that missing values take
+    ]
+)
+Candidate = Any
+"""One record of CANDIDATE."""
+
+
+@inlined
+def multiway_candidate(
+    node: NodeStats, params: BuildParams, branches: np.ndarray, buffers: ScanBuffers, candidate: Candidate
+) -> None:
+    """`branches` holds the totals of each category, end to end."""
+    width = len(node.totals)
+    known, large_enough, impurity_left, branch_terms = buffers.known[:width], 0, 0.0, 0.0
+    known[:] = 0
+    for start in range(0, len(branches), width):
+        branch = branches[start:]
+        for index in range(width):
+            known[index] += branch[index]
+        weight, impurity = target.weight_and_impurity(node, branch)
+        large_enough += weight > params.min_cases - TOLERANCE
+        impurity_left += impurity
+        branch_terms += weight_xlogx(node, weight)
+    if large_enough < 2:
+        candidate.outcome = Outcome.TOO_FEW_CASES.value if len(branches) > width else Outcome.ONE_VALUE.value
+        return
+    known_weight, impurity = target.weight_and_impurity(node, known)
+    candidate.gain, candidate.penalty = _gain(node, impurity - impurity_left, known_weight), 0.0
+    _score(node, params, branches, branch_terms, known_weight, candidate)
+
+
+@inlined
+def binary_candidate(
+    node: NodeStats, params: BuildParams, column: SortedEntries, buffers: ScanBuffers, candidate: Candidate
+) -> None:
+    entries, end = column.entries, _set_missing_aside(node, params, column, buffers)
+    candidate.outcome, candidate.gain = Outcome.ONE_VALUE.value, -np.inf
+    # Missing values that take one side are tried above the cut, where they may be alone, and then below it.
+    both_sides = params.best_side and end < len(entries)
+    if end == 0 or (code_of(entries[0]) == code_of(entries[end - 1]) and not both_sides):
+        return
+    known_weight, min_side = target.total_weight(node, buffers.known), params.min_cases
+    if not column.categories:
+        min_side = max(min_side, min(0.1 * known_weight / params.classes, params.min_side_cap))
+    missing_above = find_cut_range(column, len(entries) if both_sides else end, 0.0, min_side)
+    missing_below = CutRange(0, 0, 0)
+    if both_sides:
+        missing_below = find_cut_range(column, end, target.total_weight(node, buffers.missing), min_side)
+    candidate.outcome = Outcome.TOO_FEW_CASES.value
+    if missing_above.cuts + missing_below.cuts == 0:
+        return
+
+    penalty = _bits_to_name_cut(column, missing_above.cuts + missing_below.cuts) * params.threshold_penalty
+    candidate.outcome = Outcome.PENALTY.value if penalty else Outcome.NO_GAIN.value
+    candidate.penalty = penalty / node.weight
+    before = target.weight_and_impurity(node, buffers.known)[1]
+    needed = 0.0 if params.exhaustive else penalty
+    if needed >= min(before, known_weight):  # two branches tell one bit a sample at most
+        return
+    cut, after, missing_key = NO_CUT, before, ABOVE
+    for key in range(ABOVE, -1 if both_sides else BELOW, -1):
+        _start_below(node, buffers, key, buffers.below)
+        cuts = missing_above if key == ABOVE else missing_below
+        found, impurity = best_cut(node, column, cuts, buffers, before - needed, after)
+        if found != NO_CUT:
+            cut, after, missing_key = found, impurity, key
+    candidate.gain = _gain(node, before - after, known_weight) - candidate.penalty
+    if candidate.gain <= TOLERANCE:
+        return
+
+    branches = buffers.branches[: 2 * len(node.totals)]
+    _add_up_sides(node, column, cut, missing_key, buffers)
+    lower = target.total_weight(node, branches)
+    if not params.best_side:
+        missing_key = EVERY_BRANCH
+    elif not both_sides:  # none is missing here, so those of new rows follow the heavier side
+        missing_key = ABOVE if known_weight - 2 * lower > TOLERANCE else BELOW
+    candidate.below, candidate.above = code_of(entries[cut]), code_of(entries[cut + 1])
+    candidate.missing_key = missing_key
+    branch_terms = weight_xlogx(node, lower) + weight_xlogx(node, known_weight - lower)
+    _score(node, params, branches, branch_terms, known_weight, candidate)
+
+
+@inlined
+def _set_missing_aside(
+    node: NodeStats, params: BuildParams, column: SortedEntries, buffers: ScanBuffers
+) -> int:
+    """Fill `buffers.missing` and `buffers.known`, and return where the missing entries begin."""
+    end = len(column.entries)
+    while end and code_of(column.entries[np.uint64(end - 1)]) == column.missing_code:
+        end -= 1
+    buffers.missing[: len(node.totals)] = 0
+    target.add_entries(node, column, end, len(column.entries), buffers.missing)
+    for index in range(len(node.totals)):
+        buffers.known[index] = node.totals[index] - (0.0 if params.best_side else buffers.missing[index])
+    return end
+
+
+@inlined
+def _bits_to_name_cut(column: SortedEntries, cuts: int) -> float:
+    """log2 of the choices: the possible cuts, or the 2^(k − 1) − 1 ways to put k categories in two."""
+    if column.categories:
+        return column.categories - 1 + math.log2(1 - 0.5 ** (column.categories - 1))
+    return math.log2(cuts)
+
+
+@inlined
+def _start_below(node: NodeStats, buffers: ScanBuffers, missing_key: int, below: np.ndarray) -> None:
+    for index in range(len(node.totals)):
+        below[index] = buffers.missing[index] if missing_key == BELOW else 0.0
+
+
+@inlined
+def _add_up_sides(
+    node: NodeStats, column: SortedEntries, cut: int, missing_key: int, buffers: ScanBuffers
+) -> None:
+    """Fill `buffers.branches` for a cut."""
+    branches, width = buffers.branches, len(node.totals)
+    _start_below(node, buffers, missing_key, branches)
+    target.add_entries(node, column, 0, cut + 1, branches)
+    for index in range(width):
+        rest = buffers.known[index] - branches[index]
+        branches[width + index] = rest if abs(rest) > 1e-12 * node.weight else 0.0  # not what rounding left
+
+
+@inlined
+def _gain(node: NodeStats, impurity_removed: float, known_weight: float) -> float:
+    is_rounding = abs(impurity_removed) * known_weight <= TOLERANCE * node.weight
+    return 0.0 if is_rounding else impurity_removed / node.weight
+
+
+@inlined
+def _score(
+    node: NodeStats,
+    params: BuildParams,
+    branches: np.ndarray,
+    branch_terms: float,
+    known_weight: float,
+    candidate: Candidate,
+) -> None:
+    """Have the criterion score a valid candidate. `branch_terms` is Σ xlogx(weight) over its branches."""
+    missing_term = weight_xlogx(node, node.weight - known_weight)
+    split_information = (weight_xlogx(node, node.weight) - branch_terms - missing_term) / node.weight
+    split = target.as_split(
+        node, branches, candidate.gain, candidate.penalty, split_information, params.classes
+    )
+    candidate.outcome, candidate.score = Outcome.VALID.value, call_criterion(params.criterion, split)

@@ -1,0 +1,47 @@
+"""What a node knows of its target. No other kernel reads a label.
+
+The splitter, the partitioner and the builder see a set of samples only as its *totals*: a vector of doubles
+that can be added and subtracted. For classes it holds the weight of each. They ask everything else of the
+functions below, so another kind of target needs only its own versions of these.
+"""
+
+from .class_counts import (
+    NodeStats,
+    add_entries,
+    add_entry,
+    add_samples,
+    add_to_bins,
+    as_split,
+    bin_to_entries,
+    count_orderings,
+    node_stats,
+    nth_ordering,
+    ordering_key,
+    total_weight,
+    weight_and_errors,
+    weight_and_impurity,
+    weight_xlogx,
+)
+from .entropy_scan import impurity_after_cut, may_have_cut_below, move_below, start_scan
+
+__all__ = [
+    "NodeStats",
+    "add_entries",
+    "add_entry",
+    "add_samples",
+    "add_to_bins",
+    "as_split",
+    "bin_to_entries",
+    "count_orderings",
+    "impurity_after_cut",
+    "may_have_cut_below",
+    "move_below",
+    "node_stats",
+    "nth_ordering",
+    "ordering_key",
+    "start_scan",
+    "total_weight",
+    "weight_and_errors",
+    "weight_and_impurity",
+    "weight_xlogx",
+]

@@ -1,0 +1,88 @@
+"""The impurity on the two sides of a cut, kept up to date as the cut moves past one entry at a time.
+
+That impurity is xlogx(weight below) + xlogx(weight above) − Σ terms, where the term of a class is
+xlogx(its weight below) + xlogx(its weight above). An entry changes only the term of its own class.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ...kernels import inlined
+from ..data.entries import CutRange, SortedEntries, code_of, label_of, weight_of
+from .class_counts import NodeStats, weight_xlogx
+from .xlogx import xlogx
+
+
+@inlined
+def start_scan(node: NodeStats, below: np.ndarray, known: np.ndarray, terms: np.ndarray) -> float:
+    """Fill `terms` for the totals `below` the cut, out of all the `known`, and return their sum."""
+    running, table = 0.0, node.xlogx_table
+    for index in range(len(known)):
+        terms[index] = xlogx(below[index], table) + xlogx(known[index] - below[index], table)
+        running += terms[index]
+    return running
+
+
+@inlined
+def move_below(
+    node: NodeStats, entry: int, weight: Any, below: np.ndarray, known: np.ndarray, terms: np.ndarray
+) -> float:
+    """Move the cut past one entry, and return the change in the sum of `terms`."""
+    index = node.index_of[label_of(entry)]
+    below[index] = moved = below[index] + weight
+    term = xlogx(moved, node.xlogx_table) + xlogx(known[index] - moved, node.xlogx_table)
+    change, terms[index] = term - terms[index], term
+    return change
+
+
+@inlined
+def impurity_after_cut(node: NodeStats, lower: Any, upper: Any, running: float) -> float:
+    """For the weights on the two sides, and the `running` sum of the terms."""
+    return xlogx(lower, node.xlogx_table) + xlogx(upper, node.xlogx_table) - running
+
+
+@inlined
+def may_have_cut_below(
+    node: NodeStats,
+    column: SortedEntries,
+    cuts: CutRange,
+    below: np.ndarray,
+    known: np.ndarray,
+    scratch: np.ndarray,
+    limit: float,
+) -> bool:
+    """False only if every cut leaves an impurity of `limit` or more.
+
+    Most columns of most nodes have no cut worth its penalty. With two classes a cut removes at most χ² nats,
+    and χ² takes no logarithm, so this finds that out several times faster than the scan itself.
+    """
+    if len(known) != 2:
+        return True
+    entries, total, lower = column.entries, known[0] + known[1], below[0] + below[1]
+    share = known[0] / total
+    residuals = scratch  # by label: whether it is the first class, less the share of that class
+    residuals[node.labels[0]], residuals[node.labels[1]] = 1 - share, -share
+    excess = below[0] - share * lower  # of the first class below the cut, over its even share
+    needed_nats = (_impurity(node, total, known[0]) - limit) * math.log(2)
+    bound = needed_nats * share * (1 - share) / total
+    for index in range(cuts.end):
+        entry = entries[np.uint64(index)]
+        weight = weight_of(column, entry)
+        lower, excess = lower + weight, excess + weight * residuals[label_of(entry)]
+        upper = total - lower
+        if excess * excess <= bound * lower * upper:
+            continue
+        if index >= cuts.start and code_of(entry) != code_of(entries[index + 1]):
+            first_below = excess + share * lower
+            first_below = np.rint(first_below) if node.whole else first_below
+            if _impurity(node, lower, first_below) + _impurity(node, upper, known[0] - first_below) < limit:
+                return True
+    return False
+
+
+@inlined
+def _impurity(node: NodeStats, weight: float, first_class: float) -> float:
+    parts = weight_xlogx(node, first_class) + weight_xlogx(node, weight - first_class)
+    return weight_xlogx(node, weight) - parts
