@@ -2169,6 +2169,13 @@ paths:
       description: Runs on one dataset must have been validated on the same folds.
       operationId: get_comparison
       parameters:
+      - description: '`wait=N` holds the answer until the work ends or N seconds pass.'
+        in: header
+        name: Prefer
+        required: false
+        schema:
+          example: wait=30
+          type: string
       - in: query
         name: metric
         required: false
@@ -2227,12 +2234,6 @@ paths:
           minItems: 1
           type: array
         style: form
-      - description: '`wait=N` holds the answer until the work ends or N seconds pass.'
-        in: header
-        name: Prefer
-        schema:
-          example: wait=30
-          type: string
       responses:
         '200':
           content:
@@ -2329,6 +2330,13 @@ paths:
       description: The body is the file, or multipart with the field `file`.
       operationId: create_dataset
       parameters:
+      - description: Within a day, the same request with the same key answers with
+          what the first one made.
+        in: header
+        name: Idempotency-Key
+        required: false
+        schema:
+          type: string
       - description: Overrides the content type and the file's name.
         in: query
         name: format
@@ -2468,12 +2476,6 @@ paths:
         required: false
         schema:
           type: boolean
-      - description: Within a day, the same request with the same key answers with
-          what the first one made.
-        in: header
-        name: Idempotency-Key
-        schema:
-          type: string
       requestBody:
         content:
           application/octet-stream:
@@ -2809,17 +2811,19 @@ paths:
     post:
       operationId: create_experiment
       parameters:
-      - description: '`wait=N` holds the answer until the work ends or N seconds pass.'
-        in: header
-        name: Prefer
-        schema:
-          example: wait=30
-          type: string
       - description: Within a day, the same request with the same key answers with
           what the first one made.
         in: header
         name: Idempotency-Key
+        required: false
         schema:
+          type: string
+      - description: '`wait=N` holds the answer until the work ends or N seconds pass.'
+        in: header
+        name: Prefer
+        required: false
+        schema:
+          example: wait=30
           type: string
       requestBody:
         content:
@@ -2885,6 +2889,7 @@ paths:
       - description: '`wait=N` holds the answer until the work ends or N seconds pass.'
         in: header
         name: Prefer
+        required: false
         schema:
           example: wait=30
           type: string
@@ -2895,6 +2900,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/Experiment'
           description: OK
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
         default:
           $ref: '#/components/responses/DEFAULT_ERROR'
       summary: Get an experiment
@@ -2957,6 +2964,13 @@ paths:
       description: Until all have ended, the answer is 409.
       operationId: get_experiment_comparison
       parameters:
+      - description: '`wait=N` holds the answer until the work ends or N seconds pass.'
+        in: header
+        name: Prefer
+        required: false
+        schema:
+          example: wait=30
+          type: string
       - in: query
         name: metric
         required: false
@@ -2999,12 +3013,6 @@ paths:
           - runs
           - pairs
           - ranks
-          type: string
-      - description: '`wait=N` holds the answer until the work ends or N seconds pass.'
-        in: header
-        name: Prefer
-        schema:
-          example: wait=30
           type: string
       responses:
         '200':
@@ -3143,17 +3151,19 @@ paths:
     post:
       operationId: create_run
       parameters:
-      - description: '`wait=N` holds the answer until the work ends or N seconds pass.'
-        in: header
-        name: Prefer
-        schema:
-          example: wait=30
-          type: string
       - description: Within a day, the same request with the same key answers with
           what the first one made.
         in: header
         name: Idempotency-Key
+        required: false
         schema:
+          type: string
+      - description: '`wait=N` holds the answer until the work ends or N seconds pass.'
+        in: header
+        name: Prefer
+        required: false
+        schema:
+          example: wait=30
           type: string
       requestBody:
         content:
@@ -3220,6 +3230,7 @@ paths:
       - description: '`wait=N` holds the answer until the work ends or N seconds pass.'
         in: header
         name: Prefer
+        required: false
         schema:
           example: wait=30
           type: string
@@ -3230,6 +3241,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/Run'
           description: OK
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
         default:
           $ref: '#/components/responses/DEFAULT_ERROR'
       summary: Get a run
@@ -3394,10 +3407,6 @@ paths:
           maximum: 2147483648
           minimum: 0
           type: integer
-      - in: header
-        name: If-None-Match
-        schema:
-          type: string
       responses:
         '200':
           content:
@@ -3423,6 +3432,10 @@ paths:
       tags:
       - trees
     parameters:
+    - in: header
+      name: If-None-Match
+      schema:
+        type: string
     - in: path
       name: tree_id
       required: true

@@ -42,7 +42,6 @@ def configure_logs(level: str) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(JsonFormatter())
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
-    logging._srcfile = None  # the manual's way to save finding each record's caller
     logging.captureWarnings(True)
     logging.getLogger("gaintree").setLevel(level.upper())
     # DBOS writes plain text unless its logger has a handler.

@@ -34,7 +34,10 @@ jq() {
 touch .failures
 """
 
-pytestmark = pytest.mark.skipif(not all(map(shutil.which, ["curl", "jq"])), reason="needs curl and jq")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not all(map(shutil.which, ["curl", "jq"])), reason="needs curl and jq"),
+]
 
 
 @pytest.fixture(scope="module")

@@ -1,5 +1,9 @@
-"""The HTTP interface: one blueprint for each resource, with its schemas."""
+"""The HTTP interface.
 
-from .problems import MEDIA_TYPE, Rejection, as_document
+An endpoint is a view in `resources/`, which checks its input with `schemas/` and calls one of `usecases/`.
+`http/` holds what all requests share.
+"""
+
+from .http.problems import MEDIA_TYPE, Rejection, as_document
 
 __all__ = ["MEDIA_TYPE", "Rejection", "as_document"]

@@ -1,14 +1,16 @@
 """The OpenAPI document, and the page that shows it."""
 
-from collections.abc import Iterable
+from http import HTTPStatus
 from importlib.metadata import version
 from importlib.resources import files
 from typing import Any
 
 from flask import Flask, Response, send_from_directory
-from flask_smorest import Api, Blueprint
+from flask_smorest import Api
 
-from .problems import MEDIA_TYPE, ProblemSchema, answer
+from .http.problems import MEDIA_TYPE
+from .resources import BLUEPRINTS
+from .schemas.common import ProblemSchema
 
 _CONFIG = {
     "API_TITLE": "Gaintree",
@@ -21,27 +23,25 @@ _CONFIG = {
 }
 
 
-class Spec(Api):
-    def _register_error_handlers(self) -> None:
-        self._app.register_error_handler(Exception, answer)
-
-    def _register_responses(self) -> None:
-        content = {MEDIA_TYPE: {"schema": ProblemSchema}}
-        for name, description in [("UNPROCESSABLE_ENTITY", "Refused"), ("DEFAULT_ERROR", "Any other error")]:
-            self.spec.components.response(name, {"description": description, "content": content})
+class _Api(Api):
+    ERROR_SCHEMA = ProblemSchema
 
 
-def publish(app: Flask, blueprints: Iterable[Blueprint]) -> None:
-    """Registers the resources, their error handler, /openapi.json and /docs."""
+def publish(app: Flask) -> None:
+    """Registers the resources, /openapi.json and /docs."""
     app.config.update(_CONFIG)
     options: dict[str, Any] = {
         "info": {"description": "Builds, stores and compares decision trees."},
         "security": [{}, {"bearer": []}, {"basic": []}],
     }
-    api = Spec(app, spec_kwargs=options)
+    api = _Api(app, spec_kwargs=options)
     for scheme in ("bearer", "basic"):
         api.spec.components.security_scheme(scheme, {"type": "http", "scheme": scheme})
-    for blueprint in blueprints:
+    # These replace flask-smorest's own, which give errors the media type application/json.
+    content = {MEDIA_TYPE: {"schema": ProblemSchema}}
+    for name, description in [(HTTPStatus(422).name, "Refused"), ("DEFAULT_ERROR", "Any other error")]:
+        api.spec.components.response(name, {"description": description, "content": content}, lazy=True)
+    for blueprint in BLUEPRINTS:
         api.register_blueprint(blueprint)
     app.add_url_rule("/favicon.ico", "favicon", lambda: _swagger_ui_file("favicon-32x32.png"))
     app.add_url_rule("/docs/<name>", view_func=_swagger_ui_file)

@@ -1,4 +1,4 @@
-"""The pages. They only read: their forms post to the API, so each rule lives there alone."""
+"""The pages, over the same use cases as the API. They only read: their forms post to the API."""
 
 from . import datasets, experiments, trees
 from .site import blueprint

@@ -1,6 +1,6 @@
 """Where the marks of a comparison's charts go. Positions are percentages, so charts fit any width."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from math import ceil, floor, log10
 from typing import Any, NamedTuple
 
@@ -31,10 +31,10 @@ class Scatter(NamedTuple):
         return point.x > 85 or any(0 < other.x - point.x < 15 for other in beside)
 
 
-def scale(values: Iterable[float], least_span: float = 0.02) -> Scale:
+def scale(values: Sequence[float], least_span: float = 0.02) -> Scale:
     """At most six round ticks that enclose the values."""
-    low, *_, high = sorted([*values] * 2)
-    low = min(low, high - least_span)
+    high = max(values)
+    low = min(*values, high - least_span)
     rough = (high - low) / 4
     step = next(step for digit in (1, 2, 5, 10) if (step := digit * 10 ** floor(log10(rough))) >= rough)
     first, last = floor(low / step + 1e-9), ceil(high / step - 1e-9)
@@ -42,13 +42,13 @@ def scale(values: Iterable[float], least_span: float = 0.02) -> Scale:
 
 
 def interval_scale(runs: Sequence[Entry]) -> Scale:
-    return scale(value for run in runs for value in (run["mean"], *(run["interval"] or ())))
+    return scale([value for run in runs for value in (run["mean"], *(run["interval"] or ()))])
 
 
 def scatter(runs: Sequence[Entry]) -> Scatter:
     """The metric against tree size. Runs that would hide each other share one point."""
     leaves = scale([0, 4, *(run["leaves"] for run in runs)])
-    means = scale(run["mean"] for run in runs)
+    means = scale([run["mean"] for run in runs])
     points: list[Point] = []
     for number, run in enumerate(runs, start=1):
         x, y = leaves.at(run["leaves"]), round(100 - means.at(run["mean"]), 2)

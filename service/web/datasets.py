@@ -7,12 +7,13 @@ from flask import Response
 from marshmallow import Schema, fields, validate
 
 from .. import learn
-from ..api.dataset_schemas import DatasetsQuery
-from ..api.datasets import find_datasets, read_dataset
-from ..api.gains import PrecisionQuery, dataset_gains
-from ..api.parsing import read_query
+from ..api.http.context import backend
+from ..api.http.responses import listing
+from ..api.schemas.analysis import PrecisionQuery
+from ..api.schemas.datasets import DatasetsQuery
 from ..table import write_csv
-from .site import blueprint, page
+from ..usecases import analysis, datasets
+from .site import blueprint, page, read_query
 from .wording import branch_test
 
 EXAMPLES = {
@@ -42,14 +43,14 @@ def calculator() -> str:
 
 
 @blueprint.get("/datasets")
-def datasets() -> str:
-    return page("datasets.html", listing=find_datasets(**read_query(DatasetsQuery())))
+def list_datasets() -> str:
+    return page("datasets.html", listing=listing(datasets.search(backend, **read_query(DatasetsQuery()))))
 
 
 @blueprint.get("/datasets/<dataset_id>")
 def dataset(dataset_id: str) -> str:
-    precision, dataset = read_precision(), read_dataset(dataset_id)
-    gains = None if dataset["rows_erased"] else dataset_gains(dataset_id)
+    precision, dataset = read_precision(), datasets.read(backend, dataset_id)
+    gains = None if dataset["rows_erased"] else analysis.dataset_gains(backend, dataset_id)
     criteria = [*learn.criteria(), learn.AUTO]
     return page("dataset.html", dataset=dataset, gains=gains, precision=precision, criteria=criteria)
 
@@ -57,7 +58,7 @@ def dataset(dataset_id: str) -> str:
 @blueprint.get("/datasets/<dataset_id>/gains.csv")
 def gains_as_csv(dataset_id: str) -> Response:
     """A row for each branch of each attribute, with the attribute's figures repeated."""
-    precision, gains = read_precision(), dataset_gains(dataset_id)
+    precision, gains = read_precision(), analysis.dataset_gains(backend, dataset_id)
     rows = [(each, branch) for each in gains["attributes"] for branch in each["branches"] or [{}]]
 
     def rounded(figures: Any) -> list[float | None]:

@@ -3,34 +3,35 @@
 from flask import request
 
 from .. import learn
-from ..api.comparisons import ComparisonQuery, RunsComparisonQuery, compare_experiment, compare_runs
-from ..api.datasets import find_datasets
-from ..api.experiments import MAIN_CRITERIA, find_experiments, read_experiment
-from ..api.paging import NamedPageQuery
-from ..api.parsing import read_query
+from ..api.http.context import backend
+from ..api.http.responses import listing
+from ..api.schemas.common import NamedPageQuery
+from ..api.schemas.comparisons import ComparisonQuery, RunsComparisonQuery
 from ..errors import Refusal
 from ..store.models import ACTIVE
-from .site import MAX_ROWS, blueprint, page
+from ..usecases import comparisons, datasets, experiments
+from .site import MAX_ROWS, blueprint, page, read_query
 
 _SHOWN = ("metric", "rope")
 
 
 @blueprint.get("/experiments")
-def experiments() -> str:
+def list_experiments() -> str:
     return page(
         "experiments.html",
-        listing=find_experiments(**read_query(NamedPageQuery())),
-        datasets=[each for each in find_datasets(limit=MAX_ROWS)["items"] if not each["rows_erased"]],
+        listing=listing(experiments.search(backend, **read_query(NamedPageQuery()))),
+        datasets=[each for each in datasets.search(backend, limit=MAX_ROWS).items if not each["rows_erased"]],
         criteria=[*learn.criteria(), learn.AUTO],
-        usual=MAIN_CRITERIA,
+        usual=experiments.MAIN_CRITERIA,
     )
 
 
 @blueprint.get("/experiments/<experiment_id>")
 def experiment(experiment_id: str) -> str:
-    query, experiment = read_query(ComparisonQuery(only=_SHOWN)), read_experiment(experiment_id)
+    query, experiment = read_query(ComparisonQuery(only=_SHOWN)), experiments.read(backend, experiment_id)
+    is_active = experiment["status"] in ACTIVE
     try:
-        comparison = None if experiment["status"] in ACTIVE else compare_experiment(experiment_id, **query)
+        comparison = None if is_active else comparisons.of_experiment(backend, experiment_id, **query)
     except Refusal as refusal:
         return page("comparison.html", experiment=experiment, refusal=str(refusal))
     source = f"/v1/experiments/{experiment_id}/comparison"
@@ -42,6 +43,5 @@ def comparison() -> str:
     if not request.args:
         raise Refusal("nothing_to_compare", "Tick the runs to compare in the list of runs.", option="run")
     query = read_query(RunsComparisonQuery(only=("run", *_SHOWN)))
-    return page(
-        "comparison.html", comparison=compare_runs(query.pop("run"), **query), source="/v1/comparison"
-    )
+    comparison = comparisons.of_runs(backend, query["run"], query["metric"], query["rope"])
+    return page("comparison.html", comparison=comparison, source="/v1/comparison")

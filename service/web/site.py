@@ -4,8 +4,10 @@ from typing import Any
 
 from flask import Blueprint, Response, request
 from jinja2 import Environment, PackageLoader
+from marshmallow import Schema
 
-from ..api import problems
+from ..api.http import problems
+from ..api.http.parsing import parser
 from ..evaluate import METRICS
 from ..export import class_bar, colour
 from ..store.models import ACTIVE
@@ -36,6 +38,10 @@ _templates.globals.update(
     scatter=charts.scatter,
     zip=zip,
 )
+
+
+def read_query(schema: Schema) -> dict[str, Any]:
+    return parser.parse(schema, location="query")
 
 
 def page(template: str, **values: Any) -> str:

@@ -2,22 +2,17 @@
 
 from typing import Any
 
-import orjson
 from flask import redirect
 from marshmallow import Schema, fields, validate
-from sqlalchemy import select
 
-from ..api.context import database, trees
-from ..api.datasets import read_dataset
-from ..api.gains import node_gains
-from ..api.parsing import read_query
-from ..api.runs import RunsQuery, find_runs, read_run
-from ..api.trees import tree_with_node
+from ..api.http.context import backend
+from ..api.http.responses import listing
+from ..api.schemas.runs import RunsQuery
 from ..export import FORMATS, MAX_DEPTH, depth_that_fits
-from ..store.models import Dataset
+from ..usecases import analysis, datasets, runs, trees
 from . import drawing
 from .datasets import read_precision
-from .site import blueprint, page
+from .site import blueprint, page, read_query
 
 
 class BranchesQuery(Schema):
@@ -25,41 +20,39 @@ class BranchesQuery(Schema):
 
 
 @blueprint.get("/runs")
-def runs() -> str:
-    listing = find_runs(**read_query(RunsQuery()))
-    listed = Dataset.id.in_({run["dataset_id"] for run in listing["items"]})
-    with database.read() as session:
-        named = session.execute(select(Dataset.id, Dataset.name).where(listed)).mappings()
-        return page("runs.html", listing=listing, datasets={dataset["id"]: dataset for dataset in named})
+def list_runs() -> str:
+    found = runs.search(backend, **read_query(RunsQuery()))
+    names = datasets.names(backend, {run["dataset_id"] for run in found.items})
+    return page("runs.html", listing=listing(found), datasets=names)
 
 
 @blueprint.get("/runs/<run_id>")
 def run(run_id: str) -> Any:
-    run = read_run(run_id)
+    run = runs.read(backend, run_id)
     if run["tree_id"]:
         return redirect(f"/trees/{run['tree_id']}")
-    return page("run.html", run=run, dataset=read_dataset(run["dataset_id"]))
+    return page("run.html", run=run, dataset=datasets.read(backend, run["dataset_id"]))
 
 
 @blueprint.get("/trees/<reference>")
 def tree(reference: str) -> str:
-    tree_id, tree = tree_with_node(reference)
-    head = _head(trees.document(tree_id))
-    run = read_run(head["run_id"])
+    tree_id, tree = trees.load(backend, reference)
+    head = trees.read_head(backend, tree_id)
+    run = runs.read(backend, head["run_id"])
     return page(
         "tree.html",
         tree_id=tree_id,
         tree=head,
         root=drawing.first_view(tree),
         run=run,
-        dataset=read_dataset(run["dataset_id"]),
+        dataset=datasets.read(backend, run["dataset_id"]),
         depths=dict.fromkeys(FORMATS, tree.depth) | {"svg": depth_that_fits(tree), "nested": MAX_DEPTH},
     )
 
 
 @blueprint.get("/trees/<reference>/nodes/<int:node>")
 def node(reference: str, node: int) -> str:
-    tree_id, tree = tree_with_node(reference, node)
+    tree_id, tree = trees.load(backend, reference, node)
     return page(
         "node.html",
         tree_id=tree_id,
@@ -67,18 +60,13 @@ def node(reference: str, node: int) -> str:
         node=drawing.draw(tree, node, levels=0),
         rule=drawing.rule(tree, node),
         precision=read_precision(),
-        gains=node_gains(tree_id, node),
+        gains=analysis.node_gains(backend, tree_id, node),
     )
 
 
 @blueprint.get("/trees/<reference>/nodes/<int:node>/branches")
 def branches(reference: str, node: int) -> str:
     """A part of the tree's page."""
-    tree_id, tree = tree_with_node(reference, node)
+    tree_id, tree = trees.load(backend, reference, node)
     drawn = drawing.draw(tree, node, levels=1, **read_query(BranchesQuery()))
     return page("branches.html", tree_id=tree_id, classes=tree.classes, node=drawn)
-
-
-def _head(document: bytes) -> dict[str, Any]:
-    """A tree's document without its nodes, which come last and are nearly all of it."""
-    return orjson.loads(document[: document.rindex(b',"nodes":[')] + b"}")

@@ -40,9 +40,8 @@ def tally(counts: Sequence[float], classes: Sequence[str], most: int = 6) -> str
     """The commonest classes with their weights, in class order."""
     held = [label for label, weight in enumerate(counts) if weight]
     shown = sorted(nlargest(most, held, key=counts.__getitem__))
-    return ", ".join(f"{classes[label]}: {amount(counts[label])}" for label in shown) + ", …" * (
-        held != shown
-    )
+    text = ", ".join(f"{classes[label]}: {amount(counts[label])}" for label in shown)
+    return text if held == shown else f"{text}, …"
 
 
 def branch_test(branch: Mapping[str, Any]) -> str:

@@ -1,6 +1,7 @@
 """Each fixture here runs its tests on SQLite and on PostgreSQL."""
 
 from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -40,19 +41,26 @@ def workers(shared_url):
         yield running
 
 
+@pytest.fixture(scope="session")
+def app_with():
+    """The app with these settings. Tests share it, since making one takes longer than most tests."""
+
+    return cache(lambda **settings: create_app(Settings(**settings)))
+
+
 @pytest.fixture
-def make_client(shared_url):
+def make_client(app_with, shared_url):
     """Makes a test client with these settings. Its database is emptied after the test."""
 
-    def empty(database):
-        with database.write() as session:
+    def empty(backend):
+        with backend.write() as session:
             for model in (Dataset, Experiment, IdempotencyKey):
                 session.execute(delete(model))
-        database.close()
+        backend.database.close()
 
     def make(**settings):
-        app = create_app(Settings(**{"database_url": shared_url, **settings}))
-        cleanup.callback(empty, app.extensions["database"])
+        app = app_with(**{"database_url": shared_url, **settings})
+        cleanup.callback(empty, app.extensions["backend"])
         return app.test_client()
 
     with ExitStack() as cleanup:

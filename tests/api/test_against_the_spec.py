@@ -8,8 +8,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.support.service import Service
 from tests.support.tables import TENNIS
+
+pytestmark = pytest.mark.slow
 
 CHECKS = [
     "not_a_server_error",

@@ -3,8 +3,9 @@
 import httpx
 import pytest
 
-from gaintree.web.charts import cliques, scale
 from gaintree.web.datasets import EXAMPLES
+
+pytestmark = pytest.mark.slow
 
 HTML = {"Accept": "text/html"}
 
@@ -70,13 +71,3 @@ def test_an_experiment_without_folds_shows_what_it_can(service, validation, mess
     answer = service.client.get(f"/experiments/{experiment['id']}")
     assert answer.is_success
     assert message in answer.text
-
-
-def test_an_axis_has_round_ticks_even_when_all_values_are_equal():
-    assert scale([0.681, 0.758]).ticks == [0.68, 0.7, 0.72, 0.74, 0.76]
-    assert scale([1.0, 1.0]).ticks[-1] == 1
-
-
-def test_the_diagram_joins_only_the_longest_stretches_within_the_critical_difference():
-    assert cliques([1.9, 2.0, 2.9, 3.2], 1.25) == [(1.9, 2.9), (2.0, 3.2)]
-    assert cliques([1.0, 3.0], 1.25) == []

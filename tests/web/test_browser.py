@@ -10,6 +10,8 @@ from playwright.sync_api import expect
 from gaintree.table import write_csv
 from tests.export.probes import AWKWARD, awkward_columns
 
+pytestmark = pytest.mark.slow
+
 TENNIS = (Path(__file__).parents[2] / "examples/tennis.csv").read_text()
 UNPRUNED = {"min_cases": 1, "pruning": "none"}
 

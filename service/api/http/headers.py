@@ -1,0 +1,41 @@
+"""The request headers that views honour: `Accept`, `Idempotency-Key` and `Prefer: wait=N` (RFC 7240)."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+from flask import request
+
+from ...usecases.idempotency import RequestKey
+from .concurrency import try_acquire
+from .context import slots
+
+MEDIA_TYPES = {"json": "application/json", "csv": "text/csv", "parquet": "application/vnd.apache.parquet"}
+MAX_WAIT_SECONDS = 3600
+
+
+_WAIT = re.compile(r'(?:^|[,;])\s*wait\s*=\s*"?([0-9]+(?:\.[0-9]+)?)', re.IGNORECASE)
+
+
+def accepted_format(*others: str) -> str:
+    """`json`, unless the client prefers one of these other formats."""
+    formats = {MEDIA_TYPES[name]: name for name in ("json", *others)}
+    return formats[request.accept_mimetypes.best_match(formats, MEDIA_TYPES["json"])]
+
+
+def request_key(headers: Mapping[str, str]) -> RequestKey | None:
+    key = headers.get("idempotency_key")
+    return RequestKey(key, [request.path, request.args.to_dict(flat=False)]) if key else None
+
+
+@contextmanager
+def preferred_wait(headers: Mapping[str, str]) -> Iterator[float]:
+    """The seconds for which the block may wait.
+
+    They are 0 when too many clients are waiting already, since a server may ignore any preference.
+    """
+    if preference := _WAIT.search(headers.get("prefer", "")):
+        with try_acquire(slots.waiting) as acquired:
+            yield min(float(preference[1]), MAX_WAIT_SECONDS) if acquired else 0
+    else:
+        yield 0

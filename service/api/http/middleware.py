@@ -1,0 +1,50 @@
+"""What every request passes before its view: access, a sound address, and the arrival of its body."""
+
+from urllib.parse import unquote_to_bytes
+
+from flask import Flask, request
+from werkzeug.exceptions import HTTPException
+
+from ...settings import Settings
+from ...store.queries import NotFound
+from . import problems, telemetry
+from .access import check_access
+from .bodies import receive_body, release_held
+from .parsing import unknown
+
+JSON_BYTES = 4 << 20
+
+
+def install(app: Flask, settings: Settings) -> None:
+    """Call it after flask-smorest is set up, since it replaces that library's error handler."""
+    app.wsgi_app = telemetry.observed(app.wsgi_app)  # type: ignore[assignment]
+    app.teardown_request(release_held)
+    for kind in (HTTPException, Exception):
+        app.register_error_handler(kind, problems.answer)
+
+    @app.before_request
+    def admit() -> None:
+        rule = request.environ[telemetry.ROUTE] = request.url_rule
+        view = app.view_functions[rule.endpoint] if rule else None
+        check_access(request, settings, view)
+        if view is None:
+            return
+        if "\0" in request.path:  # no id holds one, and PostgreSQL could not be asked
+            raise NotFound("path", request.path, "/docs lists them.")
+        inputs = getattr(view, "input_locations", {"query"})  # pages read their own queries
+        if request.query_string:
+            _check_query(is_taken="query" in inputs)
+        if request.method not in ("GET", "HEAD"):
+            limit = settings.max_body_bytes
+            receive_body(min(limit, JSON_BYTES) if "json" in inputs else limit)
+
+
+def _check_query(is_taken: bool) -> None:
+    try:
+        request.query_string.decode()
+        unquote_to_bytes(request.query_string).decode()
+    except UnicodeDecodeError:
+        message = "The query is not UTF-8. Percent-encode its values, and write % itself as %25."
+        raise problems.Rejection(400, "invalid_query", message) from None
+    if request.args and not is_taken:
+        raise unknown("parameter", next(iter(request.args)), ())

@@ -1,0 +1,20 @@
+"""The endpoints. A view reads its arguments, calls a use case and shapes the answer."""
+
+from . import analysis, comparisons, datasets, experiments, health, predictions, runs, trees
+
+BLUEPRINTS = [
+    runs.criteria_blueprint,
+    datasets.blueprint,
+    runs.blueprint,
+    trees.blueprint,
+    predictions.blueprint,
+    analysis.gains_blueprint,
+    trees.exports_blueprint,
+    trees.aliases_blueprint,
+    analysis.diff_blueprint,
+    experiments.blueprint,
+    comparisons.blueprint,
+    analysis.bias_blueprint,
+    health.blueprint,
+]
+"""Each is a section of the spec, in this order."""

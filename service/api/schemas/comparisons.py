@@ -1,0 +1,126 @@
+"""The comparison's parameters and its document."""
+
+from typing import Any
+
+from marshmallow import Schema, fields, validate
+
+from ...evaluate import METRICS, ROPE, SHEETS
+from .fields import CommaList, Text, about
+
+
+class ComparisonQuery(Schema):
+    metric = fields.String(load_default="accuracy", validate=validate.OneOf(list(METRICS)))
+    rope = fields.Float(
+        load_default=ROPE,
+        validate=validate.Range(
+            0, 1, max_inclusive=False, error="Must be from 0 to below 1; one point is 0.01."
+        ),
+        metadata=about("The largest difference that counts as equivalent. One point is 0.01."),
+    )
+    format = fields.String(validate=validate.OneOf(["json", "csv"]), metadata=about("Overrides `Accept`."))
+    table = fields.String(
+        load_default="runs", validate=validate.OneOf(SHEETS), metadata=about("What a CSV has a row for.")
+    )
+
+
+class RunsComparisonQuery(ComparisonQuery):
+    run = CommaList(Text(), required=True, validate=validate.Length(1, 1000), metadata=about("Run ids."))
+
+
+def _interval() -> fields.List:
+    metadata = about("95%, corrected for the folds' overlap. Null with a single fold.")
+    return fields.List(fields.Float(), required=True, allow_none=True, metadata=metadata)
+
+
+def _figure(description: str, **options: Any) -> fields.Float:
+    return fields.Float(required=True, metadata=about(description), **options)
+
+
+class ComparedSchema(Schema):
+    id = fields.String(required=True)
+    name = fields.String(required=True, allow_none=True)
+    dataset_id = fields.String(required=True)
+    dataset = fields.String(required=True, allow_none=True, metadata=about("The dataset's name."))
+    criterion = fields.String(required=True)
+    options = fields.Dict(required=True, metadata=about("Only those that differ between runs on a dataset."))
+    label = fields.String(required=True, metadata=about("The criterion and those options."))
+
+
+class ComparedRunSchema(ComparedSchema):
+    tree_id = fields.String(required=True)
+    folds = fields.Integer(required=True, metadata=about("Those in which the metric is defined."))
+    mean = _figure("Over the folds.")
+    interval = _interval()
+    baseline = _figure("The mean of always answering the commonest training class.")
+    leaves = _figure("The mean of the folds' trees.")
+    depth = _figure("The mean of the folds' trees.")
+
+
+class LeftOutRunSchema(ComparedSchema):
+    status = fields.String(required=True)
+    reason = fields.String(required=True)
+
+
+class ProbabilitiesSchema(Schema):
+    a_better = _figure("By more than `rope`.")
+    equivalent = _figure("Within `rope`.")
+    b_better = _figure("By more than `rope`.")
+
+
+class PairSchema(Schema):
+    a = fields.String(required=True)
+    b = fields.String(required=True)
+    dataset_id = fields.String(required=True)
+    difference = _figure("a's mean minus b's.")
+    interval = _interval()
+    p_value = _figure("Nadeau and Bengio's corrected t-test, two-sided.", allow_none=True)
+    p_adjusted = _figure("By Holm's method, among the pairs on this dataset.", allow_none=True)
+    probabilities = fields.Nested(ProbabilitiesSchema, required=True, allow_none=True)
+    verdict = fields.String(
+        required=True, validate=validate.OneOf(["equivalent", "a_better", "b_better", "undecided"])
+    )
+    same_trees = fields.Boolean(required=True, metadata=about("In every fold."))
+
+
+class DatasetVerdictSchema(Schema):
+    id = fields.String(required=True)
+    name = fields.String(required=True, allow_none=True)
+    baseline = fields.Float(required=True)
+    best = fields.String(required=True, metadata=about("The run with the best mean."))
+    recommended = fields.String(
+        required=True,
+        metadata=about("The run with the smallest trees among those that `best` does not beat."),
+    )
+    summary = fields.String(required=True)
+
+
+class RankedMethodSchema(Schema):
+    label = fields.String(required=True)
+    criterion = fields.String(required=True)
+    mean_rank = _figure("1 is best.")
+    mean = _figure("Over the datasets.")
+    leaves = _figure("The geometric mean over the datasets.")
+
+
+class FriedmanSchema(Schema):
+    statistic = fields.Float(required=True)
+    p_value = fields.Float(required=True)
+
+
+class RanksSchema(Schema):
+    datasets = fields.Integer(required=True, metadata=about("Those that have every method."))
+    methods = fields.List(fields.Nested(RankedMethodSchema), required=True, metadata=about("Best first."))
+    friedman = fields.Nested(FriedmanSchema, required=True)
+    critical_difference = _figure("Nemenyi's, at 0.05.")
+
+
+class ComparisonSchema(Schema):
+    metric = fields.String(required=True)
+    rope = fields.Float(required=True)
+    summary = fields.String(required=True)
+    differing_options = fields.List(fields.String(), required=True)
+    runs = fields.List(fields.Nested(ComparedRunSchema), required=True)
+    pairs = fields.List(fields.Nested(PairSchema), required=True)
+    datasets = fields.List(fields.Nested(DatasetVerdictSchema), required=True)
+    ranks = fields.Nested(RanksSchema, required=True, allow_none=True)
+    left_out = fields.List(fields.Nested(LeftOutRunSchema), required=True)

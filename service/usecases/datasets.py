@@ -1,0 +1,59 @@
+"""Uploading, reading and deleting datasets."""
+
+from collections.abc import Collection
+from typing import Any, BinaryIO
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from ..store import datasets, queries
+from ..store.lists import Page
+from ..store.models import Dataset
+from ..table import ReadOptions, describe, fingerprint, pack, read_table
+from .backend import Backend, Document, public_fields
+from .idempotency import RequestKey, create_once
+
+_FIELDS = ("rows", "rows_erased", "target", "classes", "columns", "fingerprint", "reading", "warnings")
+
+
+def upload(
+    backend: Backend, file: BinaryIO, options: ReadOptions, key: RequestKey | None = None, **labels: Any
+) -> Document:
+    """Stores the table in a file as a new dataset. `labels` are its `name` and `tags`."""
+    parsed = read_table(file, options, backend.limits)
+    # The slow steps come before the transaction, which other writers wait for.
+    columns = describe(parsed.table) | labels | {"reading": parsed.reading, "warnings": parsed.warnings}
+    chunks, digest = pack(parsed.table), fingerprint(parsed.table)
+
+    def insert(session: Session) -> Dataset:
+        return datasets.save(session, chunks, fingerprint=digest, **columns)
+
+    return read(backend, create_once(backend, insert, key, digest))
+
+
+def read(backend: Backend, dataset_id: str) -> Document:
+    with backend.read() as session:
+        return public_fields(queries.get(session, Dataset, dataset_id), _FIELDS)
+
+
+def search(backend: Backend, **query: Any) -> Page:
+    with backend.read() as session:
+        page = queries.newest(session, Dataset, **query)
+    return Page([public_fields(dataset, _FIELDS) for dataset in page.items], page.cursor)
+
+
+def names(backend: Backend, ids: Collection[str]) -> dict[str, Document]:
+    """Each dataset's `id` and `name`, without its profile, which may be large."""
+    with backend.read() as session:
+        found = session.execute(select(Dataset.id, Dataset.name).where(Dataset.id.in_(ids)))
+        return {row.id: {"id": row.id, "name": row.name} for row in found}
+
+
+def relabel(backend: Backend, dataset_id: str, changes: Document) -> Document:
+    with backend.write() as session:
+        return public_fields(queries.relabel(session, Dataset, dataset_id, changes), _FIELDS)
+
+
+def delete(backend: Backend, dataset_id: str, cascade: bool) -> None:
+    with backend.write() as session:
+        datasets.delete_dataset(session, dataset_id, cascade)

@@ -1,0 +1,57 @@
+"""Making a resource exactly once, however often its request is sent."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import orjson
+from sqlalchemy.orm import Session
+
+from ..store import idempotency
+from ..store.models import Named
+from ..store.queries import index_tags
+from .backend import Backend, ConcurrentChange
+
+
+class RequestKey(NamedTuple):
+    text: str
+    """Chosen by the caller, who sends it again with each retry."""
+    address: Sequence[Any]
+    """Where the request was sent, as JSON values. A retry has the same address and the same content."""
+
+
+def create_once(
+    backend: Backend, insert: Callable[[Session], Named], request_key: RequestKey | None, content: Any
+) -> str:
+    """The id of the row that `insert` adds in one transaction, or that it added earlier for this key."""
+    if request_key is None:
+        with backend.write() as session:
+            return _insert(session, insert)
+    key, fingerprint = _digest(request_key.text), _digest([*request_key.address, content])
+    if made := _recall(backend, key, fingerprint):
+        return made
+    try:
+        with backend.write() as session:
+            claim = idempotency.claim(session, key, fingerprint)
+            claim.resource_id = _insert(session, insert)
+            return claim.resource_id
+    except ConcurrentChange:
+        if made := _recall(backend, key, fingerprint):  # another client with the same key got there first
+            return made
+        raise
+
+
+def _insert(session: Session, insert: Callable[[Session], Named]) -> str:
+    row = insert(session)
+    session.flush()
+    index_tags(session, [row])
+    return row.id
+
+
+def _recall(backend: Backend, key: str, fingerprint: str) -> str | None:
+    with backend.read() as session:
+        return idempotency.recall(session, key, fingerprint)
+
+
+def _digest(value: Any) -> str:
+    return hashlib.sha256(orjson.dumps(value, option=orjson.OPT_SORT_KEYS)).hexdigest()

@@ -1,0 +1,90 @@
+"""A tree's predictions for the rows of a file, as JSON or CSV."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, BinaryIO
+
+import numpy as np
+import orjson
+import polars as pl
+
+from ..errors import Refusal
+from ..table import ReadOptions, ahead, read_rows, write_csv
+from ..tree import Tree, explain, find_unseen, predict
+from . import trees
+from .backend import Backend, Document
+
+VALUES_AT_ONCE = 200_000
+"""A larger answer is written in parts, since nothing bounds rows times classes."""
+EXPLANATIONS_AT_ONCE = 100
+
+Kept = Mapping[str, pl.Series]
+"""The columns of the file that the answer repeats."""
+
+
+def predict_file(
+    backend: Backend,
+    reference: str,
+    file: BinaryIO,
+    options: ReadOptions,
+    keep: Sequence[str] = (),
+    explained: bool = False,
+    as_csv: bool = False,
+) -> bytes | Iterator[bytes]:
+    """The answer, whole or in parts. The file is read first, so nothing is refused after the first part."""
+    tree_id, tree = trees.load(backend, reference)
+    if as_csv and explained:
+        raise Refusal("invalid_value", "Explanations do not fit in CSV. Ask for JSON.", option="explain")
+    cells, kept = read_rows(file, options, backend.limits, tree.inputs, tree.conventions, keep)
+    rows = cells.shape[1]
+    step = EXPLANATIONS_AT_ONCE if explained else max(VALUES_AT_ONCE // (len(tree.classes) + len(kept)), 1)
+
+    def part(start: int) -> bytes:
+        span = slice(start, start + step)
+        block = np.ascontiguousarray(cells[:, span]), {name: column[span] for name, column in kept.items()}
+        if as_csv:
+            return write_csv(_columns(tree, *block), header=start == 0)
+        opening = b"," if start else b'{"tree_id":"%s","predictions":[' % tree_id.encode()
+        closing = b"" if start + step < rows else b"]}"
+        return opening + orjson.dumps(_records(tree, *block, explained))[1:-1] + closing
+
+    return part(0) if rows <= step else ahead(part, range(0, rows, step))
+
+
+def _records(tree: Tree, cells: np.ndarray, kept: Kept, explained: bool) -> list[Document]:
+    labels, probabilities = predict(tree, cells)
+    records: list[Document] = [
+        {"class": tree.classes[label], "probabilities": dict(zip(tree.classes, shares, strict=True))}
+        for label, shares in zip(labels.tolist(), probabilities.tolist(), strict=True)
+    ]
+    for row, names in _unseen(tree, cells).items():
+        records[row]["unseen"] = names
+    if kept:
+        for record, values in zip(records, pl.DataFrame(kept).to_dicts(), strict=True):
+            record["kept"] = values
+    if explained:
+        for record, row in zip(records, cells.T, strict=True):
+            record["explanation"] = explain(tree, row)
+    return records
+
+
+def _columns(tree: Tree, cells: np.ndarray, kept: Kept) -> dict[str, Any]:
+    (labels, probabilities), unseen = predict(tree, cells), _unseen(tree, cells)
+    flags = pl.repeat(None, len(labels), dtype=pl.String, eager=True)
+    own = {
+        "class": pl.Series(tree.classes, dtype=pl.Enum(tree.classes)).gather(labels),
+        **dict(zip((f"probability_{label}" for label in tree.classes), probabilities.T, strict=True)),
+        "unseen": flags.scatter(list(unseen), list(map("; ".join, unseen.values()))) if unseen else flags,
+    }
+    return {_free_name(name, own, kept): column for name, column in kept.items()} | own
+
+
+def _unseen(tree: Tree, cells: np.ndarray) -> dict[int, list[str]]:
+    return find_unseen(tree, cells) if any(each.type == "categorical" for each in tree.inputs) else {}
+
+
+def _free_name(name: str, own: Mapping[str, Any], kept: Kept) -> str:
+    """The true class is a common column to keep, and is often called `class` too."""
+    if name in own:
+        while name in kept:
+            name = f"kept_{name}"
+    return name
