@@ -10,6 +10,7 @@ import httpx
 from sqlalchemy import insert, select
 
 from gaintree.store.database import Database
+from gaintree.store.maintenance import run_maintenance
 from gaintree.store.models import (
     SCORES,
     Alias,
@@ -18,11 +19,10 @@ from gaintree.store.models import (
     Experiment,
     Run,
     RunTag,
-    Score,
+    SortKey,
     StoredTree,
     new_id,
 )
-from gaintree.store.upkeep import tidy
 from tests.support.service import Service
 from tests.support.tables import TENNIS
 
@@ -38,7 +38,7 @@ def fill(database: Database) -> dict[str, list[str]]:
     """Copies the one real run. Gives a common and a rare value of each filter."""
     pick, rows = (
         random.Random(0),
-        {model: [] for model in (Dataset, Experiment, Run, StoredTree, Score, RunTag, Alias)},
+        {model: [] for model in (Dataset, Experiment, Run, StoredTree, SortKey, RunTag, Alias)},
     )
     with database.reader.connect() as connection:
         real = {model: connection.execute(select(model.__table__)).first() for model in rows}
@@ -77,7 +77,7 @@ def fill(database: Database) -> dict[str, list[str]]:
                 **{name: run[name] for name in ("dataset_id", "experiment_id", "criterion")},
             }
             copy(StoredTree, id=tree_id, **origin)
-            rows[Score] += [{**origin, "metric": name, "value": round(pick.random(), 3)} for name in SCORES]
+            rows[SortKey] += [{**origin, "metric": name, "value": round(pick.random(), 3)} for name in SCORES]
     rows[Alias] = [{"name": f"alias-{tree['id']}", "tree_id": tree["id"]} for tree in rows[StoredTree][:1000]]
     for model, its_rows in rows.items():
         with database.writer.begin() as connection:
@@ -111,7 +111,7 @@ def measure(kind: str) -> Iterator[list[object]]:
     with new_database(kind) as url, Service(url) as service, closing(Database(url)) as database:
         service.submit("experiments", wait=60, dataset_ids=[service.upload(TENNIS)], criteria=["gini"])
         filters = fill(database)
-        tidy(database)
+        run_maintenance(database)
         if not database.is_sqlite:  # what autovacuum would have done while the runs came in
             with database.reader.connect() as connection:
                 connection.exec_driver_sql("VACUUM ANALYZE")

@@ -1,4 +1,4 @@
-"""What a worker does with a run. The only part that knows DBOS."""
+"""The queue of runs, its workers and recovery from crashes. Only this package uses DBOS."""
 
 from .queue import Jobs, QueueFull, migrate
 

@@ -1,16 +1,22 @@
-"""The job queue as the API sees it. Each run has one DBOS job, under the run's own id."""
+"""The job queue. A job is a DBOS workflow that tells one worker to perform one run.
 
-from collections.abc import Iterable, Sequence
+An experiment keeps one job in the queue: the worker that takes it adds the job of the next run, at the back.
+So experiments and single runs take turns, and a request adds one job however many runs it has.
+
+A run may come to have two jobs. That is harmless, since only one worker can claim the run.
+"""
+
+from collections.abc import Sequence
 
 from dbos import DBOS, DBOSClient, EnqueueOptions
-from sqlalchemy import ColumnElement, TableClause, column, func, insert, select, table
+from sqlalchemy import ColumnElement, Engine, func, select
 from sqlalchemy.orm import Session
 
 from ..errors import Refusal
 from ..settings import Settings
 from ..store.changes import QUEUED, announce
 from ..store.database import Database
-from ..store.models import Run, Worker
+from ..store.models import Heartbeat, Run, new_id
 from ..store.schema import migration_lock, upgrade
 from . import states
 from .waiting import Waiters
@@ -18,8 +24,9 @@ from .waiting import Waiters
 APPLICATION = "gaintree"
 QUEUE = "runs"
 WORKFLOW = "perform_run"
-FIRST = 1
-"""The highest priority, kept for interrupted runs."""
+
+_RETRY_PRIORITY, _NORMAL_PRIORITY = 1, 2
+"""DBOS starts the job with the lowest number, and among equals the oldest."""
 
 
 class QueueFull(Refusal):
@@ -31,28 +38,24 @@ def migrate(database: Database) -> None:
     with migration_lock(database):
         upgrade(database)
         DBOS.migrate(database.url.render_as_string(hide_password=False))
-        # One slot a process, so that a run which kills its worker takes no other with it.
-        connect(database).register_queue(QUEUE, worker_concurrency=1, polling_interval_sec=10)
+        # One job at a time in a process, so that a run which kills its worker takes no other with it.
+        _client(database.writer).register_queue(QUEUE, worker_concurrency=1, polling_interval_sec=10)
 
 
-def connect(database: Database) -> DBOSClient:
-    return DBOSClient(
-        system_database_engine=database.writer,
-        application_name=APPLICATION,
-        lazy=True,
-        retry_connection_errors=False,
-    )
+def run_id_of(job_id: str) -> str:
+    """A run's first job has the run's id, and each retry adds a suffix to that."""
+    return job_id.partition("/")[0]
 
 
 class Jobs:
     def __init__(self, database: Database, settings: Settings) -> None:
         self.database = database
         self.settings = settings
-        self.client = connect(database)
+        self.client = _client(database.nondurable)
         self.wait = Waiters(database).wait
 
     def enqueue(self, session: Session, runs: Sequence[Run]) -> None:
-        """Stores new runs and their jobs in the caller's transaction, so neither exists without the other."""
+        """Stores a single run, or all the runs of an experiment, in one transaction with the first job."""
         waiting = session.scalar(select(func.count()).where(Run.status == "queued")) or 0
         if waiting + len(runs) > self.settings.max_queued_runs:
             raise QueueFull(
@@ -62,39 +65,38 @@ class Jobs:
             )
         session.add_all(runs)
         session.flush()
-        # Every request's first run goes before any request's second, so nothing waits out a large experiment.
-        first, *others = runs
-        self.add_job(session, first.id, FIRST + 1)
-        self._copy_job(
-            session, first.id, {run.id: priority for priority, run in enumerate(others, FIRST + 2)}
-        )
+        self._add_job(session, min(run.id for run in runs), runs[0].experiment_id, _NORMAL_PRIORITY)
         announce(session, self.database, QUEUED, listeners=len(runs))
 
-    def add_job(self, session: Session, run_id: str, priority: int) -> None:
-        options = EnqueueOptions(
-            workflow_name=WORKFLOW, queue_name=QUEUE, workflow_id=run_id, priority=priority
-        )
-        self.client.enqueue_in_transaction(session, options)
+    def enqueue_next(self, run_id: str, experiment_id: str) -> None:
+        """Adds the job of the experiment's next queued run, unless it has one. `run_id` may be deleted."""
+        later = select(Run.id).where(Run.experiment_id == experiment_id, Run.id > run_id)
+        with self.database.write() as session:
+            if next_id := session.scalar(later.where(Run.status == "queued").order_by(Run.id).limit(1)):
+                self._add_job(session, next_id, experiment_id, _NORMAL_PRIORITY)
 
-    def _copy_job(self, session: Session, model_id: str, priorities: dict[str, int]) -> None:
-        """Jobs differ only in id and priority. DBOS adds one at a time, holding SQLite's lock for seconds."""
-        if not priorities:
-            return
-        for name in ("workflow_status", "workflow_input"):
-            source = self.dbos_table(name, ["workflow_uuid"])
-            model = session.execute(select("*").where(source.c.workflow_uuid == model_id)).mappings().one()
-            copies = [{**model, "workflow_uuid": job, "priority": rank} for job, rank in priorities.items()]
-            session.connection().execute(insert(self.dbos_table(name, map(str, model))), copies)
-
-    def dbos_table(self, name: str, columns: Iterable[str]) -> TableClause:
-        """For the little that DBOS's API cannot do. This is why its version is pinned exactly."""
-        return table(name, *map(column, columns), schema=None if self.database.is_sqlite else "dbos")
+    def retry(self, session: Session, run_id: str, experiment_id: str | None) -> None:
+        """Gives an interrupted run a new job, at the front of the queue."""
+        self._add_job(session, f"{run_id}/{new_id()}", experiment_id, _RETRY_PRIORITY)
+        announce(session, self.database, QUEUED)
 
     def cancel(self, session: Session, which: ColumnElement[bool]) -> None:
         """Ends the active runs among `which`. Their workers notice, and stop."""
         states.end(session, self.database, which, status="cancelled")
 
     def live_workers(self) -> int:
-        fresh = Worker.seen_at > self.database.clock() - self.settings.takeover_seconds
+        fresh = Heartbeat.seen_at > self.database.clock() - self.settings.takeover_seconds
         with self.database.read() as session:
             return session.scalar(select(func.count()).where(fresh)) or 0
+
+    def _add_job(self, session: Session, job_id: str, experiment_id: str | None, priority: int) -> None:
+        options = EnqueueOptions(
+            workflow_name=WORKFLOW, queue_name=QUEUE, workflow_id=job_id, priority=priority
+        )
+        self.client.enqueue_in_transaction(session, options, experiment_id=experiment_id)
+
+
+def _client(engine: Engine) -> DBOSClient:
+    return DBOSClient(
+        system_database_engine=engine, application_name=APPLICATION, lazy=True, retry_connection_errors=False
+    )

@@ -4,15 +4,16 @@ Each step is one conditional UPDATE. So a final state never changes, and of two 
 a run is theirs, only the first writes a result.
 """
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Row, insert, select, update
 from sqlalchemy.orm import Session
 
 from ..errors import Refusal
-from ..store.changes import ENDED, QUEUED, announce
+from ..store.changes import ENDED, announce
 from ..store.database import Database
-from ..store.models import ACTIVE, SCORES, Report, Run, Score, StoredTree, now
+from ..store.models import ACTIVE, SCORES, Run, RunMetrics, SortKey, StoredTree, now
 
 _RUNS = Run.metadata.tables["runs"]
 
@@ -30,9 +31,14 @@ def any_queued(database: Database) -> bool:
         return connection.scalar(select(Run.id).where(Run.status == "queued").limit(1)) is not None
 
 
+def find_runs(session: Session, run_ids: Sequence[str]) -> dict[str, Row]:
+    query = select(Run.id, Run.experiment_id, Run.status, Run.worker_id, Run.crashes)
+    return {run.id: run for run in session.execute(query.where(Run.id.in_(run_ids)))}
+
+
 def claim(database: Database, run_id: str, worker_id: str) -> Row | None:
     """The run, now running on this worker; None if it was cancelled, deleted or taken meanwhile."""
-    with database.hasty.begin() as connection:
+    with database.nondurable.begin() as connection:
         return connection.execute(
             update(_RUNS)
             .where(Run.id == run_id, Run.status == "queued")
@@ -47,14 +53,21 @@ def still_held(run: Row) -> ColumnElement[bool]:
 
 def report_progress(database: Database, run: Row, progress: float) -> bool:
     """Whether the run is still this worker's."""
-    with database.hasty.begin() as connection:
+    with database.nondurable.begin() as connection:
         return connection.execute(update(_RUNS).where(still_held(run)).values(progress=progress)).rowcount > 0
 
 
-def requeue(session: Session, database: Database, run_id: str) -> None:
-    active = update(_RUNS).where(Run.id == run_id, Run.status.in_(ACTIVE))
-    session.execute(active.values(status="queued", progress=0.0, worker_id=None, started_at=None))
-    announce(session, database, QUEUED)
+def requeue(session: Session, run: Row) -> bool:
+    """False if the run has ended or changed hands since it was read."""
+    unchanged = update(_RUNS).where(
+        Run.id == run.id, Run.status == run.status, Run.worker_id == run.worker_id
+    )
+    queued = unchanged.values(status="queued", progress=0.0, worker_id=None, started_at=None)
+    return session.connection().execute(queued).rowcount > 0
+
+
+def count_crash(session: Session, which: ColumnElement[bool]) -> None:
+    session.execute(update(_RUNS).where(which).values(crashes=Run.crashes + 1))
 
 
 def end(session: Session, database: Database, which: ColumnElement[bool], **values: Any) -> bool:
@@ -86,9 +99,9 @@ def succeed(database: Database, run: Row, result: Result) -> bool:
         tree = {"id": result.tree_id, "summary": result.summary, "document": result.document}
         write(insert(StoredTree), origin | tree)
         if metrics:
-            write(insert(Report), {"run_id": run.id, "metrics": metrics})
+            write(insert(RunMetrics), {"run_id": run.id, "metrics": metrics})
             if known := [name for name in SCORES if metrics.get(name) is not None]:
-                write(insert(Score), [origin | {"metric": name, "value": metrics[name]} for name in known])
+                write(insert(SortKey), [origin | {"metric": name, "value": metrics[name]} for name in known])
         return True
 
 

@@ -17,14 +17,13 @@ from sqlalchemy import Dialect, Row, event
 
 from ..errors import Refusal
 from ..learn import Cancelled
-from ..settings import Settings
 from ..store.changes import QUEUED, changes
 from ..store.database import UNAVAILABLE, Database
 from ..store.datasets import load_table
 from ..table import Table
 from . import states
 from .execution import RunExecution
-from .queue import APPLICATION, QUEUE, WORKFLOW
+from .queue import APPLICATION, QUEUE, WORKFLOW, Jobs, run_id_of
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -38,11 +37,12 @@ _FORGET_TABLES_SECONDS = 120
 
 
 class Worker:
-    def __init__(self, worker_id: str, database: Database, settings: Settings) -> None:
+    def __init__(self, worker_id: str, jobs: Jobs) -> None:
         self.id = worker_id
-        self.database = database
-        self.settings = settings
-        self.slot = threading.Lock()
+        self.jobs = jobs
+        self.database = jobs.database
+        self.settings = jobs.settings
+        self.busy = threading.Lock()
         self.builder = ThreadPoolExecutor(1)
         self.table = lru_cache(maxsize=2)(self._load_table)
         self.busy_at = 0.0
@@ -59,17 +59,24 @@ class Worker:
                 self.table.cache_clear()
 
     def _launch(self) -> None:
-        # The janitor counts crashes, since DBOS's count would include every restart of the service.
+        @DBOS.step()
+        def enqueue_next(run_id: str, experiment_id: str) -> None:
+            _retrying(self.jobs.enqueue_next, run_id, experiment_id)
+
+        # Recovery counts crashes, since DBOS's count would include every restart of the service.
         @DBOS.workflow(name=WORKFLOW, max_recovery_attempts=None)
-        def perform_run() -> None:
-            with self.slot:
-                if run := _patiently(states.claim, self.database, DBOS.workflow_id, self.id):
+        def perform_run(experiment_id: str | None = None) -> None:
+            run_id = run_id_of(DBOS.workflow_id or "")
+            with self.busy:
+                if experiment_id:
+                    enqueue_next(run_id, experiment_id)
+                if run := _retrying(states.claim, self.database, run_id, self.id):
                     self._perform(run)
                 self.busy_at = time.monotonic()
 
         # DBOS backs off for up to a minute when it cannot connect, so its engine does the waiting instead.
-        engine = Database(self.settings.database_url).hasty
-        event.listen(engine, "do_connect", _connect_patiently)
+        engine = Database(self.settings.database_url).nondurable
+        event.listen(engine, "do_connect", _connect_retrying)
         config = DBOSConfig(
             name=APPLICATION,
             application_version="1",  # constant, so that a new release takes the old one's jobs
@@ -87,12 +94,13 @@ class Worker:
         began = time.monotonic()
         while self._wants_job():
             DBOS.wake_queue(QUEUE)
-            # A queued run may be out of reach for a while, its job held by a dead worker.
-            in_vain = time.monotonic() - max(began, self.busy_at)
-            time.sleep(min(0.004 + in_vain / 2, 0.25))
+            # Back off, since a queued run may have no job to take yet, as when a dead worker holds it.
+            idle_seconds = time.monotonic() - max(began, self.busy_at)
+            time.sleep(min(0.004 + idle_seconds / 2, 0.25))
 
     def _wants_job(self) -> bool:
-        with self.slot:
+        """Blocks for as long as this worker is busy."""
+        with self.busy:
             return states.any_queued(self.database)
 
     def _load_table(self, dataset_id: str) -> Table:
@@ -100,14 +108,14 @@ class Worker:
             with self.database.read() as session:
                 return load_table(session, dataset_id)
 
-        return _patiently(load)
+        return _retrying(load)
 
     def _perform(self, run: Row) -> None:
         log.info("Run started", extra={"run_id": run.id, "worker_id": self.id})
         build = RunExecution(run, self.table, self.settings.build_threads)
         try:
             result = self._watch(build)
-            if not _patiently(states.succeed, self.database, run, result):
+            if not _retrying(states.succeed, self.database, run, result):
                 raise Cancelled
         except Cancelled:
             log.info("Run was cancelled, deleted or taken over", extra={"run_id": run.id})
@@ -130,11 +138,11 @@ class Worker:
             if reason := self._broken_limit(time.monotonic() - started, _resident_bytes() - held):
                 build.cancel()
                 self._fail(build.run, reason)
-                _make_way()
+                _exit_process()
             if check % _CHECKS_PER_REPORT == 0 and not self._report(build):
                 build.cancel()
                 if not wait([outcome], _STOP_SECONDS).done:
-                    _make_way()
+                    _exit_process()
         return outcome.result()
 
     def _report(self, build: RunExecution) -> bool:
@@ -154,7 +162,7 @@ class Worker:
         return None
 
     def _fail(self, run: Row, reason: Refusal) -> None:
-        if _patiently(states.fail, self.database, states.still_held(run), reason):
+        if _retrying(states.fail, self.database, states.still_held(run), reason):
             log.warning("Run failed", extra={"run_id": run.id, "code": reason.code})
 
 
@@ -162,17 +170,17 @@ def _resident_bytes() -> int:
     return psutil.Process().memory_info().rss
 
 
-def _make_way() -> NoReturn:
-    """Ending the process is the one sure way to stop a build and free its memory. A fresh one follows."""
+def _exit_process() -> NoReturn:
+    """This is the one sure way to stop a build and free its memory. The supervisor starts another."""
     os._exit(0)
 
 
-def _connect_patiently(dialect: Dialect, _record: Any, arguments: Any, options: Any) -> Any:
-    return _patiently(lambda: dialect.connect(*arguments, **options))
+def _connect_retrying(dialect: Dialect, _record: Any, arguments: Any, options: Any) -> Any:
+    return _retrying(lambda: dialect.connect(*arguments, **options))
 
 
-def _patiently(action: Callable[..., T], *arguments: Any) -> T:
-    """Outlasts a database that is down or full."""
+def _retrying(action: Callable[..., T], *arguments: Any) -> T:
+    """Calls `action` again each second for as long as the database is down or full."""
     while True:
         try:
             return action(*arguments)

@@ -1,6 +1,6 @@
 """The process that `gaintree serve` and `gaintree worker` become.
 
-It forks gunicorn and the job workers, replaces those that die, and does the janitor's rounds.
+It forks gunicorn and the job workers, replaces those that die, and once a second runs recovery.
 It starts no thread and holds no connection while it forks.
 """
 
@@ -22,35 +22,37 @@ from pathlib import Path
 import psutil
 
 from ..jobs import Jobs
-from ..jobs.janitor import BEAT_SECONDS, Janitor
+from ..jobs.recovery import Recovery
 from ..jobs.worker import Worker
 from ..settings import Settings
 from ..store.database import UNAVAILABLE, Database
+from ..store.maintenance import run_maintenance
 from ..store.models import new_id
-from ..store.upkeep import tidy
 from .http import Server
 
 log = logging.getLogger(__name__)
 
 _STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGQUIT)
-_TIDY_SECONDS = 5
+_MAINTENANCE_SECONDS = 5
 _POLL_SECONDS_PER_WORKER = 0.025
 """On SQLite, workers look for other commands' runs in turn, so the idle cost stays level."""
 
 
 class Supervisor:
     def __init__(self, settings: Settings, workers: int, server: Server | None = None) -> None:
-        # Rounds and limit checks must go on while another process, perhaps frozen, holds SQLite's lock.
+        # Recovery and limit checks must go on while another process, perhaps frozen, holds SQLite's lock.
         self.database = Database(settings.database_url, lock_seconds=1)
         self.settings = settings
         self.size = workers
         self.server = server
-        self.janitor = Janitor(Jobs(self.database, settings))
+        self.jobs = Jobs(self.database, settings)
+        self.recovery = Recovery(self.jobs)
         self.workers: dict[str, BaseProcess] = {}
         self.stopped_since: dict[str, float] = {}
         self.web: BaseProcess | None = None
-        self.tidied_at = 0.0
-        self.lifeline, self.held_end = os.pipe()
+        self.maintained_at = 0.0
+        # Only this process keeps the write end open, so its descendants read end-of-file when it dies.
+        self.pipe_read_end, self.pipe_write_end = os.pipe()
 
     def run(self) -> None:
         """Until a signal asks it to stop, or gunicorn chooses to."""
@@ -61,10 +63,10 @@ class Supervisor:
         try:
             while not wait([asked_to_stop], 0):
                 self._keep_serving()
-                self._round()
+                self._supervise()
                 children = [child for child in [*self.workers.values(), self.web] if child]
-                if wait([asked_to_stop, *(child.sentinel for child in children)], BEAT_SECONDS):
-                    time.sleep(0.2)  # if the whole service is being killed, go down before blaming a run
+                if wait([asked_to_stop, *(child.sentinel for child in children)], self.recovery.beat_seconds):
+                    time.sleep(0.2)  # if the whole service is being killed, no crash should be counted
         finally:
             self._stop()
 
@@ -73,36 +75,36 @@ class Supervisor:
             return
         if self.web and (code := self.web.exitcode) is not None and code >= 0:
             sys.exit(code)
-        self.web = self._fork(partial(self.server.serve, on_fork=self._die_with_supervisor))
+        self.web = self._fork(partial(self.server.serve, on_fork=self._exit_with_supervisor))
 
-    def _round(self) -> None:
+    def _supervise(self) -> None:
         try:
-            self._bury_dead_workers()
-            # A worker's first heartbeat comes before it does, or another janitor would take its first run.
-            newcomers = [new_id() for _ in range(self.size - len(self.workers))]
-            self.janitor.beat([*self.workers, *newcomers])
-            for worker_id in newcomers:
-                work = Worker(worker_id, self.database, self.settings).work
+            self._reap_dead_workers()
+            # A worker needs a heartbeat before it starts, or another supervisor would take it for dead.
+            new_ids = [new_id() for _ in range(self.size - len(self.workers))]
+            self.recovery.beat([*self.workers, *new_ids])
+            for worker_id in new_ids:
+                work = Worker(worker_id, self.jobs).work
                 self.workers[worker_id] = self._fork(partial(work, self.size * _POLL_SECONDS_PER_WORKER))
-            self.janitor.sweep()
+            self.recovery.sweep()
             if self.settings.heartbeat_file:
                 Path(self.settings.heartbeat_file).touch()
-            if time.monotonic() > self.tidied_at + _TIDY_SECONDS:
-                self.tidied_at = time.monotonic()
-                tidy(self.database)
+            if time.monotonic() > self.maintained_at + _MAINTENANCE_SECONDS:
+                self.maintained_at = time.monotonic()
+                run_maintenance(self.database)
         except UNAVAILABLE:
             log.warning("Waiting for the database", exc_info=True)
         except Exception:
-            log.exception("A round failed")  # no reason to stop serving
+            log.exception("Supervision failed")  # no reason to stop serving
 
-    def _bury_dead_workers(self) -> None:
+    def _reap_dead_workers(self) -> None:
         for worker_id, process in list(self.workers.items()):
             if frozen := self._is_frozen(worker_id, process):
                 process.kill()
                 process.join()
             if (code := process.exitcode) is not None:
                 crashed = not frozen and code != 0 and -code not in _STOP_SIGNALS
-                self.janitor.dismiss(worker_id, crashed)
+                self.recovery.record_exit(worker_id, crashed)
                 del self.workers[worker_id]
                 log.warning("Worker ended", extra={"worker_id": worker_id, "exit_code": code})
 
@@ -117,8 +119,8 @@ class Supervisor:
         def main() -> None:
             for number in _STOP_SIGNALS:
                 signal.signal(number, signal.SIG_DFL)
-            os.close(self.held_end)
-            self._die_with_supervisor()
+            os.close(self.pipe_write_end)
+            self._exit_with_supervisor()
             try:
                 target()
             except Exception:
@@ -132,11 +134,11 @@ class Supervisor:
         process.start()
         return process
 
-    def _die_with_supervisor(self) -> None:
+    def _exit_with_supervisor(self) -> None:
         """For every descendant, so that `kill -9` of the supervisor leaves none to hold the port."""
 
         def watch() -> None:
-            os.read(self.lifeline, 1)
+            os.read(self.pipe_read_end, 1)
             os._exit(1)
 
         threading.Thread(target=watch, daemon=True).start()
@@ -152,8 +154,8 @@ class Supervisor:
             process.join()
         with suppress(*UNAVAILABLE):
             for worker_id in self.workers:
-                self.janitor.dismiss(worker_id, crashed=False)
-            self.janitor.sweep()
+                self.recovery.record_exit(worker_id, crashed=False)
+            self.recovery.sweep()
         if self.web:
             self.web.join()
         self.database.close()

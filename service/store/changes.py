@@ -18,26 +18,26 @@ QUEUED = "gaintree_queued"
 ENDED = "gaintree_ended"
 
 
-def _new_bell() -> tuple[int, int]:
+def _new_pipe() -> tuple[int, int]:
     ends = os.pipe()
     for end in ends:
         os.set_blocking(end, False)
     return ends
 
 
-_BELLS = {QUEUED: _new_bell(), ENDED: _new_bell()}
+_WAKEUPS = {QUEUED: _new_pipe(), ENDED: _new_pipe()}
 """Made before any fork, so the processes of one command share them. Each byte wakes one listener early."""
 
 
 def announce(session: Session, database: Database, channel: str, listeners: int = 1) -> None:
     """Wakes the channel's listeners when the transaction commits."""
 
-    def ring(_session: Session) -> None:
+    def wake(_session: Session) -> None:
         with suppress(BlockingIOError):
-            os.write(_BELLS[channel][1], bytes(min(listeners, 64)))
+            os.write(_WAKEUPS[channel][1], bytes(min(listeners, 64)))
 
     if database.is_sqlite:
-        event.listen(session, "after_commit", ring, once=True)
+        event.listen(session, "after_commit", wake, once=True)
     else:
         session.execute(select(func.pg_notify(channel, "")))
 
@@ -45,7 +45,7 @@ def announce(session: Session, database: Database, channel: str, listeners: int 
 def changes(database: Database, channel: str, poll_seconds: float) -> Iterator[None]:
     """Yields once it listens, then after each announcement, and anyway when all has been quiet for a while.
 
-    SQLite cannot call back, so its counter of commits is read at each bell and every `poll_seconds`.
+    SQLite cannot call back, so its counter of commits is read at each wakeup and every `poll_seconds`.
     """
     while True:
         try:
@@ -59,15 +59,15 @@ def changes(database: Database, channel: str, poll_seconds: float) -> Iterator[N
 
 
 def _poll(connection: Any, channel: str, poll_seconds: float) -> Iterator[None]:
-    bell, seen, due = _BELLS[channel][0], None, 0.0
+    wakeup, seen, due = _WAKEUPS[channel][0], None, 0.0
     while True:
         version = connection.execute("PRAGMA data_version").fetchall()
         if version != seen or time.monotonic() > due:
             seen, due = version, time.monotonic() + QUIET_SECONDS
             yield
-        if wait([bell], poll_seconds):
+        if wait([wakeup], poll_seconds):
             with suppress(BlockingIOError):
-                os.read(bell, 1)
+                os.read(wakeup, 1)
 
 
 def _listen(connection: Any, channel: str) -> Iterator[None]:

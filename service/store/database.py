@@ -29,10 +29,16 @@ from sqlalchemy.orm import Session
 
 from ..errors import Refusal
 
-PATIENCE_SECONDS = 60
+TIMEOUT_SECONDS = 60
 """How long to wait for a connection, or for SQLite's one write lock."""
 
-UNAVAILABLE = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError, psycopg.OperationalError)
+UNAVAILABLE = (
+    exc.OperationalError,
+    exc.InterfaceError,
+    exc.TimeoutError,
+    psycopg.OperationalError,
+    sqlite3.OperationalError,
+)
 """The database is down, full or too busy. The same request may work later."""
 
 
@@ -44,22 +50,22 @@ def describe_outage(error: BaseException) -> str:
 class Database:
     """Connects on first use. A process that has used it must `close` it before it forks."""
 
-    def __init__(self, url: str, lock_seconds: float = PATIENCE_SECONDS) -> None:
+    def __init__(self, url: str, lock_seconds: float = TIMEOUT_SECONDS) -> None:
         self.url = _parse_url(url)
         self.lock_seconds = lock_seconds
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         # With one connection, a process's writers queue in the pool instead of polling SQLite's lock.
         writers = 1 if self.is_sqlite else 4
-        self.reader = self._engine(8, isolation_level="AUTOCOMMIT")
+        self.reader = self._engine(8, isolation_level="AUTOCOMMIT", pool_reset_on_return=None)
         self.writer = self._engine(writers)
-        self.hasty = self._engine(4)
+        self.nondurable = self._engine(4)
         """For bookkeeping that can be redone: a power cut may undo its last commits, each whole."""
         if self.is_sqlite:
             _on_connect(self.writer, "PRAGMA synchronous = FULL")
-            _on_connect(self.hasty, "PRAGMA synchronous = NORMAL")
+            _on_connect(self.nondurable, "PRAGMA synchronous = NORMAL")
             event.listen(self.writer, "begin", _take_write_lock)
         else:
-            _on_connect(self.hasty, "SET synchronous_commit = off")
+            _on_connect(self.nondurable, "SET synchronous_commit = off")
 
     def read(self) -> Session:
         """A session outside any transaction: each statement sees all that is committed, and blocks nobody."""
@@ -70,6 +76,22 @@ class Database:
         """One transaction, on disk when the block ends. Never nest two, and keep it short."""
         with Session(self.writer, expire_on_commit=False) as session, session.begin():
             yield session
+
+    def lookup(self, query: str, key: str) -> Any:
+        """The first value that a query with one `?` finds, or None.
+
+        Every fetch and prediction asks this, and the driver's cursor costs a third of SQLAlchemy's result.
+        """
+        pooled = self.reader.raw_connection()
+        try:
+            cursor = pooled.cursor()
+            cursor.execute(query if self.is_sqlite else query.replace("?", "%s"), (key,))
+            rows = cursor.fetchall()
+        except BaseException:
+            pooled.invalidate()
+            raise
+        pooled.close()
+        return rows[0][0] if rows else None
 
     @contextmanager
     def own_connection(self) -> Iterator[Any]:
@@ -83,7 +105,7 @@ class Database:
             pooled.invalidate()
 
     def close(self) -> None:
-        for engine in (self.reader, self.writer, self.hasty):
+        for engine in (self.reader, self.writer, self.nondurable):
             engine.dispose()
 
     def clock(self) -> ColumnElement[float]:
@@ -97,7 +119,7 @@ class Database:
             self.url,
             pool_size=connections,
             max_overflow=0,
-            pool_timeout=PATIENCE_SECONDS,
+            pool_timeout=TIMEOUT_SECONDS,
             pool_use_lifo=True,
             connect_args={"timeout": self.lock_seconds} if self.is_sqlite else _POSTGRESQL,
             json_serializer=_to_json,
@@ -151,10 +173,7 @@ def _on_connect(engine: Engine, *statements: str) -> None:
 
 def _take_write_lock(connection: Connection) -> None:
     """A transaction that read first and asked for the lock later would fail at once if another had it."""
-    try:
-        connection.connection.execute("BEGIN IMMEDIATE")
-    except sqlite3.OperationalError as error:
-        raise exc.OperationalError("BEGIN IMMEDIATE", None, error) from error
+    connection.exec_driver_sql("BEGIN IMMEDIATE")
 
 
 def _as_outage(context: ExceptionContext) -> Exception | None:

@@ -7,10 +7,10 @@ from sqlalchemy import ColumnElement, delete, exists, func, select
 from sqlalchemy.orm import Session
 
 from ..evaluate import ComparedRun, DatasetSummary, FoldScores
-from .models import ACTIVE, FINAL, Dataset, Experiment, Report, Run
+from .models import ACTIVE, FINAL, Dataset, Experiment, Run, RunMetrics
 from .queries import Conflict, get, refuse_if_needed
 
-_REPORTS_AT_ONCE = 100
+_METRICS_AT_ONCE = 100
 
 
 class State(NamedTuple):
@@ -71,7 +71,7 @@ def load_entries(session: Session, which: ColumnElement[bool], metric: str) -> l
     datasets = select(Dataset.id, Dataset.name, Dataset.target, Dataset.columns)
     used = datasets.where(Dataset.id.in_({run.dataset_id for run in runs}))
     sources = {row.id: DatasetSummary(*row) for row in session.execute(used)}
-    outcomes = {run_id: FoldScores.of(metrics, metric) for run_id, metrics in _reports(session, runs)}
+    outcomes = {run_id: FoldScores.of(metrics, metric) for run_id, metrics in _metrics_of(session, runs)}
     return [
         ComparedRun(
             run.id,
@@ -90,8 +90,10 @@ def load_entries(session: Session, which: ColumnElement[bool], metric: str) -> l
     ]
 
 
-def _reports(session: Session, runs: Sequence[Run]) -> Iterator[Any]:
+def _metrics_of(session: Session, runs: Sequence[Run]) -> Iterator[Any]:
     """A few at a time, since ten thousand of them would fill the memory."""
-    for start in range(0, len(runs), _REPORTS_AT_ONCE):
-        some = [run.id for run in runs[start : start + _REPORTS_AT_ONCE]]
-        yield from session.execute(select(Report.run_id, Report.metrics).where(Report.run_id.in_(some)))
+    for start in range(0, len(runs), _METRICS_AT_ONCE):
+        some = [run.id for run in runs[start : start + _METRICS_AT_ONCE]]
+        yield from session.execute(
+            select(RunMetrics.run_id, RunMetrics.metrics).where(RunMetrics.run_id.in_(some))
+        )

@@ -136,10 +136,10 @@ class Run(Named):
     error: Mapped[Any | None]
     timing: Mapped[Any | None]
     metrics: Mapped[Any | None]
-    """The figures of `Report.metrics` that are single numbers: what a list shows."""
+    """The figures of `RunMetrics.metrics` that are single numbers: what a list shows."""
 
 
-class Report(Base):
+class RunMetrics(Base):
     """A run's whole metrics. Folds and confusion matrices are large, so lists never read them."""
 
     __tablename__ = "reports"
@@ -148,7 +148,7 @@ class Report(Base):
     metrics: Mapped[Any]
 
 
-class Score(Base):
+class SortKey(Base):
     """One of a run's `SCORES`, with the run's filters beside it: one index serves every metric."""
 
     __tablename__ = "scores"
@@ -220,7 +220,7 @@ class IdempotencyKey(Base):
     created_at: Mapped[datetime] = mapped_column(default=now, index=True)
 
 
-class Worker(Base):
+class Heartbeat(Base):
     """A job worker's heartbeat."""
 
     __tablename__ = "workers"

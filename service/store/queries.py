@@ -10,7 +10,7 @@ from ..errors import Refusal
 from .lists import Page, newest_ids, with_rows
 from .models import TAGS, Base, Named
 
-Row = TypeVar("Row", bound=Base)
+Model = TypeVar("Model", bound=Base)
 
 
 class NotFound(Refusal):
@@ -22,7 +22,7 @@ class Conflict(Refusal):
     """The request is sound, but what is stored does not allow it."""
 
 
-def get(session: Session, model: type[Row], key: str, *, lock: bool = False) -> Row:
+def get(session: Session, model: type[Model], key: str, *, lock: bool = False) -> Model:
     """With `lock`, nobody can change the row, or add one that depends on it, until the transaction ends."""
     if (row := session.get(model, key, with_for_update=lock or None)) is None:
         kind = model.__name__.removeprefix("Stored").lower()

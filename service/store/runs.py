@@ -7,7 +7,7 @@ from sqlalchemy import Select, delete, func, select
 from sqlalchemy.orm import Session
 
 from .lists import Page, by_rarity, narrowed, paged, with_rows
-from .models import ACTIVE, FINAL, Alias, Experiment, Report, Run, Score
+from .models import ACTIVE, FINAL, Alias, Experiment, Run, RunMetrics, SortKey
 from .queries import NotFound, get, refuse_if_needed
 
 SORTED_AT_ONCE = 1_500
@@ -16,7 +16,7 @@ SORTED_AT_ONCE = 1_500
 
 def with_metrics(session: Session, run_id: str) -> tuple[Run, Any]:
     """A run and its whole metrics, read at one moment."""
-    statement = select(Run, Report.metrics).outerjoin(Report).where(Run.id == run_id)
+    statement = select(Run, RunMetrics.metrics).outerjoin(RunMetrics).where(Run.id == run_id)
     if (found := session.execute(statement).one_or_none()) is None:
         raise NotFound("run", run_id)
     return found[0], found[1]
@@ -33,17 +33,22 @@ def ranked(session: Session, sort: str, limit: int, cursor: str | None = None, *
 
 def _scores(session: Session, metric: str, wanted: dict[str, Any]) -> tuple[Select[Any], list[Any]]:
     """The ids of the wanted runs that have the metric, and the keys of their order."""
-    scored, filters = select(Score.run_id).where(Score.metric == metric), by_rarity(session, Run, wanted)
+    scored, filters = select(SortKey.run_id).where(SortKey.metric == metric), by_rarity(session, Run, wanted)
     # Scores have their own copy of some columns, so that one index both filters and sorts.
-    indexed = next((each for each in filters if each.column in Score.__table__.c), None)
+    indexed = next((each for each in filters if each.column in SortKey.__table__.c), None)
     if filters and filters[0] is not indexed and filters[0].size < SORTED_AT_ONCE:
         few = narrowed(filters[0].ids, filters[1:])
         run_id = few.selected_columns[0]
-        value = select(Score.value).where(Score.metric == metric, Score.run_id == run_id).scalar_subquery()
+        value = (
+            select(SortKey.value).where(SortKey.metric == metric, SortKey.run_id == run_id).scalar_subquery()
+        )
         return few.where(value.is_not(None)), [value, run_id]
     if indexed:
-        scored = scored.where(getattr(Score, indexed.column) == wanted[indexed.column])
-    return narrowed(scored, [each for each in filters if each is not indexed]), [Score.value, Score.run_id]
+        scored = scored.where(getattr(SortKey, indexed.column) == wanted[indexed.column])
+    return narrowed(scored, [each for each in filters if each is not indexed]), [
+        SortKey.value,
+        SortKey.run_id,
+    ]
 
 
 def delete_run(session: Session, run_id: str, cascade: bool) -> None:

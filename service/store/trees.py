@@ -13,12 +13,13 @@ from sqlalchemy.orm import Session
 from ..tree import Tree, read_document
 from .database import Database
 from .lists import Page, newest_ids, paged, with_rows
-from .lookup import TreeLookup
 from .models import Alias, Run, StoredTree
 from .queries import NotFound, get
 
 SWEEP_SECONDS = 10
 MIN_ENTRY_BYTES = 16 << 10
+
+_FIND = {"tree": "SELECT id FROM trees WHERE id = ?", "alias": "SELECT tree_id FROM aliases WHERE name = ?"}
 
 
 class _Entry(NamedTuple):
@@ -34,7 +35,6 @@ class TreeCache:
 
     def __init__(self, database: Database, max_bytes: int) -> None:
         self._database = database
-        self._lookup = TreeLookup(database)
         self._entries: LRUCache[Any, _Entry] = LRUCache(max_bytes, lambda entry: entry.size + MIN_ENTRY_BYTES)
         self._lock = Condition()  # threads that miss together wait for the first
         self._entry = cached(self._entries, condition=self._lock)(self._make)
@@ -47,7 +47,7 @@ class TreeCache:
     def find(self, reference: str) -> str:
         """The id of the tree that an id or `@alias` names now."""
         kind, key = ("alias", reference[1:]) if reference.startswith("@") else ("tree", reference)
-        if (tree_id := self._lookup.tree_id(kind, key)) is None:
+        if (tree_id := self._database.lookup(_FIND[kind], key)) is None:
             raise NotFound(kind, key)
         return tree_id
 

@@ -25,36 +25,40 @@ VARIANTS = [
 ]
 
 
-def survive_faults(url, postgres, runs, faults, seed=0):
-    """Gives the number of faults of each kind, and of the runs that they interrupted."""
+def survive_faults(url, postgres, runs, faults, seed=0, **settings):
+    """Gives the number of faults of each kind, and of the runs that had to be started again."""
     chance, tally = random.Random(seed), Counter()
-    kinds = [kill_worker, kill_service, *([kill_database] if postgres else [])]
+    kinds = [kill_service, kill_worker, *([kill_database] if postgres else [])]
     strikes = chance.sample(list(islice(cycle(kinds), faults)), faults)
-    with Service(url, workers=2) as service, ThreadPoolExecutor(4) as clients:
+    with Service(url, workers=2, **settings) as service, ThreadPoolExecutor(4) as clients:
         dataset_id = service.upload(noisy_csv(4_000))
         expected = [outcome(service, service.build(dataset_id, **variant)) for variant in VARIANTS]
 
         answers = []
         for done, strike in enumerate(strikes, 1):
-            started = len(service.logged("Run started"))
+            # The fault comes in the first half of its batch of runs, so the workers are busy.
+            moment = len(VARIANTS) + len(answers) + chance.randint(1, max(runs // faults // 2, 1))
             while len(answers) < runs * done // faults:
                 request = {"dataset_id": dataset_id, **VARIANTS[len(answers) % len(VARIANTS)]}
                 answers.append(clients.submit(post_until_accepted, service, request))
-            eventually(lambda before=started: service.logged("Run started")[before:])  # strike during work
-            time.sleep(chance.uniform(0, 0.4))
+            eventually(lambda moment=moment: len(starts_by_run(service)) >= moment, seconds=300)
             strike(service, postgres, chance)
             tally[strike.__name__] += 1
 
         accepted = [answer.result() for answer in answers]
         for run, wanted in zip(accepted, cycle(expected)):
             assert outcome(service, service.ended(run)) == wanted
-        tally["interrupted"] = len(service.logged("Run queued again", ever=True))
+        tally["interrupted"] = sum(starts > 1 for starts in starts_by_run(service).values())
 
     with closing(Database(url)) as database, database.read() as session:
         stored = session.scalars(select(Run.id).order_by(Run.id)).all()
         assert session.scalars(select(StoredTree.run_id).order_by(StoredTree.run_id)).all() == stored
     assert len(stored) == len({run["id"] for run in accepted}) + len(VARIANTS) == runs + len(VARIANTS)
     return tally
+
+
+def starts_by_run(service):
+    return Counter(entry["run_id"] for entry in service.logged("Run started", ever=True))
 
 
 def outcome(service, run):

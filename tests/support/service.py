@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import httpx
@@ -33,6 +33,15 @@ def environment_for(database_url, **settings):
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("GAINTREE_")}
     given = {"database_url": database_url, **settings}
     return inherited | {f"GAINTREE_{name.upper()}": str(value) for name, value in given.items()}
+
+
+@contextmanager
+def started_together(*commands):
+    """Like one `with` for each command, but their slow starts overlap."""
+    with ExitStack() as stack:
+        for command in commands:
+            stack.push(command).launch()
+        yield [command.wait_until_ready() for command in commands]
 
 
 class Command:

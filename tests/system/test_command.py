@@ -1,12 +1,13 @@
 import socket
 import subprocess
-from contextlib import ExitStack
 
 import pytest
 
 from tests.support.postgres import free_port
-from tests.support.service import GAINTREE, Service, environment_for
+from tests.support.service import GAINTREE, Service, environment_for, started_together
 from tests.support.tables import TENNIS
+
+pytestmark = pytest.mark.slow
 
 
 def refusal(folder, *arguments, **settings):
@@ -21,11 +22,7 @@ def refusal(folder, *arguments, **settings):
 
 def test_four_servers_start_together_on_an_empty_database(database_url):
     services = [Service(database_url, workers, web_processes=1) for workers in (0, 0, 0, 1)]
-    with ExitStack() as stack:
-        for service in services:
-            stack.push(service).launch()
-        for service in services:
-            service.wait_until_ready()
+    with started_together(*services):
         run = services[1].build(services[0].upload(TENNIS))
         assert services[2].get(f"/v1/trees/{run['tree_id']}")["summary"]["leaves"] == 5
 

@@ -3,17 +3,19 @@
 import os
 import shutil
 import subprocess
-from contextlib import ExitStack
 
 import pytest
 import yaml
 from sqlalchemy import make_url
 
 from tests.support.postgres import free_port
-from tests.support.service import GAINTREE, Command, Service, environment_for, eventually
+from tests.support.service import GAINTREE, Command, Service, environment_for, eventually, started_together
 from tests.support.tables import ROOT, TENNIS
 
-pytestmark = pytest.mark.skipif(not shutil.which("docker-compose"), reason="docker-compose is not installed")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not shutil.which("docker-compose"), reason="docker-compose is not installed"),
+]
 
 
 def resolve(**variables):
@@ -43,6 +45,8 @@ class Container(Command):
         self.check = words if kind == "CMD" else ["sh", "-c", *words]
 
     def is_ready(self):
+        if not (self.logged("Serving at") or self.logged("Worker ready")):
+            return False  # each check starts a process, which would only slow the start
         check = subprocess.run(self.check, env=self.environment, cwd=self.folder.name, capture_output=True)
         return check.returncode == 0
 
@@ -53,10 +57,10 @@ def test_the_services_become_healthy_and_build_a_tree(postgres):
     assert result.returncode == 0, result.stderr
     services = yaml.safe_load(result.stdout)["services"]
 
-    with ExitStack() as stack:
-        names = ["api"] + ["worker"] * services["worker"]["deploy"]["replicas"]
-        containers = [stack.enter_context(Container(services[name], database)) for name in names]
-        api = stack.push(Service("", port=port, api_keys="key"))  # not started: only its client is used
+    names = ["api"] + ["worker"] * services["worker"]["deploy"]["replicas"]
+    containers = [Container(services[name], database) for name in names]
+    api = Service("", port=port, api_keys="key")  # not started: only its client is used
+    with started_together(*containers), api.client, api.folder:
         run = api.build(api.upload(TENNIS))
         assert api.get(f"/v1/trees/{run['tree_id']}")["summary"]["leaves"] == 5
         eventually(lambda: any(worker.logged("Run succeeded") for worker in containers[1:]))

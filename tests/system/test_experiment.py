@@ -2,8 +2,11 @@ import json
 
 import numpy as np
 import polars as pl
+import pytest
 
 from tests.support.service import Service
+
+pytestmark = pytest.mark.slow
 
 
 def compare(service, body):

@@ -10,7 +10,10 @@ import pytest
 from tests.support.service import Service
 from tests.support.tables import ROOT, TENNIS
 
-pytestmark = pytest.mark.skipif(not (ROOT / ".git").exists(), reason="this is not a git checkout")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not (ROOT / ".git").exists(), reason="this is not a git checkout"),
+]
 
 
 def call(*command, **options):
@@ -33,9 +36,9 @@ def repository(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def environment(tmp_path_factory):
-    """A new virtual environment that borrows this one's libraries, but not its editable Gaintree."""
+    """A new virtual environment that borrows this one's libraries and pip, but not its editable Gaintree."""
     folder = tmp_path_factory.mktemp("environment")
-    venv.create(folder, with_pip=True, symlinks=True)
+    venv.create(folder, symlinks=True)
     libraries = Path(sysconfig.get_path("purelib", "venv", {"base": folder}))
     (libraries / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
     return folder
@@ -53,6 +56,7 @@ def test_an_installed_copy_migrates_and_builds_a_tree(source, repository, enviro
     service = Service("")
     service.arguments[0] = str(environment / "bin/gaintree")
     service.environment["XDG_CACHE_HOME"] = str(environment / "cache")
+    service.environment["NUMBA_OPT"] = "0"  # this copy compiles its own kernels, which need not be fast
     is_first_start = not (environment / "cache").exists()
     with service:
         assert bool(service.logged("Compiling")) == is_first_start

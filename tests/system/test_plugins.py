@@ -7,6 +7,8 @@ from tests.support.plugins import EXAMPLE, install
 from tests.support.service import Service
 from tests.support.tables import ROOT, TENNIS
 
+pytestmark = pytest.mark.slow
+
 FAULTY_PROJECT = """
 [project]
 name = "faulty"

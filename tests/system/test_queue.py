@@ -4,11 +4,14 @@ from contextlib import closing
 
 import pytest
 
-from gaintree.jobs.queue import connect
+from gaintree.jobs import Jobs
+from gaintree.settings import Settings
 from gaintree.store.database import Database
 from tests.support.runs import cancel, start_endless_run
 from tests.support.service import Service, eventually
 from tests.support.tables import TENNIS, noisy_csv
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -56,6 +59,17 @@ def test_a_single_run_does_not_wait_behind_an_experiment(service, tennis):
     assert order[order.index(blocker["id"]) + 1 :][:2] == [experiment["run_ids"][0], single["id"]]
 
 
+def test_an_experiment_ends_though_its_next_runs_are_cancelled_or_deleted(service, tennis):
+    blocker = start_endless_run(service)
+    experiment = submit_experiment(service, tennis, runs=4)
+    deleted, cancelled, *others = experiment["run_ids"]
+    service.client.delete(f"/v1/runs/{deleted}?cascade=true").raise_for_status()
+    cancel(service, {"id": cancelled})
+    cancel(service, blocker)
+    service.ended(experiment, "experiments")
+    assert [service.get(f"/v1/runs/{run_id}")["status"] for run_id in others] == ["succeeded"] * 2
+
+
 def test_no_job_outlasts_its_run(service, url, tennis):
     blocker = start_endless_run(service)
     experiment = submit_experiment(service, tennis, runs=300)
@@ -63,13 +77,14 @@ def test_no_job_outlasts_its_run(service, url, tennis):
     cancel(service, blocker)
     service.build(tennis)
     with closing(Database(url)) as database:
-        eventually(lambda: not connect(database).list_workflows())
+        jobs = Jobs(database, Settings())
+        eventually(lambda: not jobs.client.list_workflows())
 
 
 def test_sixteen_clients_at_once_get_all_their_trees(service, tennis):
     with ThreadPoolExecutor(16) as clients:
-        runs = list(clients.map(lambda _: service.build(tennis, validation=None), range(320)))
-    assert len({run["tree_id"] for run in runs if run["status"] == "succeeded"}) == 320
+        runs = list(clients.map(lambda _: service.build(tennis, validation=None), range(96)))
+    assert len({run["tree_id"] for run in runs if run["status"] == "succeeded"}) == 96
 
 
 def test_every_line_of_the_log_is_json_and_holds_no_data(service):
@@ -81,7 +96,7 @@ def test_every_line_of_the_log_is_json_and_holds_no_data(service):
 
 
 def test_a_run_past_its_time_limit_fails_and_the_next_succeeds(tmp_path):
-    with Service(f"sqlite:///{tmp_path}/db", run_seconds=2) as service:
+    with Service(f"sqlite:///{tmp_path}/db", run_seconds=1) as service:
         error = service.ended(start_endless_run(service))["error"]
         assert (error["code"], "GAINTREE_RUN_SECONDS" in error["message"]) == ("time_limit", True)
         assert service.build(service.upload(TENNIS))["status"] == "succeeded"

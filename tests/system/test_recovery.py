@@ -3,20 +3,34 @@ import resource
 import signal
 
 import psutil
+import psycopg
 import pytest
 
 from tests.support.faults import survive_faults
+from tests.support.postgres import Postgres
 from tests.support.runs import builder_of, cancel, start_endless_run, start_run
-from tests.support.service import Service, Workers, eventually
+from tests.support.service import Service, Workers, eventually, started_together
 from tests.support.tables import TENNIS, noisy_csv
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module")
+def own_postgres(postgres):
+    """A server that these tests may kill."""
+    with Postgres() as server:
+        yield server
 
 
 def test_random_kills_harm_no_run_on_sqlite(tmp_path):
-    assert survive_faults(f"sqlite:///{tmp_path}/db", None, runs=30, faults=3).total() >= 3
+    tally = survive_faults(f"sqlite:///{tmp_path}/db", None, runs=30, faults=3, takeover_seconds=1)
+    assert tally["interrupted"] >= 1
 
 
 def test_random_kills_harm_no_run_on_postgresql(own_postgres):
-    assert survive_faults(own_postgres.new_database(), own_postgres, runs=30, faults=3).total() >= 3
+    tally = survive_faults(own_postgres.new_database(), own_postgres, runs=40, faults=4, takeover_seconds=1)
+    assert tally["kill_database"] == 1
+    assert tally["interrupted"] >= 1
 
 
 def test_a_run_that_keeps_killing_its_worker_fails_and_harms_no_other(database_url):
@@ -26,11 +40,24 @@ def test_a_run_that_keeps_killing_its_worker_fails_and_harms_no_other(database_u
         for attempt in (1, 2):
             os.kill(builder_of(service, run, attempt), signal.SIGKILL)
         assert service.ended(run)["error"]["code"] == "worker_died"
+        assert len(service.logged("Run started", run_id=run["id"])) == 2
         assert service.ended(neighbour)["status"] == "succeeded"
 
 
+def test_an_interrupted_run_goes_first_and_its_experiment_goes_on(tmp_path):
+    with Service(f"sqlite:///{tmp_path}/db", workers=1, run_attempts=1) as service:
+        request = {"dataset_ids": [service.upload(noisy_csv(20_000))], "validation": {"repeats": 1_000}}
+        first, second, third = ({"id": each} for each in service.submit("experiments", **request)["run_ids"])
+        os.kill(builder_of(service, first), signal.SIGTERM)  # which is not a crash
+        builder_of(service, first, attempt=2)
+        cancel(service, first)
+        os.kill(builder_of(service, second), signal.SIGKILL)
+        builder_of(service, third)
+        assert service.get(f"/v1/runs/{second['id']}")["error"]["code"] == "worker_died"
+
+
 def test_no_restart_of_the_service_counts_against_a_run(tmp_path):
-    with Service(f"sqlite:///{tmp_path}/db", run_attempts=1) as service:
+    with Service(f"sqlite:///{tmp_path}/db", run_attempts=1, takeover_seconds=1) as service:
         run = start_endless_run(service)
         assert service.stop() == 0
         builder_of(service.start(), run, attempt=2)
@@ -52,14 +79,21 @@ def is_alive(process):
 
 def test_a_frozen_machine_loses_its_run_and_cannot_write_a_second_result(postgres):
     url = postgres.new_database()
-    with Service(url, workers=0, takeover_seconds=2) as service, Workers(url) as frozen:
-        run = start_run(service, repeats=5)
-        frozen.signal_all(signal.SIGSTOP)
-        with Workers(url):
+    service, frozen = Service(url, workers=0, takeover_seconds=1), Workers(url, takeover_seconds=1)
+    with started_together(service, frozen):
+        dataset_id = service.upload(TENNIS)
+        with psycopg.connect(url) as connection:
+            connection.execute("LOCK TABLE chunks")  # so that the run cannot end before the freeze
+            run = service.submit(dataset_id=dataset_id)
+            builder_of(frozen, run)
+            frozen.signal_all(signal.SIGSTOP)
+        with Workers(url, takeover_seconds=1) as other:
             result = service.ended(run)
+            assert other.logged("Run started", run_id=run["id"])
         assert result["status"] == "succeeded"
 
         frozen.signal_all(signal.SIGCONT)
+        eventually(lambda: frozen.logged("taken over", run_id=run["id"]))
         assert service.build(service.upload(TENNIS))["status"] == "succeeded"
         assert service.get(f"/v1/runs/{run['id']}") == result
         trees = service.get("/v1/trees", dataset_id=run["dataset_id"])["items"]

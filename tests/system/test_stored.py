@@ -10,6 +10,8 @@ from tests.support.service import Service
 from tests.support.stored import BACK_UP, RESTORE, STORED, ask, run_documented
 from tests.support.tables import TENNIS
 
+pytestmark = pytest.mark.slow
+
 
 def place_of(database_url, tmp_path):
     url = make_url(database_url)

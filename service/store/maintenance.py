@@ -15,11 +15,11 @@ _PAGES_AT_ONCE = 4_096
 """Few enough that other writers hardly wait."""
 
 
-def tidy(database: Database) -> None:
-    with database.hasty.begin() as connection:
+def run_maintenance(database: Database) -> None:
+    with database.nondurable.begin() as connection:
         connection.execute(delete(IdempotencyKey).where(IdempotencyKey.created_at < now() - KEY_LIFETIME))
     if database.is_sqlite:
-        with database.hasty.connect() as connection:
+        with database.nondurable.connect() as connection:
             if connection.exec_driver_sql("PRAGMA freelist_count").scalar_one() > _SPARE_PAGES:
                 # The pragma frees one page for each step, and only a script is stepped to its end.
                 connection.connection.executescript(f"PRAGMA incremental_vacuum({_PAGES_AT_ONCE})")
