@@ -1,4 +1,7 @@
-"""gunicorn's threaded worker, with a few of its habits changed."""
+"""gunicorn's threaded worker, with a few changes.
+
+This is the only file that relies on gunicorn's internals, and the reason for the upper bound on its version.
+"""
 
 import logging
 import re

@@ -84,7 +84,9 @@ class Database:
         """
         pooled = self.reader.raw_connection()
         try:
-            cursor = pooled.cursor()
+            if "cursor" not in pooled.info:  # psycopg sets up its type adapters anew for each cursor
+                pooled.info["cursor"] = pooled.cursor()
+            cursor = pooled.info["cursor"]
             cursor.execute(query if self.is_sqlite else query.replace("?", "%s"), (key,))
             rows = cursor.fetchall()
         except BaseException:

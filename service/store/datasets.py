@@ -1,14 +1,11 @@
 """Datasets and their rows, which are stored as the chunks of an encoded table."""
 
-import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing, suppress
 from itertools import count
-from threading import Thread
 from typing import Any
 
 import psycopg
-from sqlalchemy import ColumnElement, bindparam, delete, event, exc, insert, or_, select
+from sqlalchemy import ColumnElement, bindparam, delete, exc, insert, or_, select
 from sqlalchemy.dialects import postgresql
 from sqlalchemy.orm import Session
 
@@ -20,39 +17,17 @@ _CHUNK = select(Chunk.data).where(
     Chunk.dataset_id == bindparam("id"), Chunk.position == bindparam("position")
 )
 _CHUNK_IN_BINARY = str(_CHUNK.compile(dialect=postgresql.psycopg.dialect()))
-_MANY_CELLS = 2_000_000
 _COUNTS = ("name", "type", "distinct", "missing")
 
 
 def save(session: Session, chunks: Iterable[bytes], **columns: Any) -> Dataset:
     session.add(dataset := Dataset(**columns))
     session.flush()
-    if session.get_bind().dialect.name == "sqlite" and dataset.rows * len(dataset.columns) > _MANY_CELLS:
-        _checkpoint_afterwards(session)
     for position, data in enumerate(chunks):
         session.connection().execute(
             insert(Chunk), {"dataset_id": dataset.id, "position": position, "data": data}
         )
     return dataset
-
-
-def _checkpoint_afterwards(session: Session) -> None:
-    """SQLite's commit would also copy its log into the database. The rows are safe before that is done."""
-    connection = session.connection().connection
-    (usual,) = connection.execute("PRAGMA wal_autocheckpoint").fetchone()
-    path = connection.execute("PRAGMA database_list").fetchone()[2]
-    connection.execute("PRAGMA wal_autocheckpoint = 0")
-
-    def checkpoint() -> None:
-        with suppress(sqlite3.Error), closing(sqlite3.connect(path)) as other:  # or a later commit will
-            other.execute("PRAGMA wal_checkpoint")
-
-    def resume(_: Session) -> None:
-        connection.execute(f"PRAGMA wal_autocheckpoint = {usual}")
-        Thread(target=checkpoint, daemon=True).start()
-
-    event.listen(session, "after_commit", resume, once=True)
-    event.listen(session, "after_rollback", resume, once=True)
 
 
 def load_table(session: Session, dataset_id: str) -> Table:
