@@ -1,16 +1,25 @@
-"""From bytes to a typed, encoded, immutable table."""
+"""From bytes to a typed, encoded, immutable table.
 
+The modules here hold the encoded table and its storage form. A file gets there through the subpackages:
+
+- `formats` has one reader for each file format. Each gives a `raw` table, whose types are not decided yet.
+- `infer` decides each column's type, and parses its numbers or dates.
+- `read` runs those steps, for an upload or for new rows to predict.
+- `cells` has the rules for what one cell means, which all the others share.
+"""
+
+from .cells.categories import UNSEEN
+from .cells.dates import LATEST, format_date, parse_date
+from .cells.text import ALWAYS_MISSING
 from .codec import pack, unpack
-from .dates import LATEST
 from .formats import FORMATS, format_of
 from .options import Limits, ReadOptions
 from .profile import describe, fingerprint
-from .rows import read_rows
-from .table import UNSEEN, Attribute, Column, Conventions, Table, format_date, parse_date
+from .read.rows import read_rows
+from .read.upload import Upload, read_table
+from .table import Attribute, Column, Conventions, Table
 from .threads import ahead
-from .upload import Upload, read_table
 from .warm_up import warm_up
-from .words import ALWAYS_MISSING
 from .write import table_as_csv, table_as_parquet, table_as_records, write_csv
 
 __all__ = [

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..errors import Refusal, TooLarge
-from .dates import date_pattern
+from .cells.dates import date_pattern
 
 
 @dataclass(frozen=True)

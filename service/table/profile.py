@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import orjson
 
-from .table import Column, Table, format_date
+from .cells.dates import format_date
+from .table import Column, Table
 from .threads import in_parallel
 
 _COMMONEST = 5
@@ -35,8 +36,8 @@ def _describe_column(column: Column) -> dict[str, Any]:
         commonest = np.argsort(-counts, kind="stable")[:_COMMONEST]
         profile["commonest"] = [{"value": values[code], "rows": int(counts[code])} for code in commonest]
     elif len(values):
-        show = format_date if column.type == "date" else float
-        profile |= {"min": show(values[0]), "max": show(values[-1])}
+        display = format_date if column.type == "date" else float
+        profile |= {"min": display(values[0]), "max": display(values[-1])}
     return profile
 
 
@@ -51,11 +52,9 @@ def fingerprint(table: Table) -> str:
 
 def _digest(column: Column) -> str:
     digest = hashlib.sha256(orjson.dumps([column.name, column.type, len(column.values)]))
-    values = column.values
-    digest.update(
-        orjson.dumps(values.tolist())
-        if column.type == "categorical"
-        else values.astype("<f8", copy=False).data
-    )
+    if column.type == "categorical":
+        digest.update(orjson.dumps(column.values.tolist()))
+    else:
+        digest.update(column.values.astype("<f8", copy=False).data)
     digest.update(column.codes.astype(column.codes.dtype.newbyteorder("<"), copy=False).data)
     return digest.hexdigest()

@@ -2,29 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
+from .cells.categories import match_categories
+
 ColumnType = Literal["categorical", "numeric", "date"]
-
-UNSEEN = -1.0
-"""The cell of a category that the attribute does not know."""
-
-_EPOCH = datetime(1970, 1, 1)
-_MILLISECOND = timedelta(milliseconds=1)
-
-
-def format_date(milliseconds: float) -> str:
-    """ISO 8601 for a date, which is held as whole milliseconds since 1970 in UTC."""
-    return (_EPOCH + milliseconds * _MILLISECOND).isoformat().removesuffix("T00:00:00")
-
-
-def parse_date(text: str) -> float:
-    """The inverse of `format_date`."""
-    return (datetime.fromisoformat(text) - _EPOCH) / _MILLISECOND
 
 
 @dataclass(frozen=True)
@@ -73,7 +58,8 @@ class Column:
             return np.append(self.values, np.nan)
         if attribute is self.attribute:
             return np.append(np.arange(len(self.values)), np.nan)
-        return np.array([*(attribute.positions.get(value, UNSEEN) for value in self.values), np.nan])
+        known = match_categories(self.values.tolist(), attribute.positions, sent_as_numbers=False)
+        return np.array([*known, np.nan])
 
 
 @dataclass(frozen=True, eq=False)

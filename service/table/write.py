@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from .table import Column, Table, format_date
+from .cells.dates import format_date
+from .cells.numbers import MAX_EXACT
+from .table import Column, Table
 
 TARGET_KEY = "gaintree.target"
 """Where a Parquet file's metadata names its target."""
@@ -22,16 +24,16 @@ def write_csv(columns: pl.DataFrame | Mapping[str, Any], header: bool = True) ->
     frame = pl.DataFrame(columns, strict=False)
     out = io.BytesIO()
     if header:
-        names = _defuse(pl.Series(frame.columns, dtype=pl.String))
+        names = _escape_formulas(pl.Series(frame.columns, dtype=pl.String))
         names.to_frame().transpose().write_csv(out, include_header=False)
-    safe = {str(index): _defuse(cells) for index, cells in enumerate(frame)}
+    safe = {str(index): _escape_formulas(cells) for index, cells in enumerate(frame)}
     pl.DataFrame(safe).write_csv(out, include_header=False)
     return out.getvalue()
 
 
-def _defuse(cells: pl.Series) -> pl.Series:
+def _escape_formulas(cells: pl.Series) -> pl.Series:
     if isinstance(cells.dtype, pl.Enum):
-        return _defuse(cells.dtype.categories).gather(cells.to_physical())
+        return _escape_formulas(cells.dtype.categories).gather(cells.to_physical())
     if cells.dtype not in (pl.String, pl.Categorical):
         return cells
     text = cells.cast(pl.String)
@@ -40,7 +42,9 @@ def _defuse(cells: pl.Series) -> pl.Series:
 
 
 def table_as_csv(table: Table) -> Iterator[bytes]:
-    values = {column.name: _shown(column, column.values).extend_constant(None, 1) for column in table.columns}
+    values = {
+        column.name: _for_display(column, column.values).extend_constant(None, 1) for column in table.columns
+    }
     step = max(_CELLS_AT_ONCE // len(values), 1)
     for start in range(0, table.rows, step):
         rows = slice(start, start + step)
@@ -52,7 +56,7 @@ def table_as_records(table: Table, start: int, stop: int) -> list[dict[str, Any]
     def cells(column: Column) -> list[Any]:
         codes = column.codes[start:stop]
         known = codes < len(column.values)
-        shown = iter(_shown(column, column.values[codes[known]]).to_list())
+        shown = iter(_for_display(column, column.values[codes[known]]).to_list())
         return [next(shown) if is_known else None for is_known in known.tolist()]
 
     return [
@@ -60,13 +64,13 @@ def table_as_records(table: Table, start: int, stop: int) -> list[dict[str, Any]
     ]
 
 
-def _shown(column: Column, values: np.ndarray) -> pl.Series:
+def _for_display(column: Column, values: np.ndarray) -> pl.Series:
     """Some of a column's values as people write them: dates in ISO 8601, whole numbers with no point."""
     if column.type == "categorical":
         return pl.Series(values.tolist(), dtype=pl.String)
     if column.type == "date":
         return pl.Series([format_date(value) for value in values.tolist()], dtype=pl.String)
-    whole = np.all((values == np.trunc(values)) & (np.abs(values) < 2**53))
+    whole = np.all((values == np.trunc(values)) & (np.abs(values) < MAX_EXACT))
     return pl.Series(values.astype(np.int64) if whole else values)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from gaintree.table import Table
-from gaintree.table.ranks import rank_numbers, rank_text
+from gaintree.table.encode import encode_numbers, encode_text
 
 ROOT = Path(__file__).parents[2]
 TENNIS = (ROOT / "examples/tennis.csv").read_bytes()
@@ -21,14 +21,14 @@ def make_table(columns, target=None):
     frame = pl.DataFrame(columns, strict=False)
     target = target or frame.columns[-1]
 
-    def rank(cells):
+    def encode(cells):
         if cells.name != target and cells.dtype in (pl.Date, pl.Datetime):
-            return rank_numbers(cells.name, cells.dt.epoch("ms").cast(pl.Float64).to_numpy(), "date")
+            return encode_numbers(cells.name, cells.dt.epoch("ms").cast(pl.Float64).to_numpy(), "date")
         if cells.name != target and (cells.dtype.is_numeric() or cells.dtype == pl.Null):
-            return rank_numbers(cells.name, cells.cast(pl.Float64).to_numpy())
-        return rank_text(cells.name, cells.cast(pl.String))
+            return encode_numbers(cells.name, cells.cast(pl.Float64).to_numpy())
+        return encode_text(cells.name, cells.cast(pl.String))
 
-    return Table([rank(cells) for cells in frame], target)
+    return Table([encode(cells) for cells in frame], target)
 
 
 def noisy_csv(rows, columns=8, seed=0):

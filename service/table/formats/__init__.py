@@ -1,44 +1,53 @@
-"""From a file in any format to a sheet."""
+"""One reader for each file format, from a `Source` to a `RawTable`.
+
+To add a format, write its reader beside the others and give it an entry in `FORMATS`. Uploads, predictions
+and the API's `format=` option all follow that.
+"""
 
 import re
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from ...errors import Refusal
-from ..options import Limits as Limits
-from ..sheet import Sheet, Source
+from ..raw.source import Source
+from ..raw.table import RawTable
 from .arff import read_arff
-from .delimited import read_delimited
+from .csv.reader import read_csv
 from .json import read_json
 from .parquet import read_parquet
-from .xlsx import read_xlsx
+from .xlsx.reader import read_xlsx
 
-FORMATS: dict[str, Callable[[Source], Sheet]] = {
-    "csv": read_delimited,
-    "tsv": read_delimited,
-    "json": read_json,
-    "jsonl": read_json,
-    "parquet": read_parquet,
-    "xlsx": read_xlsx,
-    "arff": read_arff,
+
+@dataclass(frozen=True)
+class Format:
+    read: Callable[[Source], RawTable]
+    extensions: Sequence[str]
+    content_types: Sequence[str]
+    signature: re.Pattern[bytes] | None = None
+    """How such a file starts. It identifies a file whose format is not stated."""
+    orders_columns: bool = True
+    """Whether the file has a last column, to be the target by default."""
+
+
+_JSON = re.compile(rb'(?:\xef\xbb\xbf)?\s*+(?:\[\s*+(?:\{|\[|\]\s*$)|\{\s*+["}])')
+_PARQUET = re.compile(rb"PAR1[\0-\x1f]")
+_XLSX = re.compile(rb"PK\x03\x04|\xd0\xcf\x11\xe0")
+_ARFF = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|%[^\r\n]*+)*+@relation\s", re.IGNORECASE)
+_XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+FORMATS = {
+    "csv": Format(read_csv, ["csv"], ["text/csv"]),
+    "tsv": Format(read_csv, ["tsv"], ["text/tab-separated-values"]),
+    "json": Format(read_json, ["json"], ["application/json"], _JSON, orders_columns=False),
+    "jsonl": Format(
+        read_json, ["jsonl", "ndjson"], ["application/jsonl", "application/x-ndjson"], orders_columns=False
+    ),
+    "parquet": Format(read_parquet, ["parquet", "pq"], ["application/vnd.apache.parquet"], _PARQUET),
+    "xlsx": Format(read_xlsx, ["xlsx", "xlsm"], [_XLSX_TYPE], _XLSX),
+    "arff": Format(read_arff, ["arff"], ["text/x-arff"], _ARFF),
 }
-_EXTENSIONS = {name: name for name in FORMATS} | {"ndjson": "jsonl", "pq": "parquet", "xlsm": "xlsx"}
-_CONTENT_TYPES = {
-    "text/csv": "csv",
-    "text/tab-separated-values": "tsv",
-    "application/json": "json",
-    "application/jsonl": "jsonl",
-    "application/x-ndjson": "jsonl",
-    "application/vnd.apache.parquet": "parquet",
-    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": "xlsx",
-    "text/x-arff": "arff",
-}
-_SIGNATURES = {
-    "parquet": re.compile(rb"PAR1[\0-\x1f]"),
-    "xlsx": re.compile(rb"PK\x03\x04|\xd0\xcf\x11\xe0"),
-    "json": re.compile(rb'(?:\xef\xbb\xbf)?\s*+(?:\[\s*+(?:\{|\[|\]\s*$)|\{\s*+["}])'),
-    "arff": re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|%[^\r\n]*+)*+@relation\s", re.IGNORECASE),
-}
+_EXTENSIONS = {extension: name for name, format in FORMATS.items() for extension in format.extensions}
+_CONTENT_TYPES = {type: name for name, format in FORMATS.items() for type in format.content_types}
 
 
 def format_of(content_type: str, file_name: str | None = None) -> str | None:
@@ -47,35 +56,40 @@ def format_of(content_type: str, file_name: str | None = None) -> str | None:
     return (_EXTENSIONS.get(extension) if stem else None) or _CONTENT_TYPES.get(content_type)
 
 
-def read_sheet(source: Source) -> Sheet:
+def read_raw_table(source: Source) -> RawTable:
     if not source.data:
         message = "The file is empty. Send it as the request's body, or as the multipart field named file."
         raise Refusal("empty_file", message)
-    stated = source.options.format
-    evident = next((name for name, signature in _SIGNATURES.items() if signature.match(source.data)), None)
-    if evident and stated in ("csv", "tsv") and not source.options.delimiter:
-        message = f"The file was sent as {stated}, but looks like {evident}. Send it with format={evident}."
-        raise Refusal("wrong_format", message, option="format")
-    format = stated or evident or "csv"
-    sheet = FORMATS[format](source)
-    source.limits.check_shape(sheet.rows, sum(1 for column in sheet.columns if column.name))
-    if not sheet.rows:
+    format = _choose_format(source)
+    table = FORMATS[format].read(source)
+    table.reading = {"format": format} | table.reading
+    source.limits.check_shape(table.rows, sum(1 for column in table.columns if column.name))
+    if not table.rows:
         raise Refusal("no_rows", "The table has no rows. Send at least one below the header.")
-    _check_cell_sizes(sheet, source.limits.cell_bytes)
-    return replace(sheet, reading={"format": format} | sheet.reading)
+    _check_cell_sizes(table, source.limits.cell_bytes)
+    return table
 
 
-def _check_cell_sizes(sheet: Sheet, limit: int) -> None:
+def _choose_format(source: Source) -> str:
+    stated = source.options.format
+    if stated and (stated not in ("csv", "tsv") or source.options.delimiter):
+        return stated
+    for name, format in FORMATS.items():
+        if format.signature and format.signature.match(source.data):
+            if stated:
+                message = f"The file was sent as {stated}, but looks like {name}. Send it with format={name}."
+                raise Refusal("wrong_format", message, option="format")
+            return name
+    return stated or "csv"
+
+
+def _check_cell_sizes(table: RawTable, limit: int) -> None:
     problem = f"is over the limit of {limit:,} bytes. Shorten it, or leave the column out."
-    for number, column in enumerate(sheet.columns, 1):
+    for number, column in enumerate(table.columns, 1):
         if len(column.name.encode()) > limit:
-            raise Refusal(
-                "cell_too_large", f"The name of column {number} {problem}", line=sheet.header_line or 1
-            )
-        text = column.text
-        if (
-            text is not None
-            and text.estimated_size() > limit
-            and (large := text.str.len_bytes() > limit).any()
-        ):
-            raise sheet.refusal("cell_too_large", large.arg_true()[0], column.name, f"the cell {problem}")
+            message = f"The name of column {number} {problem}"
+            raise Refusal("cell_too_large", message, line=table.header_line or 1)
+        if column.text is not None and column.text.estimated_size() > limit:
+            large = (column.text.str.len_bytes() > limit).arg_true()
+            if len(large):
+                raise table.refusal("cell_too_large", large[0], column.name, f"the cell {problem}")

@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 
 import polars as pl
 
 from ...errors import Refusal
-from ..sheet import RawColumn, Sheet, Source
+from ..cells.text import clean, quote
+from ..raw.column import RawColumn
+from ..raw.source import Source, decode
+from ..raw.table import RawTable
 from ..table import ColumnType
-from ..words import clean, show
-from .text import decode
 
 _VALUE = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^\s,{}%'"][^\s,{}%]*+"""
 _TOKEN = re.compile(rf"({_VALUE})|%.*|([^\s,])")
@@ -19,20 +20,15 @@ _PLAIN_ROW = re.compile(r"""[^\s'"{}%]*""")
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_VALUE})\s*(.*)", re.IGNORECASE)
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 _TYPES: dict[str, ColumnType] = {
-    **dict.fromkeys(["numeric", "real", "integer"], "numeric"),
-    **{"string": "categorical", "date": "date"},
+    "numeric": "numeric",
+    "real": "numeric",
+    "integer": "numeric",
+    "string": "categorical",
+    "date": "date",
 }
-_JAVA_DATE = {
-    "yyyy": "%Y",
-    "yy": "%y",
-    "MMM": "%b",
-    "MM": "%m",
-    "dd": "%d",
-    "HH": "%H",
-    "mm": "%M",
-    "ss": "%S",
-}
-_JAVA_DATE |= {"SSS": "%f", "Z": "%z", "'": ""}
+_JAVA_DAY = {"yyyy": "%Y", "yy": "%y", "MMM": "%b", "MM": "%m", "dd": "%d"}
+_JAVA_TIME = {"HH": "%H", "mm": "%M", "ss": "%S", "SSS": "%f", "Z": "%z"}
+_JAVA_DATE = _JAVA_DAY | _JAVA_TIME | {"'": ""}
 
 
 @dataclass(frozen=True)
@@ -43,24 +39,23 @@ class _Declaration:
     date_pattern: str | None = None
 
 
-def read_arff(source: Source) -> Sheet:
+def read_arff(source: Source) -> RawTable:
     lines = _read_lines(decode(source))
     declarations = list(_read_header(lines))
-    numbers: list[int] = []
+    line_numbers: list[int] = []
     values: list[list[str]] = [[] for _ in declarations]
     for number, line in lines:
-        source.limits.check_shape(len(numbers) + 1, len(values))
+        source.limits.check_shape(len(line_numbers) + 1, len(values))
         cells = _read_row(line, number)
         if len(cells) != len(values):
             raise _bad(number, f"the row has {len(cells)} values for {len(values)} attributes.")
-        numbers.append(number)
+        line_numbers.append(number)
         for column, cell in zip(values, cells, strict=True):
             column.append(cell)
     reading = {"encoding": source.options.encoding or "utf-8", "decimal": "."}
-    sheet = Sheet([], len(numbers), reading, numbers.__getitem__, "line")
-    return replace(
-        sheet, columns=[_read_column(*pair, sheet) for pair in zip(declarations, values, strict=True)]
-    )
+    table = RawTable([], len(line_numbers), reading, lambda row: line_numbers[row], "line")
+    table.columns = [_read_column(*pair, table) for pair in zip(declarations, values, strict=True)]
+    return table
 
 
 def _bad(line: int, problem: str, code: str = "bad_arff") -> Refusal:
@@ -85,27 +80,30 @@ def _read_header(lines: Iterator[tuple[int, str]]) -> Iterator[_Declaration]:
 
 
 def _declare(name: str, kind: str, line: int) -> _Declaration:
+    tokens = [value for value, _ in _TOKEN.findall(kind)]
     if kind.startswith("{"):
-        values = frozenset(_unquote(value) for value, _ in _TOKEN.findall(kind) if value)
-        return _Declaration(name, "categorical", values)
-    word, pattern, *_ = [*(_unquote(value) for value, _ in _TOKEN.findall(kind)), "", ""]
-    if not (type := _TYPES.get(word.lower())):
-        problem = f"attribute {show(name)} is not numeric, nominal, string or date, which are the types read."
+        return _Declaration(name, "categorical", frozenset(_unquote(token) for token in tokens if token))
+    type = _TYPES.get(_unquote(tokens[0]).lower()) if tokens else None
+    if type is None:
+        problem = (
+            f"attribute {quote(name)} is not numeric, nominal, string or date, which are the types read."
+        )
         raise _bad(line, problem, "unsupported_arff")
-    pattern = re.sub("|".join(_JAVA_DATE), lambda found: _JAVA_DATE[found[0]], pattern)
-    return _Declaration(name, type, date_pattern=pattern if type == "date" else None)
+    java_pattern = _unquote(tokens[1]) if type == "date" and len(tokens) > 1 else ""
+    pattern = re.sub("|".join(_JAVA_DATE), lambda found: _JAVA_DATE[found[0]], java_pattern)
+    return _Declaration(name, type, date_pattern=pattern)
 
 
 def _read_row(line: str, number: int) -> list[str]:
     if _PLAIN_ROW.fullmatch(line):
         return line.removesuffix(",").split(",")
     tokens = _TOKEN.findall(line)
-    if any(stray == "{" for _, stray in tokens):
+    if any(sign == "{" for _, sign in tokens):
         problem = (
             "the sparse format and row weights in braces are not read. Save the data as dense ARFF or CSV."
         )
         raise _bad(number, problem, "unsupported_arff")
-    if any(stray for _, stray in tokens):
+    if any(sign for _, sign in tokens):
         raise _bad(number, "a quote or a brace has no partner.")
     return [_unquote(value) for value, _ in tokens if value]
 
@@ -116,12 +114,14 @@ def _unquote(value: str) -> str:
     return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), value[1:-1])
 
 
-def _read_column(declared: _Declaration, cells: list[str], sheet: Sheet) -> RawColumn:
+def _read_column(declared: _Declaration, cells: list[str], table: RawTable) -> RawColumn:
     def refuse(value: str, problem: str) -> Refusal:
-        return sheet.refusal("bad_arff", cells.index(value), declared.name, f"{show(value)} {problem}")
+        return table.refusal("bad_arff", cells.index(value), declared.name, f"{quote(value)} {problem}")
 
-    if declared.values is not None and (strays := set(cells) - declared.values - {"?"}):
-        raise refuse(next(cell for cell in cells if cell in strays), "is not among the attribute's values.")
+    if declared.values is not None and (undeclared := set(cells) - declared.values - {"?"}):
+        raise refuse(
+            next(cell for cell in cells if cell in undeclared), "is not among the attribute's values."
+        )
     if declared.date_pattern:
         iso = {"?": "?"}
         for cell in cells:

@@ -8,15 +8,18 @@ import pyarrow
 import pyarrow.parquet
 
 from ...errors import Refusal
-from ..dates import EARLIEST, LATEST
-from ..sheet import RawColumn, Sheet, Source
-from ..words import clean, show
+from ..cells.dates import EARLIEST, LATEST
+from ..cells.numbers import MAX_EXACT
+from ..cells.text import clean, quote
+from ..raw.column import RawColumn
+from ..raw.source import Source
+from ..raw.table import RawTable
 from ..write import TARGET_KEY
 
 _PANDAS_INDEX = "__index_level_0__"
 
 
-def read_parquet(source: Source) -> Sheet:
+def read_parquet(source: Source) -> RawTable:
     try:
         return _read_file(source)
     except (pyarrow.ArrowException, OSError, ValueError, pl.exceptions.PolarsError):
@@ -26,30 +29,28 @@ def read_parquet(source: Source) -> Sheet:
         raise Refusal("bad_parquet", message, option="format") from None
 
 
-def _read_file(source: Source) -> Sheet:
+def _read_file(source: Source) -> RawTable:
     """With Arrow, which tells the unpacked size beforehand and does not panic over a damaged page."""
-    footer = pyarrow.parquet.read_metadata(pyarrow.BufferReader(source.data))
+    content = pyarrow.BufferReader(source.data)
+    footer = pyarrow.parquet.read_metadata(content)
     groups = [footer.row_group(index) for index in range(footer.num_row_groups)]
-    rows = sum(group.num_rows for group in groups)
+    rows = sum(group_by.num_rows for group_by in groups)
     source.limits.check_shape(rows, footer.num_columns)
-    source.limits.check_bytes(sum(group.total_byte_size for group in groups))
+    source.limits.check_bytes(sum(group_by.total_byte_size for group_by in groups))
     schema = footer.schema.to_arrow_schema()
     # A long string that is stored once may stand in every row, so text stays in its dictionary at first.
     flat = [field.name for field in schema if not pyarrow.types.is_nested(field.type)]
-    file = pyarrow.parquet.ParquetFile(
-        pyarrow.BufferReader(source.data), metadata=footer, read_dictionary=flat
-    )
+    file = pyarrow.parquet.ParquetFile(content, metadata=footer, read_dictionary=flat)
     needed = source.needed([clean(name) for name in schema.names])
     columns, text_bytes = [], 0
     for field in schema:
         name = clean(field.name)
         if name not in needed:
-            columns.append(RawColumn.of_values(name, []))
+            columns.append(RawColumn.skipped(name))
             continue
         if field.name not in flat:
-            raise Refusal(
-                "nested_value", f"Column {show(name)} holds lists or structures. Leave it out.", column=name
-            )
+            message = f"Column {quote(name)} holds lists or structures. Leave it out."
+            raise Refusal("nested_value", message, column=name)
         stored = file.read([field.name]).column(0)
         stored.validate(full=True)
         cells = pl.concat(list(map(_convert, stored.chunks or [pyarrow.nulls(0)]))).alias(name)
@@ -58,14 +59,14 @@ def _read_file(source: Source) -> Sheet:
         if cells.dtype in (pl.String, pl.Binary):
             text_bytes += int(cells.cast(pl.Binary).bin.size().cast(pl.Int64).sum())
             source.limits.check_bytes(text_bytes)
-        is_enum = pyarrow.types.is_dictionary(field.type)
-        columns.append(
-            RawColumn.of_text(name, cells.cast(pl.String), "categorical") if is_enum else _read_column(cells)
-        )
+        if pyarrow.types.is_dictionary(field.type):
+            columns.append(RawColumn.of_text(name, cells.cast(pl.String), "categorical"))
+        else:
+            columns.append(_read_column(cells))
     if schema.names[-1:] == [_PANDAS_INDEX]:
         columns.insert(0, replace(columns.pop(), name=""))
     target = (footer.metadata or {}).get(TARGET_KEY.encode(), b"").decode()
-    return Sheet(columns, rows, target=target if target and target in needed else None)
+    return RawTable(columns, rows, target=target if target and target in needed else None)
 
 
 def _convert(chunk: pyarrow.Array) -> pl.Series:
@@ -79,7 +80,7 @@ def _read_column(cells: pl.Series) -> RawColumn:
     if kind in (pl.Date, pl.Datetime):
         moments = cells.dt.epoch("ms").cast(pl.Float64).to_numpy()
         if np.any((moments < EARLIEST) | (moments > LATEST)):
-            message = f"Column {show(name)} has a date outside the years 1 to 9999. Make it null."
+            message = f"Column {quote(name)} has a date outside the years 1 to 9999. Make it null."
             raise Refusal("not_a_date", message, column=name)
         return RawColumn(name, moments, None, lambda: cells.dt.to_string("iso"), "date")
     if kind == pl.Duration:
@@ -90,6 +91,6 @@ def _read_column(cells: pl.Series) -> RawColumn:
         return RawColumn.of_text(name, cells.cast(pl.String))
     typed = cells.fill_nan(None) if cells.dtype.is_float() else cells
     numbers = cells.cast(pl.Float64).to_numpy()
-    if np.any(np.abs(numbers) >= (np.inf if cells.dtype.is_float() else 2**53)):
+    if np.any(np.abs(numbers) >= (np.inf if cells.dtype.is_float() else MAX_EXACT)):
         return RawColumn.of_values(name, cells.to_list())
     return RawColumn(name, numbers, None, lambda: typed.cast(pl.String), as_sent=lambda: typed)

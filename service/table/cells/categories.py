@@ -1,0 +1,43 @@
+"""Which of a tree's categories a cell stands for. Predictions, test datasets and the diff all ask here."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
+
+from .text import group_by, match_spellings
+
+UNSEEN = -1.0
+"""The cell of a category that the attribute does not know."""
+
+_NUMBER = re.compile(r"[+-]?(?:\d{1,40}(?:[.,]\d{0,40})?|\.\d{1,40})(?:[eE][+-]?\d{1,3})?", re.ASCII)
+_WHOLE_NUMBER = re.compile(r"-?(?:0|[1-9]\d*)(?:[.,]0+)?")
+
+
+def match_categories(
+    cells: Sequence[str], positions: Mapping[str, int], sent_as_numbers: bool
+) -> list[float]:
+    """Each cell's position among the categories, or UNSEEN.
+
+    A cell matches the category that is spelt the same, or else the only one that is the same number, or else
+    the only one that differs just by case.
+    """
+    if not (unknown := [cell for cell in cells if cell not in positions]):
+        return [positions[cell] for cell in cells]
+    found = match_spellings(unknown, positions) | _match_numbers(unknown, positions, sent_as_numbers)
+    return [positions.get(found.get(cell, cell), UNSEEN) for cell in cells]
+
+
+def _match_numbers(cells: Sequence[str], categories: Iterable[str], sent_as_numbers: bool) -> dict[str, str]:
+    def is_number(text: str) -> bool:
+        # Text must be a whole number to match by value: 1.0 is how pandas writes 1, but 1.10 is not 1.1.
+        return bool(_NUMBER.fullmatch(text) and (sent_as_numbers or _WHOLE_NUMBER.fullmatch(text)))
+
+    if not (numbers := list(filter(is_number, cells))):
+        return {}
+    by_value = group_by(filter(is_number, categories), _value)
+    equals = {cell: by_value.get(_value(cell), []) for cell in numbers}
+    return {cell: equal[0] for cell, equal in equals.items() if len(equal) == 1}
+
+
+def _value(number: str) -> Decimal:
+    return Decimal(number.replace(",", "."))

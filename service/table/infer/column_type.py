@@ -1,0 +1,129 @@
+"""Deciding each column's type."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from ..cells.dates import is_date
+from ..cells.numbers import are_codes, holds_number
+from ..cells.text import clean, is_not_available, quote
+from ..raw.column import RawColumn
+from ..raw.table import RawTable, ReadWarning, make_warning
+from ..table import ColumnType
+from .parsing import ParsedColumn, parse_column, refuse_invalid_cell
+
+_SAMPLE_CELLS = 64
+_FEW_VALUES = 10
+_FEW_INVALID = 0.05
+_UNIT = re.compile(r"[(\[].*[)\]]|[-–—%]")
+
+
+@dataclass(frozen=True)
+class Inference:
+    raw: RawColumn
+    parsed: ParsedColumn | None = None
+    """None for a column of text or codes, which is categorical."""
+    is_forced: bool = False
+
+
+def infer_type(
+    raw: RawColumn, type: ColumnType | None, missing: Collection[str], date_format: str | None
+) -> Inference:
+    """`type` is what an option or the file itself declares."""
+    if type == "categorical":
+        return Inference(raw)
+    if type:
+        return Inference(raw, parse_column(raw, type, missing, date_format), is_forced=True)
+    if raw.text is not None:
+        sample = _sample(raw.text, missing)
+        if _most(sample, lambda cell: is_date(cell, date_format)):
+            return Inference(raw, parse_column(raw, "date", missing, date_format))
+        if raw.numbers is None and _most(sample, lambda cell: not holds_number(cell)):
+            return Inference(raw)
+    parsed = parse_column(raw, "numeric", missing, date_format)
+    return Inference(raw, None if raw.text is not None and are_codes(raw.text, parsed.cells) else parsed)
+
+
+def _sample(text: pl.Series, missing: Collection[str]) -> dict[str, int]:
+    """Some cells from all along the column, and how often each was drawn."""
+    known = text.drop_nulls() if text.has_nulls() else text
+
+    def pick(cells: pl.Series) -> dict[str, int]:
+        some = cells.sample(_SAMPLE_CELLS, seed=0) if len(cells) > _SAMPLE_CELLS else cells
+        counts = ((clean(cell), count) for cell, count in Counter(some.to_list()).items())
+        return {cell: count for cell, count in counts if cell not in missing and not is_not_available(cell)}
+
+    return pick(known) or pick(known.unique(maintain_order=True))
+
+
+def _most(sample: dict[str, int], fits: Callable[[str], bool]) -> bool:
+    """Over two thirds, so that a sample never hides a column in which half of the cells are numbers."""
+    allowed = sum(sample.values()) / 3
+    misfits = 0
+    for cell, count in sample.items():
+        misfits += 0 if fits(cell) else count
+        if misfits >= allowed:
+            return False
+    return bool(sample)
+
+
+def refuse_second_header(inferences: Sequence[Inference], target: RawColumn, table: RawTable) -> None:
+    """A row of units, or the second row of a header, would turn each numeric column into text."""
+    if table.header_line is None or table.rows < 3:
+        return
+    columns = [each.parsed for each in inferences if each.parsed and len(each.parsed.invalid_rows) < 2]
+    text_first = [column for column in columns if column.invalid_rows.tolist() == [0]]
+    if columns:
+        if not text_first or any(not np.isnan(column.cells[0]) for column in columns):
+            return
+        labels = target.as_text()
+        has_own_label = (labels == labels[0]).sum() == 1
+        is_header = len(text_first) > 1 or _UNIT.fullmatch(text_first[0].text_at(0)) or has_own_label
+    else:
+        texts = [raw.as_text() for raw in (target, *(each.raw for each in inferences))]
+        is_header = all(_UNIT.fullmatch(text[0] or "-") and (text == text[0]).sum() < 2 for text in texts)
+    if is_header:
+        problem = (
+            "this looks like a row of units or the second row of a header. Remove it, or skip the row above "
+            "with skip=. If it is data, name the columns that hold words in categorical=."
+        )
+        raise table.refusal("second_header", 0, None, problem)
+
+
+def check_invalid_cells(inference: Inference, table: RawTable) -> list[ReadWarning]:
+    """For a column that holds other things too: refuse the few, or warn that the many make it categorical."""
+    column = inference.parsed
+    if column is None or not len(column.invalid_rows):
+        return []
+    known = column.cells[~np.isnan(column.cells)]
+    invalid = len(column.invalid_rows)
+    are_few = invalid == 1 or invalid < _FEW_INVALID * (len(known) + invalid)
+    name, example = inference.raw.name, column.text_at(column.invalid_rows[0])
+    if inference.is_forced or column.mixes_conventions() or (are_few and len(np.unique(known)) > _FEW_VALUES):
+        refuse_invalid_cell(column, table, may_be_categorical=True)
+    if invalid < len(known) or column.type == "date":
+        kind = "dates" if column.type == "date" else "numbers"
+        message = (
+            f"Column {quote(name)} is mostly {kind}, but {invalid:,} cell(s) like {quote(example)} make it "
+            "categorical. If those mean no value, add them to missing=."
+        )
+        return [make_warning("mixed_column", message, column=name)]
+    if _are_amounts(inference.raw.as_text().gather(column.invalid_rows)):
+        message = (
+            f"Column {quote(name)} is categorical, because its numbers are written like {quote(example)}. "
+            "To split it by thresholds, save them as plain numbers."
+        )
+        return [make_warning("formatted_numbers", message, column=name)]
+    return []
+
+
+def _are_amounts(text: pl.Series) -> bool:
+    """Whether these are numbers with a unit, and not a few labels like 1st and 2nd."""
+    sample = _sample(text, ())
+    units = {re.sub(r"[\d\s.,+-]", "", cell) for cell in sample}
+    are_labels = len(units) > 2 or units & {"st", "nd", "more"}
+    return any(units) and not are_labels and all(map(holds_number, sample))

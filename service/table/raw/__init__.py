@@ -1,0 +1,1 @@
+"""What every format's reader takes (`Source`) and gives (`RawTable`)."""

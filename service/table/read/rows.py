@@ -1,0 +1,82 @@
+"""From a file of new rows to the cells that a tree reads."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import BinaryIO
+
+import numpy as np
+import polars as pl
+
+from ...errors import Refusal
+from ..cells.categories import match_categories
+from ..cells.text import ALWAYS_MISSING, clean, match_spellings, quote
+from ..encode import encode_categories
+from ..formats import read_raw_table
+from ..infer.ambiguity import resolve_ambiguity
+from ..infer.parsing import ParsedColumn, parse_column, refuse_invalid_cell
+from ..options import Limits, ReadOptions
+from ..raw.column import RawColumn
+from ..raw.source import Source, read_content
+from ..raw.table import RawTable, suggest
+from ..table import Attribute, Conventions
+from ..threads import in_parallel
+
+
+def read_rows(
+    body: BinaryIO,
+    options: ReadOptions,
+    limits: Limits,
+    attributes: Sequence[Attribute],
+    conventions: Conventions,
+    keep: Sequence[str] = (),
+) -> tuple[np.ndarray, dict[str, pl.Series]]:
+    """The (attributes, rows) matrix that `Table.cells` describes, and the columns named in `keep` as sent."""
+    wanted = [attribute.name for attribute in attributes]
+    table = read_raw_table(Source(read_content(body, limits), options, limits, [*wanted, *keep]))
+    raws = _find_columns(table, wanted)
+    missing = ALWAYS_MISSING.union(conventions.missing, map(clean, options.missing))
+    cells = np.empty((len(attributes), table.rows))
+    date_formats = options.date_format, conventions.date_format
+    parsed: dict[int, ParsedColumn] = {}
+
+    def read(index: int) -> None:
+        raw, attribute = raws[index], attributes[index]
+        if attribute.type == "categorical":
+            column = encode_categories(raw.name, raw.as_text(), missing, conventions.fold_case)
+            known = match_categories(column.values.tolist(), attribute.positions, raw.as_sent is not None)
+            cells[index] = np.array([*known, np.nan])[column.codes]
+        else:
+            parsed[index] = parse_column(raw, attribute.type, missing, *date_formats)
+
+    in_parallel(read, range(len(attributes)), table.rows)
+    indexes = sorted(parsed)
+    for index in indexes:
+        if len(parsed[index].invalid_rows):
+            refuse_invalid_cell(parsed[index], table, may_be_categorical=False)
+    resolved, _ = resolve_ambiguity([parsed[index] for index in indexes], table, options, conventions)
+    for index, column in zip(indexes, resolved, strict=True):
+        cells[index] = column.cells
+    return cells, _keep_columns(table, keep)
+
+
+def _keep_columns(table: RawTable, keep: Sequence[str]) -> dict[str, pl.Series]:
+    names = table.find(keep, "keep")
+    table.refuse_duplicates(names)
+    return {raw.name: raw.as_sent() if raw.as_sent else raw.as_text() for raw in map(table.column, names)}
+
+
+def _find_columns(table: RawTable, wanted: Sequence[str]) -> list[RawColumn]:
+    raws = {raw.name: raw for raw in table.columns}
+    if "" in raws:
+        raws.setdefault("column_1", replace(table.columns[0], name="column_1"))
+    found = match_spellings(wanted, raws)
+    for name in wanted:
+        if name not in found or (found[name] != name and found[name] in wanted):
+            spare = [other for other in raws if other and other not in found.values()]
+            message = (
+                f"No row has the column {quote(name)}, which the tree tests. If its value is not known, send "
+                f"null or an empty cell. {suggest(name, spare) if spare else ''}"
+            )
+            raise Refusal("missing_column", message.strip(), column=name)
+    table.refuse_duplicates(found.values())
+    return [raws[found[name]] for name in wanted]

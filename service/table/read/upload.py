@@ -1,0 +1,157 @@
+"""From an uploaded file to a table."""
+
+from dataclasses import dataclass, replace
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from ...errors import Refusal
+from ..cells.text import ALWAYS_MISSING, clean, quote
+from ..encode import encode_categories, encode_numbers
+from ..formats import FORMATS, read_raw_table
+from ..infer.ambiguity import resolve_ambiguity
+from ..infer.column_type import Inference, check_invalid_cells, infer_type, refuse_second_header
+from ..options import Limits, ReadOptions
+from ..raw.column import RawColumn
+from ..raw.source import Source, read_content
+from ..raw.table import RawTable, ReadWarning, make_warning
+from ..table import Column, ColumnType, Conventions, Table
+from ..threads import in_parallel
+from .warnings import column_warnings, header_warnings
+
+_MANY_CLASSES = 100
+
+
+@dataclass(frozen=True)
+class Upload:
+    table: Table
+    warnings: list[ReadWarning]
+    reading: dict[str, Any]
+    """How the file was read: its format, separator, decimal mark, and what was left out."""
+
+
+def read_table(body: BinaryIO, options: ReadOptions = ReadOptions(), limits: Limits = Limits()) -> Upload:
+    known = Conventions(tuple(map(clean, options.missing)), options.fold_case)
+    missing = ALWAYS_MISSING.union(known.missing)
+    raw_table = _name_every_column(read_raw_table(Source(read_content(body, limits), options, limits)))
+    raw_table, target = _read_target(raw_table, options, missing)
+    _check_classes(target, limits)
+    inferences = _infer_types(raw_table, options, missing, target.name)
+    warnings = list(raw_table.warnings)
+    for inference in inferences:
+        warnings += check_invalid_cells(inference, raw_table)
+    valid = [each.parsed for each in inferences if each.parsed and not len(each.parsed.invalid_rows)]
+    resolved, conventions = resolve_ambiguity(valid, raw_table, options, known)
+    parsed = {column.raw.name: column for column in resolved}
+
+    def encode(raw: RawColumn) -> Column:
+        if raw.name == target.name:
+            return target
+        if raw.name in parsed:
+            return encode_numbers(raw.name, parsed[raw.name].cells, parsed[raw.name].type)
+        column = encode_categories(raw.name, raw.as_text(), missing, options.fold_case)
+        return column if len(column.values) else encode_numbers(raw.name, np.full(raw_table.rows, np.nan))
+
+    table = Table(in_parallel(encode, raw_table.columns, raw_table.rows), target.name, conventions)
+    if raw_table.header_line and options.header is None:
+        warnings += header_warnings(table)
+    for column in table.columns:
+        warnings += column_warnings(column, table)
+    reading = raw_table.reading | {"decimal": conventions.decimal, "date_format": conventions.date_format}
+    return Upload(table, warnings, reading)
+
+
+def _infer_types(
+    raw_table: RawTable, options: ReadOptions, missing: frozenset[str], target: str
+) -> list[Inference]:
+    """For every column but the target."""
+    given = _given_types(raw_table, options, target)
+
+    def infer(raw: RawColumn) -> Inference:
+        return infer_type(raw, given.get(raw.name, raw.declared), missing, options.date_format)
+
+    inferences = in_parallel(infer, [raw for raw in raw_table.columns if raw.name != target], raw_table.rows)
+    refuse_second_header(inferences, raw_table.column(target), raw_table)
+    return inferences
+
+
+def _name_every_column(raw_table: RawTable) -> RawTable:
+    """The table without its row index, if it has one."""
+    columns = list(raw_table.columns)
+    if columns and not columns[0].name:
+        index = columns[0]
+        if index.count_distinct() == raw_table.rows:
+            del columns[0]
+            message = "The first column has no name and no repeats, so it was left out as a row index."
+            raw_table.warnings.append(make_warning("index_left_out", message))
+        else:
+            columns[0] = replace(index, name="column_1")
+            message = 'The first column has no name, so it is called "column_1".'
+            raw_table.warnings.append(make_warning("unnamed_column", message, column="column_1"))
+    raw_table = replace(raw_table, columns=columns)
+    names = [column.name for column in columns]
+    if "" in names:
+        raise raw_table.header_refusal(
+            "unnamed_column", f"column {names.index('') + 1} has values but no name."
+        )
+    raw_table.refuse_duplicates(names)
+    if len(columns) < 2:
+        message = "The table needs a target and at least one other column."
+        if "delimiter" not in raw_table.reading:
+            raise Refusal("single_column", message)
+        message += " If there are more, name what separates them with delimiter=."
+        raise Refusal("single_column", message, option="delimiter")
+    return raw_table
+
+
+def _read_target(
+    raw_table: RawTable, options: ReadOptions, missing: frozenset[str]
+) -> tuple[RawTable, Column]:
+    """The table without the rows that have no target, and the target."""
+    if options.target:
+        name, *others = raw_table.find([options.target], "target")
+        if others:
+            raise Refusal("bad_option", "target= must name one column.", option="target")
+    elif not FORMATS[raw_table.reading["format"]].orders_columns:
+        message = "The keys of JSON have no order, so name the column to predict with target=."
+        raise Refusal("target_required", message, option="target")
+    else:
+        name = raw_table.target or raw_table.columns[-1].name
+    target = encode_categories(name, raw_table.column(name).as_text(), missing, options.fold_case)
+    is_absent = target.codes == len(target.values)
+    absent = np.flatnonzero(is_absent)
+    if len(absent) == raw_table.rows:
+        message = f"The target {quote(name)} has no values. Name the column to predict with target=."
+        raise Refusal("empty_target", message, column=name, option="target")
+    raw_table.reading["rows_left_out"] = len(absent)
+    if len(absent):
+        unit, line = raw_table.unit, raw_table.line_of(int(absent[0]))
+        message = f"{len(absent):,} row(s) with no {quote(name)} were left out, the first at {unit} {line}."
+        raw_table.warnings.append(make_warning("rows_without_target", message, column=name, line=line))
+    return raw_table.without(absent), replace(target, codes=target.codes[~is_absent])
+
+
+def _check_classes(target: Column, limits: Limits) -> None:
+    classes, rows = len(target.values), len(target.codes)
+    if classes > _MANY_CLASSES and rows < 2 * classes:
+        code, problem = "target_not_classes", f"in {rows:,} rows, so it is probably an id or a quantity"
+    elif classes > limits.classes:
+        code, problem = "too_many_classes", f"and the limit is {limits.classes:,} classes"
+    else:
+        return
+    message = (
+        f"The target {quote(target.name)} has {classes:,} different values {problem}. Trees here predict "
+        "classes and do no regression: name another column with target=, or group the values."
+    )
+    raise Refusal(code, message, column=target.name, option="target")
+
+
+def _given_types(raw_table: RawTable, options: ReadOptions, target: str) -> dict[str, ColumnType]:
+    categorical = raw_table.find(options.categorical, "categorical")
+    numeric = raw_table.find(options.numeric, "numeric")
+    for name in numeric:
+        if name == target or name in categorical:
+            reason = "the target is always categorical" if name == target else "categorical= names it too"
+            message = f"Column {quote(name)} cannot be numeric: {reason}."
+            raise Refusal("bad_option", message, column=name, option="numeric")
+    return {name: "categorical" if name in categorical else "numeric" for name in [*categorical, *numeric]}

@@ -1,0 +1,107 @@
+"""Warnings about a table that was read right, but may not be what its owner meant."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from ..cells.dates import is_date
+from ..cells.numbers import looks_like_number
+from ..cells.text import group_by, is_not_available, quote
+from ..raw.table import ReadWarning, make_warning
+from ..table import Column, Table
+
+_ENOUGH_ROWS = 8
+"""In fewer rows, any column may look like an id or match the target by chance."""
+
+_FIRST_ROWS = 500
+"""Enough to clear most columns of leaking the target, without a pass over all their rows."""
+
+_MANY_CATEGORIES = 10_000
+_ID_NAME = re.compile(r"(?i:(?:^|[\W_])(?:id|key|index|no|nr)$)|[a-z]I[dD]$")
+_TOTAL = re.compile(r"(?:grand )?(?:totals?|totale|totaal|sum|summe|gesamt|итого|всего):?", re.IGNORECASE)
+
+
+def column_warnings(column: Column, table: Table) -> list[ReadWarning]:
+    findings = [*_check_categories(column), *_check_usefulness(column, table)]
+    name = column.name
+    return [make_warning(code, f"Column {quote(name)} {finding}", column=name) for code, finding in findings]
+
+
+def _check_categories(column: Column) -> Iterator[tuple[str, str]]:
+    if column.type != "categorical":
+        return
+    values = column.attribute.categories
+    if markers := [value for value in values if len(value) < 8 and is_not_available(value)]:
+        listed = ", ".join(map(quote, markers))
+        yield "possible_missing", f"keeps {listed} as a category. If that means no value, add it to missing=."
+    if variants := _list_alike(values, str.casefold):
+        yield "case_variants", f"keeps {variants} apart. Send fold_case=true to merge them."
+    elif len(values) < _MANY_CATEGORIES and (variants := _list_alike(values, _simplify)):
+        yield "similar_values", f"keeps {variants} apart. If they mean the same, spell them alike."
+    last = column.codes[-1]
+    if last < len(values) and _TOTAL.fullmatch(values[last]) and np.count_nonzero(column.codes == last) == 1:
+        yield "totals_row", f"ends with {quote(values[last])}. If that row holds totals, remove it."
+
+
+def _simplify(value: str) -> str:
+    """Without a final full stop, doubled spaces or wide letters."""
+    return " ".join(unicodedata.normalize("NFKC", value).rstrip(".").split())
+
+
+def _list_alike(values: Sequence[str], key: Callable[[str], str]) -> str:
+    if len(set(map(key, values))) == len(values):
+        return ""
+    groups = [alike[:4] for alike in group_by(values, key).values() if len(alike) > 1]
+    return "; ".join(" and ".join(map(quote, alike)) for alike in groups[:5])
+
+
+def _check_usefulness(column: Column, table: Table) -> Iterator[tuple[str, str]]:
+    ignore = "list it in a run's options.ignore."
+    if len(column.values) == 0:
+        yield "empty_column", "has no values."
+    elif len(column.values) == 1 and table.rows > 1:
+        yield "constant_column", "has only one value."
+    elif column.name == table.target or table.rows < _ENOUGH_ROWS:
+        return
+    elif _is_id(column, table.rows):
+        yield "id_column", f"differs in nearly every row, like an id. To keep it out of trees, {ignore}"
+    elif _leaks_target(column, table, _FIRST_ROWS) and _leaks_target(column, table, table.rows):
+        yield "target_leak", f"gives the target away. If it is not known at the time of prediction, {ignore}"
+
+
+def _is_id(column: Column, rows: int) -> bool:
+    values = column.values
+    if column.type == "categorical":
+        return len(values) >= 0.95 * rows
+    if column.type == "date" or len(values) < rows:
+        return False
+    counts_up = values[-1] - values[0] == rows - 1
+    return bool((counts_up or _ID_NAME.search(column.name)) and np.all(values == np.trunc(values)))
+
+
+def _leaks_target(column: Column, table: Table, rows: int) -> bool:
+    """Whether in the first rows each category has one class, or each class has one range of values."""
+    codes, labels = column.codes[:rows], table.labels[:rows]
+    label_of = np.empty(len(column.values) + 1, labels.dtype)
+    label_of[codes] = labels
+    if len(table.classes) < 2 or not np.array_equal(label_of[codes], labels):
+        return False
+    if column.type == "categorical":
+        return len(column.values) * 2 <= table.rows
+    in_order = label_of[np.unique(codes[codes < len(column.values)])]
+    changes = int(np.count_nonzero(in_order[1:] != in_order[:-1]))
+    return changes < len(table.classes) <= table.rows // 2
+
+
+def header_warnings(table: Table) -> list[ReadWarning]:
+    def fits_in(column: Column) -> bool:
+        if column.type == "categorical":
+            return column.name in column.attribute.categories
+        return looks_like_number(column.name) or is_date(column.name)
+
+    if sum(map(fits_in, table.columns)) * 2 < len(table.columns):
+        return []
+    message = "The first row was taken as the header, but looks like data. If it is, send header=false."
+    return [make_warning("header_looks_like_data", message, option="header")]
