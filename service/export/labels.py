@@ -1,7 +1,6 @@
 """Conditions, numbers and users' text as people read them."""
 
 import re
-from functools import lru_cache
 from math import inf
 
 from ..table import Attribute, format_date
@@ -21,7 +20,6 @@ def shortened(text: str) -> str:
     return text if len(text) <= MAX_LABEL else text[: MAX_LABEL - 1] + "…"
 
 
-@lru_cache(maxsize=4096)  # most nodes of a large tree hold the same few weights
 def amount(weight: float) -> str:
     """A weight of rows: whole where it can be, since only missing values and row weights divide it."""
     return f"{weight:.2f}".rstrip("0").rstrip(".") if weight >= 0.01 else f"{weight:.1g}"

@@ -41,13 +41,15 @@ class Traversal:
         routed = [category for child in self.children[node] for category in self.conditions[child].categories]
         return Condition(self.attribute(node), categories=routed, negated=True)
 
-    def joined_counts(self, write: Callable[[int, float], str], with_zeros: bool = False) -> list[str]:
+    def joined_counts(
+        self, write: Callable[[int, float], str], separator: str = "", with_zeros: bool = False
+    ) -> list[str]:
         """For each node, `write(label, weight)` of the classes that it holds."""
         counts = self.tree.nodes.counts
         nodes, labels = np.nonzero((counts > 0) | with_zeros)
         parts = list(map(write, labels.tolist(), counts[nodes, labels].tolist()))
         bounds = np.searchsorted(nodes, np.arange(len(counts) + 1)).tolist()
-        return ["".join(parts[start:end]) for start, end in pairwise(bounds)]
+        return [separator.join(parts[start:end]) for start, end in pairwise(bounds)]
 
     def depth_first(self) -> Iterator[int]:
         stack = [0]

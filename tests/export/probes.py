@@ -2,6 +2,7 @@
 
 import random
 from datetime import datetime, timedelta
+from functools import cache
 from math import floor, isnan, nextafter
 
 import numpy as np
@@ -39,6 +40,7 @@ def awkward_columns():
     return {**columns, "the 'class' <b>": AWKWARD}
 
 
+@cache
 def chain(depth):
     """Classes that alternate along one number, so that each split peels off one value."""
     values = np.arange(depth + 1).repeat(25)  # a cut must leave up to 25 rows on a side
@@ -47,6 +49,7 @@ def chain(depth):
     return tree
 
 
+@cache
 def mixed_table(rows=400):
     """Numbers, dates and categories that all bear on the class, as does being missing."""
     rng = random.Random(0)

@@ -19,6 +19,7 @@ from tests.export.probes import as_rows, awkward_columns, chain, grow, mixed_tab
 from tests.support.tables import make_table
 
 DATABASES = ["sqlite", "postgresql"]
+IN_PROCESS = ["sqlite", "python"]
 OPTIONS = {
     "defaults": {},
     "grouped": {"categorical_splits": "grouped"},
@@ -32,7 +33,11 @@ OPTIONS = {
 }
 
 
-@pytest.fixture(scope="module", params=[*DATABASES, "python", "pmml4s", "jpmml"])
+def slow(*programs):
+    return [pytest.param(program, marks=pytest.mark.slow) for program in programs]
+
+
+@pytest.fixture(scope="module", params=[*IN_PROCESS, *slow("postgresql", "pmml4s", "jpmml")])
 def program(request):
     return request.param
 
@@ -90,6 +95,7 @@ def test_awkward_names_and_values_stay_text(check):
     check(grow(awkward_columns()))
 
 
+@pytest.mark.slow
 def test_pmml_probabilities_are_the_trees_own(pmml4s, saved):
     table = mixed_table()
     tree = Learner(table, "gain_ratio", {}).fit()
@@ -122,7 +128,7 @@ def test_folded_case_stays_folded(check):
     check(tree, table, respell=lambda row: {"colour": row["colour"] and row["colour"].upper()})
 
 
-@pytest.mark.parametrize("program", [*DATABASES, "python"], scope="module")
+@pytest.mark.parametrize("program", [*IN_PROCESS, *slow("postgresql")], scope="module")
 @settings(max_examples=30)
 @given(st.sets(st.floats(allow_nan=False, allow_infinity=False, allow_subnormal=False), min_size=2))
 def test_thresholds_keep_every_bit(check, values):

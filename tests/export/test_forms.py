@@ -112,10 +112,12 @@ def test_awkward_text_stays_whole_and_on_its_line(awkward):
     assert set(json.loads(export(awkward, "nested"))["classes"]) == set(AWKWARD)
 
 
+@pytest.mark.slow
 def test_graphviz_draws_awkward_text_as_it_is(graphviz, awkward):
     assert texts(graphviz(awkward, "dot", "-Tsvg")) >= ON_ONE_LINE
 
 
+@pytest.mark.slow
 def test_graphviz_finds_every_node_of_the_public_trees(graphviz, public_trees):
     for tree, _ in public_trees:
         assert graphviz(tree, "gc", "-n", "-e").split()[:2] == [b"%d" % len(tree), b"%d" % (len(tree) - 1)]

@@ -1,7 +1,6 @@
 """A graph for Graphviz to lay out."""
 
 from collections.abc import Iterator
-from functools import cache
 
 from ..colours import colour
 from ..labels import caption, node_lines, shortened
@@ -9,12 +8,6 @@ from ..traversal import Traversal
 
 
 def write_dot(traversal: Traversal) -> Iterator[str]:
-    @cache
-    def label(*lines: str) -> str:
-        # Graphviz reads entities and backslash sequences even in a quoted label.
-        text = "\n".join(map(shortened, lines)).replace("&", "&amp;").replace("\\", "\\\\")
-        return 'label="' + text.replace('"', '\\"').replace("\n", "\\n") + '"'
-
     yield "digraph tree {"
     yield "  rankdir=LR;"
     yield '  node [shape=box, fontname="Helvetica"];'
@@ -23,7 +16,13 @@ def write_dot(traversal: Traversal) -> Iterator[str]:
         style = (
             "" if children else f', style="rounded,filled", fillcolor="{colour(traversal.labels[node])}40"'
         )
-        yield f"  {node} [{label(*node_lines(traversal.tree, node))}{style}];"
+        yield f"  {node} [{_label(*node_lines(traversal.tree, node))}{style}];"
     for node, condition in traversal.conditions.items():
-        yield f"  {traversal.parents[node]} -> {node} [{label(caption(condition))}];"
+        yield f"  {traversal.parents[node]} -> {node} [{_label(caption(condition))}];"
     yield "}"
+
+
+def _label(*lines: str) -> str:
+    # Graphviz reads entities and backslash sequences even in a quoted label.
+    text = "\n".join(map(shortened, lines)).replace("&", "&amp;").replace("\\", "\\\\")
+    return 'label="' + text.replace('"', '\\"').replace("\n", "\\n") + '"'

@@ -6,7 +6,6 @@ a derived field holds the share of the row that reaches each node, and a class a
 """
 
 from collections.abc import Iterator
-from functools import cache
 
 from ...table import Attribute
 from ...tree import NO_CHILD, Condition
@@ -20,10 +19,10 @@ _TIE_BREAK = 1e-12
 
 
 def write_pmml(traversal: Traversal) -> Iterator[str]:
-    return _Document(traversal).lines()
+    return _PmmlWriter(traversal).lines()
 
 
-class _Document:
+class _PmmlWriter:
     def __init__(self, traversal: Traversal) -> None:
         self.traversal, self.tree = traversal, traversal.tree
         self.classes = [text(name) for name in self.tree.classes]
@@ -31,7 +30,6 @@ class _Document:
         self.prefix = "_" * max(len(name) - len(name.lstrip("_")) + 1 for name in self.columns)
         """Starts the names of derived fields, and of no column."""
         self.folds_case = self.tree.conventions.fold_case
-        self.category = cache(lambda name: text(name.lower() if self.folds_case else name))
         self.fields = {
             attribute: f"{self.prefix}input{index}" if self.is_derived(attribute) else text(attribute.name)
             for index, attribute in enumerate(self.tree.inputs)
@@ -45,6 +43,9 @@ class _Document:
 
     def is_derived(self, attribute: Attribute) -> bool:
         return attribute.type == "date" or (attribute.type == "categorical" and self.folds_case)
+
+    def category(self, name: str) -> str:
+        return text(name.lower() if self.folds_case else name)
 
     def lines(self) -> Iterator[str]:
         yield '<?xml version="1.0" encoding="UTF-8"?>'
@@ -86,7 +87,8 @@ class _Document:
 
     def output(self) -> str:
         def field(name: str, details: str) -> str:
-            return f'<OutputField name="{text(self.prefix * (name in self.columns) + name)}" {details}/>'
+            unique = self.prefix + name if name in self.columns else name
+            return f'<OutputField name="{text(unique)}" {details}/>'
 
         predicted = field(f"predicted_{self.tree.target}", f'{STRING} feature="predictedValue"')
         probabilities = (

@@ -24,9 +24,9 @@ def write_python(traversal: Traversal) -> Iterator[str]:
         yield f"    {attribute.name!r}: ({attribute.type!r}, {dict.fromkeys(attribute.categories)!r}),"
     yield "}"
     yield "NODES = ["
-    counts = traversal.joined_counts("{}: {!r}, ".format)
+    counts = traversal.joined_counts(lambda label, weight: f"{label}: {weight!r}", separator=", ")
     for node, children in enumerate(traversal.children):
-        yield f"    ({{{counts[node][:-2]}}}, {_split(traversal, node) if children else None}),"
+        yield f"    ({{{counts[node]}}}, {_split(traversal, node) if children else None}),"
     yield "]"
 
 

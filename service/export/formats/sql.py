@@ -24,8 +24,10 @@ def write_sql(traversal: Traversal, table: str = "input", keep: Sequence[str] = 
     tree = traversal.tree
     # A bare "name" that matches no column would be a string to SQLite, so each has the table's alias.
     columns = {attribute: f"t.{_identifier(attribute.name)}" for attribute in tree.inputs}
-    category = "LOWER({})".format if tree.conventions.fold_case else str
-    number = cache(_number)
+    number = cache(_number)  # every rule below a split repeats its threshold
+
+    def category(expression: str) -> str:
+        return f"LOWER({expression})" if tree.conventions.fold_case else expression
 
     def comparison(attribute: Attribute, op: str, threshold: float) -> str:
         if attribute.type == "date":

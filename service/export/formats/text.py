@@ -10,13 +10,13 @@ from ..traversal import Traversal
 def write_text(traversal: Traversal) -> Iterator[str]:
     classes = [one_line(name) for name in traversal.tree.classes]
 
-    def verdict(node: int) -> str:
+    def answer(node: int) -> str:
         weight, errors = traversal.weights[node], traversal.weights[node] - traversal.hits[node]
         wrong = f"/{amount(errors)}" if errors > weight * 1e-9 else ""
         return f": {classes[traversal.labels[node]]} ({amount(weight)}{wrong})"
 
     for node in traversal.depth_first():
-        ending = "" if traversal.children[node] else verdict(node)
+        ending = "" if traversal.children[node] else answer(node)
         if node:
             yield f"{'|   ' * (traversal.depths[node] - 1)}{phrase(traversal.conditions[node])}{ending}"
         elif ending:
