@@ -1,13 +1,14 @@
 """How good a tree is: folds, metrics, comparison statistics, and how trees and criteria differ."""
 
 from .bias import probe_bias
-from .comparison import ROPE, compare
+from .comparison.document import ROPE, compare
+from .comparison.runs import ComparedRun, DatasetSummary, FoldScores
+from .comparison.tables import SHEETS, tabulate
 from .diff import find_disagreement, find_partings
-from .entries import ComparedRun, DatasetSummary, FoldScores
 from .metrics import METRICS
-from .settings import MAX_FOLDS, Validation, check_validation
-from .sheets import SHEETS, tabulate
-from .validation import validate
+from .validation.cross_validation import validate
+from .validation.external import evaluate_tree
+from .validation.settings import MAX_FOLDS, Validation, check_validation
 
 __all__ = [
     "MAX_FOLDS",
@@ -20,6 +21,7 @@ __all__ = [
     "Validation",
     "check_validation",
     "compare",
+    "evaluate_tree",
     "find_disagreement",
     "find_partings",
     "probe_bias",

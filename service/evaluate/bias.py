@@ -1,6 +1,6 @@
 """The bias probe: how often a criterion prefers a column of pure noise, by that column's number of values."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ from .. import learn
 from ..errors import Refusal
 from ..table import Table
 from ..tree import TOLERANCE
-from .phrases import join_words
+from .prose import join_words
 
 NOISE_VALUES = (2, 10, 100)
 MAX_CELLS = 2_000_000
@@ -20,8 +20,10 @@ MIN_ROWS, MAX_ROWS = 2_000, 100_000
 def probe_bias(
     table: Table, trials: int = 100, seed: int = 0, ignore: Collection[str] = ()
 ) -> dict[str, Any]:
-    for name in sorted(set(ignore) - set(table.by_name)):
-        raise Refusal("unknown_column", f"The dataset has no column {name!r} to ignore.", option="ignore")
+    if unknown := set(ignore) - set(table.by_name):
+        raise Refusal(
+            "unknown_column", f"The dataset has no column {min(unknown)!r} to ignore.", option="ignore"
+        )
     real = [column for column in table.columns if column.name != table.target and column.name not in ignore]
     if not real:
         raise Refusal("no_attributes", "Every attribute is ignored. Leave in at least one.", option="ignore")
@@ -30,13 +32,16 @@ def probe_bias(
     random = np.random.default_rng(seed)
     size = min(table.rows, MAX_ROWS, max(MAX_CELLS // max(len(real), len(table.classes)), MIN_ROWS))
     rows = np.sort(random.choice(table.rows, size, replace=False, shuffle=False))
-    labels, rivals = table.labels[rows], learn.score_attributes(table, rows)
+    labels, real_scores = table.labels[rows], learn.score_attributes(table, rows)
 
     all_different = np.zeros((size, len(table.classes)))
     all_different[np.arange(size), labels] = 1
     class_sizes = np.bincount(labels, minlength=len(table.classes))
-    noise = [_contest(values, _draw(class_sizes, values, trials, random), rivals) for values in NOISE_VALUES]
-    noise.append(_contest(size, iter([all_different]), rivals) | {"all_different": True})
+    noise = [
+        _score_noise(values, _draw_noise(class_sizes, values, trials, random), real_scores)
+        for values in NOISE_VALUES
+    ]
+    noise.append(_score_noise(size, [all_different], real_scores) | {"all_different": True})
     return {
         "rows": table.rows,
         "sampled_rows": size,
@@ -45,13 +50,13 @@ def probe_bias(
         "summary": _summarize(noise),
         "best_real": {
             criterion: {"attribute": real[scores.argmax()].name, "score": float(scores.max())}
-            for criterion, scores in rivals.items()
+            for criterion, scores in real_scores.items()
         },
         "noise": noise,
     }
 
 
-def _draw(
+def _draw_noise(
     class_sizes: np.ndarray, values: int, trials: int, random: np.random.Generator
 ) -> Iterator[np.ndarray]:
     """The (branches, classes) counts of noise columns. Drawing them directly costs nothing per row."""
@@ -59,11 +64,14 @@ def _draw(
         yield random.multinomial(class_sizes, np.full(values, 1 / values)).T.astype(float, order="C")
 
 
-def _contest(values: int, columns: Iterator[np.ndarray], rivals: Mapping[str, np.ndarray]) -> dict[str, Any]:
-    scores = np.array([[*learn.score_split(counts).values()] for counts in columns])
+def _score_noise(
+    values: int, columns: Iterable[np.ndarray], real_scores: Mapping[str, np.ndarray]
+) -> dict[str, Any]:
+    """How often noise columns with so many values score above all real attributes, and above any one."""
+    trials = [learn.score_split(counts) for counts in columns]
     beaten = {
-        criterion: own[:, None] > real + TOLERANCE
-        for (criterion, real), own in zip(rivals.items(), scores.T, strict=True)
+        criterion: np.array([[scores[criterion]] for scores in trials]) > real + TOLERANCE
+        for criterion, real in real_scores.items()
     }
     return {
         "values": values,

@@ -1,6 +1,6 @@
 """Where two trees part, and the rows on which they disagree."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -8,15 +8,16 @@ import numpy as np
 from ..errors import Refusal
 from ..table import Table, table_as_records
 from ..tree import LEAF, Tree, offsets
-from .scoring import classify
+from .scoring import classify, relabel
 
 Document = dict[str, Any]
 
 
 def find_partings(a: Tree, b: Tree, limit: int) -> Document:
     """Walks both trees from the root, a level at a time, for as long as they make the same tests."""
-    signatures_a, signatures_b = _sign_nodes(a), _sign_nodes(b)
-    level, partings, shared = np.zeros((2, 1), np.int64), [], 0
+    signatures_a, signatures_b = _signatures(a), _signatures(b)
+    level = np.zeros((2, 1), np.int64)  # a column for each pair of nodes, one of each tree
+    partings, shared = [], 0
     while level.size:
         same = (signatures_a[level[0]] == signatures_b[level[1]]).all(axis=1)
         partings.append(level[:, ~same])
@@ -34,14 +35,10 @@ def find_partings(a: Tree, b: Tree, limit: int) -> Document:
 def find_disagreement(a: Tree, b: Tree, table: Table, limit: int) -> Document:
     """Classes are matched by name, so the trees may come from different datasets."""
     names = sorted({*a.classes, *b.classes, *table.classes})
-    position = {name: index for index, name in enumerate(names)}
-
-    def shared(classes: Sequence[str], labels: np.ndarray) -> np.ndarray:
-        return np.array([position[name] for name in classes])[labels]
-
     _check_readable(table, a, b)
-    said_a, said_b = (shared(tree.classes, classify(tree, table.cells(tree.inputs))) for tree in (a, b))
-    actual = shared(table.classes, table.labels)
+    said_a = relabel(classify(a, table.cells(a.inputs)), a.classes, names)
+    said_b = relabel(classify(b, table.cells(b.inputs)), b.classes, names)
+    actual = relabel(table.labels, table.classes, names)
     rows = np.flatnonzero(said_a != said_b)
     return {
         "rows": table.rows,
@@ -62,7 +59,7 @@ def find_disagreement(a: Tree, b: Tree, table: Table, limit: int) -> Document:
     }
 
 
-def _sign_nodes(tree: Tree) -> np.ndarray:
+def _signatures(tree: Tree) -> np.ndarray:
     """(nodes, 4) integers, equal where two nodes make the same test or are leaves of the same class.
 
     They rest on names, since each tree numbers its attributes, categories and classes in its own way.
@@ -73,6 +70,7 @@ def _sign_nodes(tree: Tree) -> np.ndarray:
     threshold = (np.nan_to_num(nodes.threshold) + 0.0).view(np.int64)  # adding zero turns -0.0 into 0.0
     missing = np.maximum(nodes.missing_child - first_child, -1)
 
+    # A node's routes hash to the sum of each category's hash times an odd number for its branch.
     owner = np.repeat(np.arange(len(tree)), np.diff(nodes.first_route))
     starts = offsets([len(attribute.categories) for attribute in tree.inputs])
     categories = _hashes(category for attribute in tree.inputs for category in attribute.categories)
@@ -87,6 +85,7 @@ def _hashes(things: Iterable[object]) -> np.ndarray:
 
 
 def _children(tree: Tree, parents: np.ndarray) -> np.ndarray:
+    """The children of all these nodes, in one array."""
     ends = tree.nodes.first_child[parents + 1]
     sizes = ends - tree.nodes.first_child[parents]
     return np.repeat(ends - np.cumsum(sizes), sizes) + np.arange(sizes.sum())

@@ -1,21 +1,15 @@
 """One tree against many rows. They go a block at a time, so that rows times classes is never held at once."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
 
 from ..table import Table
 from ..tree import Tree, predict
-from .metrics import roc_auc
+from .metrics import Totals
+from .roc import roc_auc
 
 BLOCK_CELLS = 2**20
-
-
-class Score(NamedTuple):
-    confusion: np.ndarray  # (actual, predicted)
-    loss: float  # summed over the rows of classes that the tree knows
-    roc_auc: float
 
 
 def weigh_rows(tree: Tree, table: Table, rows: np.ndarray) -> np.ndarray | None:
@@ -24,16 +18,25 @@ def weigh_rows(tree: Tree, table: Table, rows: np.ndarray) -> np.ndarray | None:
     return None if column is None else np.nan_to_num(table.cells([column.attribute], rows)[0], nan=1)
 
 
+def relabel(labels: np.ndarray, classes: Sequence[str], new_classes: Sequence[str]) -> np.ndarray:
+    """Indices into `classes`, as indices into `new_classes`. Classes are matched by name."""
+    position = {name: index for index, name in enumerate(new_classes)}
+    return np.array([position[name] for name in classes])[labels]
+
+
 def classify(tree: Tree, cells: np.ndarray) -> np.ndarray:
     return np.concatenate([predict(tree, cells[:, block])[0] for block in _blocks(tree, cells)])
 
 
 def score_tree(
     tree: Tree, cells: np.ndarray, truth: np.ndarray, weights: np.ndarray | None, classes: int
-) -> Score:
-    """`truth` indexes the tree's classes, then any others up to `classes`."""
-    known = truth < len(tree.classes)
-    column, blocks = truth * known, _blocks(tree, cells)
+) -> tuple[np.ndarray, Totals]:
+    """The (actual, predicted) confusion matrix, and the totals.
+
+    `truth` indexes the tree's classes, then any others up to `classes`.
+    """
+    known, blocks = truth < len(tree.classes), _blocks(tree, cells)
+    column = np.where(known, truth, 0)
     predicted, own, smoothed = np.empty(len(truth), np.intp), np.empty(len(truth)), np.empty(len(truth))
     for block in blocks:
         true_class = np.arange(len(column[block])), column[block]
@@ -41,15 +44,17 @@ def score_tree(
         own[block] = probabilities[true_class]
         smoothed[block] = predict(tree, cells[:, block], smooth=True)[1][true_class]
     confusion = np.bincount(truth * classes + predicted, weights, classes**2).reshape(classes, classes)
-    row_weights = np.ones(len(truth)) if weights is None else weights
-
-    def again() -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        yield probabilities, row_weights[blocks[-1]]
-        for block in blocks[:-1]:
-            yield predict(tree, cells[:, block])[1], row_weights[block]
-
-    loss = -(np.log(smoothed) * row_weights * known).sum()
-    return Score(confusion, loss, roc_auc(truth, own * known, row_weights, again()))
+    actual, row_weights = confusion.sum(axis=1), np.ones(len(truth)) if weights is None else weights
+    # The AUC needs every row's `own` first, so it takes a second pass over the blocks.
+    second_pass = ((predict(tree, cells[:, block])[1], row_weights[block]) for block in blocks)
+    return confusion, Totals(
+        actual=actual,
+        predicted=confusion.sum(axis=0),
+        correct=confusion.diagonal().copy(),
+        known=actual[: len(tree.classes)].sum(),
+        loss=-(np.log(smoothed) * row_weights * known).sum(),
+        roc_auc=roc_auc(truth, own * known, row_weights, second_pass),
+    )
 
 
 def _blocks(tree: Tree, cells: np.ndarray) -> list[slice]:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from sqlalchemy import Row
 
 from ..errors import Refusal
-from ..evaluate import Validation, validate
+from ..evaluate import Validation, evaluate_tree, validate
 from ..learn import Cancelled, Learner
 from ..store.models import new_id
 from ..table import Table
@@ -33,7 +33,9 @@ class RunExecution:
     @property
     def progress(self) -> float:
         validation = self.run.validation
-        fits = validation.get("folds", 1) * validation.get("repeats", 1) if validation else 0
+        fits = 0  # besides the run's own tree, which is also the one that a test dataset tests
+        if validation and not self.run.test_dataset_id:
+            fits = validation.get("folds", 1) * validation.get("repeats", 1)
         built = self.learner.progress if self.learner else 0.0
         return min((built + fits * self.validated) / (1 + fits), 0.99)
 
@@ -50,9 +52,10 @@ class RunExecution:
         if self.cancelled:
             raise Cancelled
         tree = self.learner.fit(threads=threads)
+        build_seconds = time.perf_counter() - started
         timing = {
             "queued_seconds": max((run.started_at - run.created_at).total_seconds(), 0.0),
-            "build_seconds": time.perf_counter() - started,
+            "build_seconds": build_seconds,
             "validation_seconds": None,
         }
 
@@ -67,10 +70,12 @@ class RunExecution:
 
         metrics = None
         if run.validation:
-            validation = Validation(**run.validation)
             test_table = self.load_table(run.test_dataset_id) if run.test_dataset_id else None
             started = time.perf_counter()
-            metrics = validate(self.learner, table, validation, test_table, threads, self._advance)
+            if test_table is None:
+                metrics = validate(self.learner, table, Validation(**run.validation), threads, self._advance)
+            else:
+                metrics = evaluate_tree(tree, table, test_table, build_seconds)
             timing["validation_seconds"] = time.perf_counter() - started
         return Result(tree_id, tree.summary, document, metrics, timing)
 

@@ -15,16 +15,24 @@ WORDS = [{"name": "x", "type": "categorical", "distinct": 9}]
 ids = (f"r{number}" for number in count())
 
 
-def entry(criterion, scores, leaves=10, dataset="d", columns=WORDS, trees=None, folds="f", **options):
+def compared_run(criterion, scores, leaves=10, dataset="d", columns=WORDS, trees=None, folds="f", **options):
     run_id = next(ids)
-    outcome = FoldScores(np.asarray(scores, float), 0.5, leaves, 3, 1 / 9, folds, trees or run_id)
+    fold_scores = FoldScores(np.asarray(scores, float), 0.5, leaves, 3, 1 / 9, folds, trees or run_id)
     return ComparedRun(
-        run_id, DatasetSummary(dataset, dataset, "y", columns), criterion, options, {"seed": folds}, outcome
+        run_id,
+        DatasetSummary(dataset, dataset, "y", columns),
+        criterion,
+        options,
+        {"seed": folds},
+        fold_scores,
     )
 
 
 def test_equivalent_runs_are_told_apart_by_size():
-    big, small = entry("gini", 0.801 + NOISE, leaves=100), entry("gain_ratio", 0.8 + NOISE, leaves=62)
+    big, small = (
+        compared_run("gini", 0.801 + NOISE, leaves=100),
+        compared_run("gain_ratio", 0.8 + NOISE, leaves=62),
+    )
     document = compare([big, small])
 
     (pair,) = document["pairs"]
@@ -39,7 +47,9 @@ def test_equivalent_runs_are_told_apart_by_size():
 
 
 def test_a_clear_lead_wins_whatever_the_size():
-    document = compare([entry("gini", 0.8 + NOISE), entry("mdl", 0.85 + OTHER_NOISE, leaves=20)])
+    document = compare(
+        [compared_run("gini", 0.8 + NOISE), compared_run("mdl", 0.85 + OTHER_NOISE, leaves=20)]
+    )
 
     assert document["pairs"][0]["verdict"] == "b_better"
     assert document["summary"] == (
@@ -49,7 +59,9 @@ def test_a_clear_lead_wins_whatever_the_size():
 
 
 def test_lower_log_loss_is_better():
-    document = compare([entry("gini", 0.3 + NOISE), entry("mdl", 0.4 + OTHER_NOISE)], "log_loss")
+    document = compare(
+        [compared_run("gini", 0.3 + NOISE), compared_run("mdl", 0.4 + OTHER_NOISE)], "log_loss"
+    )
 
     (pair,) = document["pairs"]
     assert pair["difference"] == pytest.approx(-0.1)
@@ -59,7 +71,10 @@ def test_lower_log_loss_is_better():
 
 
 def test_an_undecided_result_says_so_and_recommends_the_smaller_tree():
-    runs = [entry("gini", 0.82 + 10 * NOISE, leaves=8), entry("mdl", 0.8 + 10 * OTHER_NOISE, leaves=4)]
+    runs = [
+        compared_run("gini", 0.82 + 10 * NOISE, leaves=8),
+        compared_run("mdl", 0.8 + 10 * OTHER_NOISE, leaves=4),
+    ]
     document = compare(runs)
 
     assert document["pairs"][0]["verdict"] == "undecided"
@@ -68,7 +83,7 @@ def test_an_undecided_result_says_so_and_recommends_the_smaller_tree():
 
 
 def test_a_wider_region_makes_a_difference_equivalent():
-    runs = [entry("gini", 0.8 + NOISE), entry("mdl", 0.82 + OTHER_NOISE)]
+    runs = [compared_run("gini", 0.8 + NOISE), compared_run("mdl", 0.82 + OTHER_NOISE)]
 
     assert compare(runs)["pairs"][0]["verdict"] == "b_better"
     assert compare(runs, rope=0.05)["pairs"][0]["verdict"] == "equivalent"
@@ -84,7 +99,9 @@ def test_a_wider_region_makes_a_difference_equivalent():
     ],
 )
 def test_the_summary_says_why_criteria_built_the_same_trees(settings, reason):
-    runs = [entry(name, 0.8 + NOISE, trees="t", **settings) for name in ("information_gain", "v_per_value")]
+    runs = [
+        compared_run(name, 0.8 + NOISE, trees="t", **settings) for name in ("information_gain", "v_per_value")
+    ]
     document = compare(runs)
 
     assert document["pairs"][0]["same_trees"]
@@ -95,14 +112,17 @@ def test_the_summary_says_why_criteria_built_the_same_trees(settings, reason):
 
 def test_a_tree_no_better_than_the_majority_class_is_pointed_out():
     assert (
-        "does not beat the majority-class baseline, 50.0%" in compare([entry("gini", 0.5 + NOISE)])["summary"]
+        "does not beat the majority-class baseline, 50.0%"
+        in compare([compared_run("gini", 0.5 + NOISE)])["summary"]
     )
 
 
 def test_options_that_differ_are_named():
-    first = entry("gini", 0.8 + NOISE, min_cases=2, confidence=0.25, ignore=["a", "b"], max_depth=3)
-    second = entry("mdl", 0.8 + NOISE, min_cases=10.0, confidence=0.25, ignore=["b", "a"], max_depth=3.0)
-    document = compare([first, second, entry("auto", 0.8 + NOISE)])
+    first = compared_run("gini", 0.8 + NOISE, min_cases=2, confidence=0.25, ignore=["a", "b"], max_depth=3)
+    second = compared_run(
+        "mdl", 0.8 + NOISE, min_cases=10.0, confidence=0.25, ignore=["b", "a"], max_depth=3.0
+    )
+    document = compare([first, second, compared_run("auto", 0.8 + NOISE)])
 
     assert document["differing_options"] == ["min_cases"]
     assert [run["label"] for run in document["runs"]] == ["gini (min_cases=2)", "mdl (min_cases=10)", "auto"]
@@ -110,14 +130,14 @@ def test_options_that_differ_are_named():
 
 
 def test_an_option_given_to_one_auto_and_not_another_is_named():
-    runs = [entry("auto", 0.8 + NOISE), entry("auto", 0.8 + NOISE, max_depth=2)]
+    runs = [compared_run("auto", 0.8 + NOISE), compared_run("auto", 0.8 + NOISE, max_depth=2)]
 
     assert [run["label"] for run in compare(runs)["runs"]] == ["auto", "auto (max_depth=2)"]
 
 
 def test_a_failed_run_is_named_and_the_rest_are_compared():
-    failed = replace(entry("mdl", []), outcome=None, status="failed", error="It ran out of time.")
-    document = compare([entry("gini", 0.8 + NOISE), failed, entry("gain_ratio", 0.8 + NOISE)])
+    failed = replace(compared_run("mdl", []), fold_scores=None, status="failed", error="It ran out of time.")
+    document = compare([compared_run("gini", 0.8 + NOISE), failed, compared_run("gain_ratio", 0.8 + NOISE)])
 
     assert len(document["pairs"]) == 1
     assert [(run["id"], run["reason"]) for run in document["left_out"]] == [
@@ -129,20 +149,20 @@ def test_a_failed_run_is_named_and_the_rest_are_compared():
 @pytest.mark.parametrize(
     ("other", "code"),
     [
-        (entry("mdl", NOISE, folds="other"), "folds_differ"),
-        (replace(entry("mdl", NOISE), validation={"test_dataset_id": "t"}), "folds_differ"),
-        (replace(entry("mdl", NOISE), validation=None, outcome=None), "not_validated"),
-        (entry("mdl", NOISE, weight_column="w"), "weights_differ"),
+        (compared_run("mdl", NOISE, folds="other"), "folds_differ"),
+        (replace(compared_run("mdl", NOISE), validation={"test_dataset_id": "t"}), "folds_differ"),
+        (replace(compared_run("mdl", NOISE), validation=None, fold_scores=None), "not_validated"),
+        (compared_run("mdl", NOISE, weight_column="w"), "weights_differ"),
     ],
 )
 def test_runs_that_do_not_pair_are_refused_by_id(other, code):
     with pytest.raises(Refusal, match=other.id) as refusal:
-        compare([entry("gini", NOISE), other])
+        compare([compared_run("gini", NOISE), other])
     assert refusal.value.code == code
 
 
 def test_a_single_fold_gives_a_difference_but_no_test():
-    document = compare([entry("gini", [0.9]), entry("mdl", [0.7])])
+    document = compare([compared_run("gini", [0.9]), compared_run("mdl", [0.7])])
 
     (pair,) = document["pairs"]
     assert pair["difference"] == pytest.approx(0.2)
@@ -152,7 +172,9 @@ def test_a_single_fold_gives_a_difference_but_no_test():
 
 
 def test_folds_where_the_metric_is_undefined_are_passed_over():
-    document = compare([entry("gini", [0.9, np.nan, 0.7]), entry("mdl", [0.7, np.nan, 0.7])], "roc_auc")
+    document = compare(
+        [compared_run("gini", [0.9, np.nan, 0.7]), compared_run("mdl", [0.7, np.nan, 0.7])], "roc_auc"
+    )
 
     assert [(run["folds"], run["mean"]) for run in document["runs"]] == [(2, 0.8), (2, 0.7)]
     assert orjson.loads(orjson.dumps(document)) == document
@@ -160,13 +182,13 @@ def test_folds_where_the_metric_is_undefined_are_passed_over():
 
 def test_runs_that_share_no_fold_with_the_metric_are_refused():
     with pytest.raises(Refusal, match="fewer folds"):
-        compare([entry("gini", [0, np.nan]), entry("mdl", [np.nan, 0])], "kappa")
+        compare([compared_run("gini", [0, np.nan]), compared_run("mdl", [np.nan, 0])], "kappa")
 
 
 def test_methods_are_ranked_over_the_datasets_that_have_them_all():
     methods = {"gini": (0.7, 40), "mdl": (0.9, 10), "chi_square": (0.895, 5)}
     runs = [
-        entry(name, mean + NOISE, leaves, dataset=f"d{number}")
+        compared_run(name, mean + NOISE, leaves, dataset=f"d{number}")
         for number in range(9)
         for name, (mean, leaves) in methods.items()
     ]
@@ -186,9 +208,9 @@ def test_methods_are_ranked_over_the_datasets_that_have_them_all():
 
 
 def test_small_trees_do_not_recommend_a_method_that_fails_on_a_dataset():
-    runs = [entry("gain_ratio", 0.9 + NOISE, 30, dataset) for dataset in "abc"]
-    runs += [entry("gini", 0.9 + NOISE, 30, dataset) for dataset in "ab"]
-    summary = compare([*runs, entry("gini", 0.5 + OTHER_NOISE, 1, "c")])["summary"]
+    runs = [compared_run("gain_ratio", 0.9 + NOISE, 30, dataset) for dataset in "abc"]
+    runs += [compared_run("gini", 0.9 + NOISE, 30, dataset) for dataset in "ab"]
+    summary = compare([*runs, compared_run("gini", 0.5 + OTHER_NOISE, 1, "c")])["summary"]
 
     assert "no method ranks clearly above another" in summary
     assert "Prefer gain_ratio, at 30 leaves" in summary
@@ -196,7 +218,7 @@ def test_small_trees_do_not_recommend_a_method_that_fails_on_a_dataset():
 
 def test_a_large_grid_pairs_only_the_best_run_but_adjusts_for_every_pair():
     random = np.random.default_rng(0)
-    runs = [entry("gini", random.normal(0.8, 0.02, 10), min_cases=number) for number in range(200)]
+    runs = [compared_run("gini", random.normal(0.8, 0.02, 10), min_cases=number) for number in range(200)]
     document = compare(runs)
 
     assert len(document["pairs"]) == 199

@@ -7,18 +7,18 @@ from typing import Any
 import numpy as np
 import orjson
 
-from ..errors import Refusal
+from ...errors import Refusal
 
 
 @dataclass(frozen=True)
 class FoldScores:
-    """The little of a run's metrics that a comparison on one of them needs."""
+    """The part of a run's metrics that a comparison on one of them needs."""
 
     scores: np.ndarray  # (folds,) NaN where the metric is not defined
     baseline: float
     leaves: float
     depth: float
-    overlap: float
+    overlap: float  # test rows over training rows
     folds_fingerprint: str
     trees_fingerprint: str
 
@@ -51,53 +51,53 @@ class DatasetSummary:
 
 @dataclass(frozen=True)
 class ComparedRun:
-    """A run that has ended. Without an outcome it is named, but not compared."""
+    """A run that has ended. Without fold scores it is named, but not compared."""
 
     id: str
     dataset: DatasetSummary
     criterion: str
     options: Mapping[str, Any]
     validation: Mapping[str, Any] | None
-    outcome: FoldScores | None
+    fold_scores: FoldScores | None
     status: str = "succeeded"
     error: str | None = None
     name: str | None = None
     tree_id: str | None = None
 
-    def only(self, names: Iterable[str]) -> dict[str, Any]:
+    def pick_options(self, names: Iterable[str]) -> dict[str, Any]:
         return {name: self.options[name] for name in names if name in self.options}
 
     def label(self, names: Iterable[str]) -> str:
         """The criterion, and those of the named options that the run has."""
-        shown = ", ".join(f"{name}={_spell(value)}" for name, value in self.only(names).items())
+        shown = ", ".join(f"{name}={_spell(value)}" for name, value in self.pick_options(names).items())
         return f"{self.criterion} ({shown})" if shown else self.criterion
 
 
-def differing_options(entries: Sequence[ComparedRun]) -> set[str]:
+def differing_options(runs: Sequence[ComparedRun]) -> set[str]:
     """An option that `auto` was left to choose differs only from another `auto` that was given it."""
     values: dict[str, set[str]] = {}
     given: dict[str, list[set[str]]] = {}
-    for entry in entries:
-        given.setdefault(entry.criterion, []).append(set(entry.options))
-        for name, value in entry.options.items():
+    for run in runs:
+        given.setdefault(run.criterion, []).append(set(run.options))
+        for name, value in run.options.items():
             values.setdefault(name, set()).add(_spell(value))
     partly_given = (set.union(*names) - set.intersection(*names) for names in given.values())
     return {name for name, spellings in values.items() if len(spellings) > 1}.union(*partly_given)
 
 
-def check_paired(entries: Sequence[ComparedRun], outcomes: Sequence[FoldScores]) -> None:
+def check_paired(runs: Sequence[ComparedRun], fold_scores: Sequence[FoldScores]) -> None:
     """Runs on one dataset must have been tested on the same rows, counted the same way."""
-    first = entries[0]
-    for entry, outcome in zip(entries, outcomes, strict=True):
-        both = f"Runs {first.id} and {entry.id}"
-        if outcome.folds_fingerprint != outcomes[0].folds_fingerprint or _test_id(entry) != _test_id(first):
+    first = runs[0]
+    for run, scores in zip(runs, fold_scores, strict=True):
+        both = f"Runs {first.id} and {run.id}"
+        if scores.folds_fingerprint != fold_scores[0].folds_fingerprint or _test_id(run) != _test_id(first):
             raise Refusal(
                 "folds_differ",
                 f"{both} were tested on different folds: their validation is {_spell(first.validation)} and "
-                f"{_spell(entry.validation)}. Run them again with the same validation.",
+                f"{_spell(run.validation)}. Run them again with the same validation.",
                 option="validation",
             )
-        if entry.options.get("weight_column") != first.options.get("weight_column"):
+        if run.options.get("weight_column") != first.options.get("weight_column"):
             raise Refusal(
                 "weights_differ",
                 f"{both} weigh their test rows differently, so their metrics measure different things. "
@@ -106,8 +106,8 @@ def check_paired(entries: Sequence[ComparedRun], outcomes: Sequence[FoldScores])
             )
 
 
-def _test_id(entry: ComparedRun) -> str | None:
-    return (entry.validation or {}).get("test_dataset_id")
+def _test_id(run: ComparedRun) -> str | None:
+    return (run.validation or {}).get("test_dataset_id")
 
 
 def _spell(value: Any) -> str:

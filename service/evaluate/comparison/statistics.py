@@ -13,15 +13,15 @@ DECIMALS = 12
 """Figures that agree to this many decimals differ only by rounding."""
 
 
-class Estimate(NamedTuple):
+class MeanEstimate(NamedTuple):
     """Means over folds, each with a Student distribution. With a single fold the spread is NaN."""
 
     mean: np.ndarray
-    error: np.ndarray
-    freedom: int
+    standard_error: np.ndarray
+    df: int  # degrees of freedom
 
     @classmethod
-    def of(cls, scores: np.ndarray, overlap: float) -> "Estimate":
+    def of(cls, scores: np.ndarray, overlap: float) -> "MeanEstimate":
         """`scores` is (..., folds), and `overlap` is test rows over training rows.
 
         Folds share training rows, so their scores are correlated. Nadeau and Bengio (2003) allow for that
@@ -33,22 +33,23 @@ class Estimate(NamedTuple):
         return cls(mean, np.sqrt(variance * (1 / folds + overlap)), folds - 1)
 
     def interval(self) -> np.ndarray:
-        reach = self.error * stdtrit(self.freedom, 1 - LEVEL / 2)
-        return np.stack([self.mean - reach, self.mean + reach], axis=-1)
+        half_width = self.standard_error * stdtrit(self.df, 1 - LEVEL / 2)
+        return np.stack([self.mean - half_width, self.mean + half_width], axis=-1)
 
     def p_value(self) -> np.ndarray:
         """Two-sided, against a mean of zero."""
-        tied = (self.mean.round(DECIMALS) == 0) & (self.error.round(DECIMALS) == 0)
-        return np.where(tied, 1.0, 2 * self._beyond(-abs(self.mean)))
+        tied = (self.mean.round(DECIMALS) == 0) & (self.standard_error.round(DECIMALS) == 0)
+        return np.where(tied, 1.0, 2 * self._cdf(-abs(self.mean)))
 
-    def regions(self, rope: float) -> np.ndarray:
+    def rope_probabilities(self, rope: float) -> np.ndarray:
         """The posterior probabilities of a mean above `rope`, within it, and below minus `rope`."""
-        above, below = self._beyond(self.mean - rope), self._beyond(-self.mean - rope)
+        above, below = self._cdf(self.mean - rope), self._cdf(-self.mean - rope)
         return np.stack([above, np.maximum(1 - above - below, 0), below], axis=-1)
 
-    def _beyond(self, margin: np.ndarray) -> np.ndarray:
-        certain = self.error.round(DECIMALS) == 0
-        spread = stdtr(self.freedom, margin / np.where(certain, 1, self.error))
+    def _cdf(self, margin: np.ndarray) -> np.ndarray:
+        """Student's distribution function at `margin`. Where the folds all agree, it is a step at zero."""
+        certain = self.standard_error.round(DECIMALS) == 0
+        spread = stdtr(self.df, margin / np.where(certain, 1, self.standard_error))
         return np.where(certain, margin.round(DECIMALS) > 0, spread)
 
 

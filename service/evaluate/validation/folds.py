@@ -1,17 +1,19 @@
 """Which rows each fold tests. This depends on nothing but the table and the settings."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from ..learn import deal_folds
-from ..table import Table
-from .phrases import join_words
+from ...learn import stratified_folds
+from ...table import Table
+from ..prose import join_words
 from .settings import Validation
 
 NEVER_TESTED = -1
 
 
-class Splits:
-    """Deals units into folds. A unit is a row, or with `group_by` a group of rows."""
+class Folds:
+    """Assigns units to folds. A unit is a row, or with `group_by` a group of rows."""
 
     def __init__(self, table: Table, validation: Validation) -> None:
         self.table, self.validation = table, validation
@@ -21,35 +23,45 @@ class Splits:
             self.unit_of_row = _number_groups(table, validation.group_by)
             self.strata = _rarest_class(table.labels, self.unit_of_row)
         self.units = len(self.strata)
-        self.folds = 0 if self.units < 2 else 1 if validation.holdout else min(validation.folds, self.units)
+        self.count = 1 if validation.holdout else min(validation.folds, self.units)
+        """The number of folds in each repeat."""
+        if self.units < 2:
+            self.count = 0
 
-    def deal(self, repeat: int) -> np.ndarray:
+    def test_masks(self) -> Iterator[np.ndarray]:
+        """For each fold of each repeat, whether it tests each row."""
+        for repeat in range(self.validation.repeats if self.count else 0):
+            fold_of_row = self.assign(repeat)
+            for fold in range(self.count):
+                yield fold_of_row == fold
+
+    def assign(self, repeat: int) -> np.ndarray:
         """The fold that tests each row, or NEVER_TESTED."""
         random = np.random.default_rng([self.validation.seed, repeat])
         if not self.validation.holdout:
-            return deal_folds(self.strata, self.folds, random)[self.unit_of_row]
+            return stratified_folds(self.strata, self.count, random)[self.unit_of_row]
         # Even steps through the units, lined up by class, give each class its share.
-        place = deal_folds(self.strata, self.units, random).astype(np.int64)
+        position = stratified_folds(self.strata, self.units, random).astype(np.int64)
         held = min(max(round(self.validation.holdout * self.units), 1), self.units - 1)
-        tested = (place * held + random.integers(self.units)) % self.units < held
+        tested = (position * held + random.integers(self.units)) % self.units < held
         return np.where(tested, 0, NEVER_TESTED).astype(np.int32)[self.unit_of_row]
 
     def adjustments(self) -> dict[str, str]:
         """Where the table is too small for the settings, by code."""
         validation, notes = self.validation, {}
         unit = "group" if validation.group_by else "row"
-        if not self.folds:
+        if not self.count:
             return {
                 "not_validated": f"With a single {unit} nothing can be held out, so there are no metrics."
             }
         if validation.holdout:
             if not 0 < round(validation.holdout * self.units) < self.units:
                 notes["holdout_changed"] = f"The share was changed to leave one {unit} on its smaller side."
-        elif self.folds < validation.folds:
+        elif self.count < validation.folds:
             notes["fewer_folds"] = (
-                f"With only {self.units} {unit}s, {self.folds} folds were used, not {validation.folds}."
+                f"With only {self.units} {unit}s, {self.count} folds were used, not {validation.folds}."
             )
-        needed = 1 / validation.holdout if validation.holdout else self.folds
+        needed = 1 / validation.holdout if validation.holdout else self.count
         rare = np.flatnonzero(np.bincount(self.table.labels) < needed)
         if len(rare):
             names = join_words(repr(self.table.classes[label]) for label in rare.tolist())

@@ -5,40 +5,40 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from .entries import ComparedRun
-from .metrics import METRICS
-from .phrases import join_words
+from ..metrics import METRICS
+from ..prose import join_words
+from .runs import ComparedRun
 from .statistics import DECIMALS, LEVEL
 
 Row = Mapping[str, Any]
+"""A run, a pair or a method, as the comparison document describes it."""
 
 CLEARLY_SMALLER = 0.95
 ALIKE_ON_TWO_BRANCHES = {"information_gain", "v_per_value", "gain_per_value"}
 
 
 @dataclass(frozen=True)
-class Wording:
+class Summarizer:
     metric: str
     rope: float
 
     def on_dataset(
-        self, entries: Sequence[ComparedRun], runs: Sequence[Row], pairs: Sequence[Row], best: Row
+        self, compared: Sequence[ComparedRun], runs: Sequence[Row], pairs: Sequence[Row], best: Row
     ) -> tuple[Row, str]:
         """The run to recommend, and why."""
         losers = {loser for winner, loser in _wins(pairs) if winner == best["id"]}
         leaders = [run for run in runs if run["id"] not in losers]
         beaten = [run for run in runs if run["id"] in losers]
         chosen = min(leaders, key=lambda run: (run["leaves"], run is not best))
-        label, twins = {run["id"]: run["label"] for run in runs}, _group_same_trees(entries)
+        label, same_trees = {run["id"]: run["label"] for run in runs}, _group_same_trees(compared)
         sentences = [
-            f"{join_words(label[entry.id] for entry in group)} built the same trees, "
-            f"because {_why_same(group)}."
-            for group in twins[:2]
+            f"{join_words(label[run.id] for run in group)} built the same trees, because {_why_same(group)}."
+            for group in same_trees[:2]
         ]
         result = f"{self._score(best['mean'])} with {_leaves(best)}"
         if len(runs) == 1:
             sentences = [f"{best['label']} reaches {result}."]
-        elif twins and len(twins[0]) == len(runs):
+        elif same_trees and len(same_trees[0]) == len(runs):
             sentences.append(f"So they are equivalent, at {result}.")
         else:
             verdicts = {pair["verdict"] for pair in pairs if not {pair["a"], pair["b"]} & losers}
@@ -56,9 +56,13 @@ class Wording:
                 f"These {datasets} datasets are summed up one by one: "
                 "ranking needs two or more methods, all of them run on two or more datasets."
             )
-        methods, reach, p_value = ranks["methods"], ranks["critical_difference"], ranks["friedman"]["p_value"]
+        methods, critical, p_value = (
+            ranks["methods"],
+            ranks["critical_difference"],
+            ranks["friedman"]["p_value"],
+        )
         first = methods[0]
-        behind = [m for m in methods if p_value < LEVEL and m["mean_rank"] - first["mean_rank"] > reach]
+        behind = [m for m in methods if p_value < LEVEL and m["mean_rank"] - first["mean_rank"] > critical]
         leaders = methods[: len(methods) - len(behind)]
         over = f"Over {ranks['datasets']} datasets"
         if ranks["datasets"] < datasets:
@@ -72,9 +76,11 @@ class Wording:
             finding = f"no method ranks clearly above another in {self._name} ({test})"
         label = {run["id"]: run["label"] for run in runs}
         wins = Counter((label[winner], label[loser]) for winner, loser in _wins(pairs))
-        # Trees that fail on a dataset are often tiny there. That is no merit.
-        level = [m for m in leaders if wins[first["label"], m["label"]] <= wins[m["label"], first["label"]]]
-        smallest = min(level, key=lambda method: method["leaves"])
+        # A method that fails on a dataset often builds a tiny tree there, so losers may not win by size.
+        keeping_up = [
+            m for m in leaders if wins[first["label"], m["label"]] <= wins[m["label"], first["label"]]
+        ]
+        smallest = min(keeping_up, key=lambda method: method["leaves"])
         if smallest["leaves"] < CLEARLY_SMALLER * first["leaves"]:
             return f"{over}, {finding}; {_sizes(smallest, [smallest, first], [])}."
         return (
@@ -157,19 +163,19 @@ def _size(row: Row) -> str:
     return f"{row['leaves']:,.1f}".removesuffix(".0") if row["leaves"] < 100 else f"{row['leaves']:,.0f}"
 
 
-def _group_same_trees(entries: Sequence[ComparedRun]) -> list[list[ComparedRun]]:
+def _group_same_trees(compared: Sequence[ComparedRun]) -> list[list[ComparedRun]]:
     groups: dict[str, list[ComparedRun]] = {}
-    for entry in entries:
-        if entry.outcome:
-            groups.setdefault(entry.outcome.trees_fingerprint, []).append(entry)
+    for run in compared:
+        if run.fold_scores:
+            groups.setdefault(run.fold_scores.trees_fingerprint, []).append(run)
     return [group for group in groups.values() if len(group) > 1]
 
 
 def _why_same(group: Sequence[ComparedRun]) -> str:
-    first, criteria = group[0], {entry.criterion for entry in group}
-    if len(criteria) == 1 and all(entry.options == first.options for entry in group):
+    first, criteria = group[0], {run.criterion for run in group}
+    if len(criteria) == 1 and all(run.options == first.options for run in group):
         return "it was run again with the same settings"
-    if first.outcome and first.outcome.leaves == 1:
+    if first.fold_scores and first.fold_scores.leaves == 1:
         return "no split was worth keeping, so each is a single leaf"
     if len(criteria) == 1:
         return "the options that differ changed no split"
@@ -178,9 +184,9 @@ def _why_same(group: Sequence[ComparedRun]) -> str:
     return "they ranked the same split first at every node that was kept"
 
 
-def _splits_in_two(entry: ComparedRun) -> bool:
-    unused = {entry.dataset.target, *entry.options.get("ignore", ())}
-    return entry.options.get("categorical_splits") == "grouped" or all(
+def _splits_in_two(run: ComparedRun) -> bool:
+    unused = {run.dataset.target, *run.options.get("ignore", ())}
+    return run.options.get("categorical_splits") == "grouped" or all(
         column["type"] != "categorical" or column["distinct"] <= 2 or column["name"] in unused
-        for column in entry.dataset.columns
+        for column in run.dataset.columns
     )

@@ -3,38 +3,40 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from gaintree.evaluate.statistics import Estimate, critical_difference, friedman, holm, rank
+from gaintree.evaluate.comparison.statistics import MeanEstimate, critical_difference, friedman, holm, rank
 
 
 @pytest.mark.parametrize(("folds", "repeats"), [(10, 10), (10, 1), (2, 5), (3, 1)])
 def test_probabilities_and_p_value_agree_with_baycomp(folds, repeats):
     a, b = np.random.default_rng(folds + repeats).normal([[0.81], [0.8]], 0.02, (2, folds * repeats))
-    estimate = Estimate.of(a - b, overlap=1 / (folds - 1))
+    estimate = MeanEstimate.of(a - b, overlap=1 / (folds - 1))
 
-    assert estimate.regions(0.01) == pytest.approx(baycomp.two_on_single(a, b, rope=0.01, runs=repeats))
+    assert estimate.rope_probabilities(0.01) == pytest.approx(
+        baycomp.two_on_single(a, b, rope=0.01, runs=repeats)
+    )
     assert estimate.p_value() == pytest.approx(2 * min(baycomp.two_on_single(a, b, runs=repeats)))
 
 
 def test_without_overlap_it_is_the_paired_t_test():
     a, b = np.random.default_rng(1).normal(size=(2, 12))
-    estimate, expected = Estimate.of(a - b, overlap=0), stats.ttest_rel(a, b)
+    estimate, expected = MeanEstimate.of(a - b, overlap=0), stats.ttest_rel(a, b)
 
     assert estimate.p_value() == pytest.approx(expected.pvalue)
     assert estimate.interval() == pytest.approx(expected.confidence_interval())
 
 
 def test_folds_that_all_tie_are_equivalent_despite_rounding():
-    estimate = Estimate.of(np.full(10, 0.1 + 0.2) - 0.3, overlap=1 / 9)
+    estimate = MeanEstimate.of(np.full(10, 0.1 + 0.2) - 0.3, overlap=1 / 9)
 
     assert estimate.p_value() == 1
-    assert estimate.regions(0.01).tolist() == estimate.regions(0).tolist() == [0, 1, 0]
+    assert estimate.rope_probabilities(0.01).tolist() == estimate.rope_probabilities(0).tolist() == [0, 1, 0]
 
 
 def test_the_same_lead_in_every_fold_is_certain():
-    estimate = Estimate.of(np.full(10, -0.05), overlap=1 / 9)
+    estimate = MeanEstimate.of(np.full(10, -0.05), overlap=1 / 9)
 
     assert estimate.p_value() == 0
-    assert estimate.regions(0.01).tolist() == [0, 0, 1]
+    assert estimate.rope_probabilities(0.01).tolist() == [0, 0, 1]
 
 
 def test_holm_steps_down_and_never_reorders():

@@ -43,4 +43,5 @@ def _ranks(comparison: Row) -> Iterator[Row]:
 
 
 def _ends(row: Row) -> Row:
-    return dict(zip(("low", "high"), row["interval"] or (), strict=False))
+    low, high = row["interval"] or (None, None)
+    return {"low": low, "high": high}

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from ..errors import Refusal
+from ...errors import Refusal
 
 MAX_FOLDS = 10_000
 """In all repeats together."""
@@ -60,7 +60,8 @@ def check_validation(
 
 
 def _refuse_beside(given: Mapping[str, Any], scheme: str, *others: str) -> None:
-    for name in sorted(given.keys() & others):
+    if conflicting := given.keys() & others:
+        name = min(conflicting)
         message = f"{name} has no meaning beside {scheme}. Leave out one of them."
         raise Refusal("conflicting_validation", message, option=name)
 

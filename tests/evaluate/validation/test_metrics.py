@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from sklearn import metrics as sk
 
 from gaintree.evaluate import METRICS, Validation, find_partings, scoring, validate
-from gaintree.evaluate.splits import Splits
+from gaintree.evaluate.validation.folds import Folds
 from gaintree.learn import Learner
 from gaintree.tree import predict
 from tests.support.tables import make_table
@@ -26,10 +26,10 @@ def sample(rows, classes=3, seed=0):
     }
 
 
-def run(columns, options=(), test=None, threads=1, **settings):
+def run(columns, options=(), threads=1, **settings):
     table, validation = make_table(columns), Validation(**settings)
     learner = Learner(table, "gain_ratio", validation.restrict(dict(options)))
-    return validate(learner, table, validation, test and make_table(test), threads)
+    return validate(learner, table, validation, threads)
 
 
 def untimed(metrics):
@@ -64,7 +64,7 @@ def test_metrics_agree_with_scikit_learn(classes, weighted, block_cells, monkeyp
 
     held_out = []
     for number, fold in enumerate(metrics["folds"]):
-        tested = Splits(table, validation).deal(number // 4) == number % 4
+        tested = Folds(table, validation).assign(number // 4) == number % 4
         tree = learner.fit(np.flatnonzero(~tested))
         cells, truth = table.cells(tree.inputs, np.flatnonzero(tested)), table.labels[tested]
         predicted, probabilities = predict(tree, cells)
@@ -115,10 +115,14 @@ def test_folds_depend_on_the_seed_but_not_on_the_options_or_threads():
 def test_a_folds_tree_is_the_one_that_its_training_rows_give_alone(criterion):
     columns = {"rare": [f"r{row % 45 if row % 2 else row}" for row in range(200)], **sample(200)}
     table, validation = make_table(columns), Validation(holdout=0.5)
-    training = np.flatnonzero(Splits(table, validation).deal(0) != 0)
+    training = np.flatnonzero(Folds(table, validation).assign(0) != 0)
     learner, trees = Learner(table, criterion, {}), []
-    watched = SimpleNamespace(fit=lambda rows, threads: trees.append(learner.fit(rows)) or trees[-1])
-    validate(watched, table, validation)
+
+    def fit_and_keep(rows, threads):
+        trees.append(learner.fit(rows))
+        return trees[-1]
+
+    validate(SimpleNamespace(fit=fit_and_keep), table, validation)
 
     alone = make_table({name: [cells[row] for row in training] for name, cells in columns.items()})
     assert find_partings(*trees, Learner(alone, criterion, {}).fit(), 1)["partings"] == []
@@ -154,19 +158,6 @@ def test_the_group_column_is_hidden_from_the_tree():
 
     assert metrics["leaves"] == 1
     assert "group_ignored" in codes(metrics)
-
-
-def test_a_test_dataset_is_matched_by_name_and_its_new_classes_are_errors():
-    train = {"colour": ["red", "blue"] * 5, "class": ["b", "c"] * 5}
-    metrics = run(
-        train, test={"extra": [1, 2, 3], "colour": ["red", "red", "teal"], "class": ["b", "a", "c"]}
-    )
-
-    assert metrics["classes"] == ["b", "c", "a"]
-    assert metrics["confusion_matrix"] == [[1, 0, 0], [1, 0, 0], [1, 0, 0]]
-    assert metrics["log_loss"] == pytest.approx(-np.log([6 / 7, 1 / 2]).mean())
-    assert [(fold["train_rows"], fold["test_rows"]) for fold in metrics["folds"]] == [(10, 3)]
-    assert codes(metrics) == ["new_classes"]
 
 
 def test_a_tiny_table_gets_fewer_folds_and_says_so():

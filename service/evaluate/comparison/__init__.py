@@ -1,0 +1,1 @@
+"""Which of several runs are better, which are equivalent, and which to prefer."""

@@ -1,0 +1,39 @@
+"""Building a tree for each fold of a table, and testing it on the rows that were held out."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ...learn import Learner, map_folds
+from ...table import Table
+from .fold_result import FoldResult, TableRows, score_fold
+from .folds import Folds
+from .report import MetricsReport
+from .settings import Validation
+
+
+def validate(
+    learner: Learner,
+    table: Table,
+    validation: Validation,
+    threads: int = 1,
+    on_progress: Callable[[float], None] | None = None,
+) -> dict[str, Any]:
+    """A run's metrics. The learner is on `table`, with the options that `validation.restrict` gave."""
+
+    def run_fold(train: np.ndarray, test: np.ndarray, threads: int) -> FoldResult:
+        started = time.perf_counter()
+        tree = learner.fit(train, threads=threads)
+        seconds = time.perf_counter() - started
+        return score_fold(tree, seconds, TableRows(table, train), TableRows(table, test), table.classes)
+
+    folds = Folds(table, validation)
+    total = folds.count * validation.repeats
+    report = MetricsReport(table.classes, total, folds.adjustments())
+    for done, result in enumerate(map_folds(run_fold, folds.test_masks(), threads), 1):
+        report.add(result)
+        if on_progress:
+            on_progress(done / total)
+    return report.write()

@@ -1,0 +1,125 @@
+"""A run's `metrics`, put together from its folds."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ...tree import choose_classes
+from ..metrics import METRICS, Totals, f1, json_figures, mean_of_defined, precision, recall
+from .fold_result import FoldResult
+
+MAX_MATRIX_CELLS = 100_000
+"""For the overall confusion matrix, and again for those of all folds together."""
+COMMONEST_ERRORS = 10
+
+
+class MetricsReport:
+    """Takes folds one at a time, so that large confusion matrices do not pile up."""
+
+    def __init__(self, classes: Sequence[str], folds: int, adjustments: Mapping[str, str]) -> None:
+        self.classes, self.adjustments = list(classes), dict(adjustments)
+        self.detailed = folds * len(classes) ** 2 <= MAX_MATRIX_CELLS
+        self.confusion: Any = 0
+        self.folds: list[FoldResult] = []
+
+    def add(self, fold: FoldResult) -> None:
+        self.confusion = self.confusion + fold.confusion
+        self.folds.append(fold if self.detailed else fold._replace(confusion=np.empty(0)))
+
+    def write(self) -> dict[str, Any]:
+        figures = self._figures() if self.folds else {**dict.fromkeys(METRICS), "folds": []}
+        notes = [{"code": code, "message": message} for code, message in self.adjustments.items()]
+        return {**figures, "classes": self.classes, "adjustments": notes}
+
+    def _figures(self) -> dict[str, Any]:
+        by_fold = Totals(*map(np.array, zip(*(fold.totals for fold in self.folds), strict=True)))
+        pooled = Totals(
+            actual=self.confusion.sum(axis=1),
+            predicted=self.confusion.sum(axis=0),
+            correct=self.confusion.diagonal(),
+            known=by_fold.known.sum(),
+            loss=by_fold.loss.sum(),
+            # Different trees' probabilities do not rank against each other, so AUC alone is not pooled.
+            roc_auc=mean_of_defined(by_fold.roc_auc),
+        )
+        baseline = _baseline(by_fold, np.array([fold.prior for fold in self.folds]))
+        whole = self.confusion.size <= MAX_MATRIX_CELLS
+        if not self.detailed:
+            left_out = "the folds' figures by class" + ("" if whole else " and the confusion matrix")
+            self.adjustments["detail_left_out"] = f"With so many classes or folds, {left_out} are left out."
+        return {
+            **_metrics(pooled),
+            "leaves": float(np.mean([fold.sizes["leaves"] for fold in self.folds])),
+            "depth": float(np.mean([fold.sizes["depth"] for fold in self.folds])),
+            "seconds": float(np.mean([fold.seconds for fold in self.folds])),
+            "baseline": {
+                name: json_figures(mean_of_defined(metric.formula(baseline)))
+                for name, metric in METRICS.items()
+            },
+            "confusion_matrix": self.confusion.tolist() if whole else None,
+            "commonest_errors": self._commonest_errors(),
+            "by_class": self._by_class(pooled),
+            "folds": self._describe_folds(by_fold),
+            "folds_fingerprint": _fingerprint([fold.rows_digest for fold in self.folds]),
+            "trees_fingerprint": _fingerprint([fold.tree_digest for fold in self.folds]),
+        }
+
+    def _describe_folds(self, by_fold: Totals) -> list[dict[str, Any]]:
+        metrics, documents = _metrics(by_fold), []
+        for index, fold in enumerate(self.folds):
+            document = {name: values[index] for name, values in metrics.items()}
+            document.update(fold.sizes, seconds=fold.seconds)
+            if self.detailed:
+                document.update(
+                    confusion_matrix=fold.confusion.tolist(), by_class=self._by_class(fold.totals)
+                )
+            documents.append(document)
+        return documents
+
+    def _by_class(self, totals: Totals) -> dict[str, dict[str, float | None]]:
+        arrays = {
+            "precision": precision(totals),
+            "recall": recall(totals),
+            "f1": f1(totals),
+            "support": totals.actual,
+        }
+        figures = {name: json_figures(values) for name, values in arrays.items()}
+        return {
+            label: {name: values[index] for name, values in figures.items()}
+            for index, label in enumerate(self.classes)
+        }
+
+    def _commonest_errors(self) -> list[dict[str, Any]]:
+        actual, predicted = np.nonzero(self.confusion - np.diag(self.confusion.diagonal()))
+        counts = self.confusion[actual, predicted]
+        return [
+            {
+                "actual": self.classes[actual[i]],
+                "predicted": self.classes[predicted[i]],
+                "count": counts[i].item(),
+            }
+            for i in np.argsort(-counts, kind="stable")[:COMMONEST_ERRORS]
+        ]
+
+
+def _metrics(totals: Totals) -> dict[str, Any]:
+    return {name: json_figures(metric.formula(totals)) for name, metric in METRICS.items()}
+
+
+def _baseline(by_fold: Totals, priors: np.ndarray) -> Totals:
+    """What a single leaf would have scored in each fold. It always answers the commonest training class."""
+    actual = by_fold.actual
+    answered = np.arange(actual.shape[1]) == choose_classes(priors)[:, None]
+    smoothed = (priors + 1) / (priors + 1).sum(axis=1, keepdims=True)
+    return by_fold._replace(
+        predicted=answered * actual.sum(axis=1, keepdims=True),
+        correct=answered * actual,
+        loss=-(actual[:, : priors.shape[1]] * np.log(smoothed)).sum(axis=1),
+        roc_auc=np.where(np.isnan(by_fold.roc_auc), np.nan, 0.5),
+    )
+
+
+def _fingerprint(digests: list[bytes]) -> str:
+    return hashlib.sha256(b"".join(digests)).hexdigest()[:16]
