@@ -2,6 +2,7 @@
 
 import statistics
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -41,7 +42,7 @@ def measure(name: str) -> Iterator[list[object]]:
     for kind in DATABASES:
         with serving(kind) as service:
             dataset = service.upload((reference_data() / f"{name}.csv").read_bytes())
-            times = [seconds(lambda: compare(service, dataset)) for _ in range(TIMES[name])]  # noqa: B023
+            times = [seconds(partial(compare, service, dataset)) for _ in range(TIMES[name])]
         yield [name, kind, times[0], statistics.median(times), peer, statistics.median(times) / peer]
 
 
