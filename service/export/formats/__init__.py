@@ -19,21 +19,21 @@ MAX_BYTES = 256 * 2**20
 """Rules repeat their paths and text its indents, so a deep tree's export can dwarf the tree."""
 
 
-class Format(NamedTuple):
+class ExportFormat(NamedTuple):
     write: Callable[..., Iterator[str]]
     media_type: str
     extension: str
 
 
 FORMATS = {
-    "text": Format(write_text, "text/plain", "txt"),
-    "rules": Format(write_rules, "text/plain", "rules.txt"),
-    "nested": Format(write_nested, "application/json", "json"),
-    "dot": Format(write_dot, "text/vnd.graphviz", "dot"),
-    "svg": Format(write_svg, "image/svg+xml", "svg"),
-    "sql": Format(write_sql, "application/sql", "sql"),
-    "python": Format(write_python, "text/x-python", "py"),
-    "pmml": Format(write_pmml, "application/xml", "pmml"),
+    "text": ExportFormat(write_text, "text/plain", "txt"),
+    "rules": ExportFormat(write_rules, "text/plain", "rules.txt"),
+    "nested": ExportFormat(write_nested, "application/json", "json"),
+    "dot": ExportFormat(write_dot, "text/vnd.graphviz", "dot"),
+    "svg": ExportFormat(write_svg, "image/svg+xml", "svg"),
+    "sql": ExportFormat(write_sql, "application/sql", "sql"),
+    "python": ExportFormat(write_python, "text/x-python", "py"),
+    "pmml": ExportFormat(write_pmml, "application/xml", "pmml"),
 }
 
 
