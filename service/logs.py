@@ -1,7 +1,9 @@
 """Logs as one JSON object a line, on standard error. A record's `extra` fields become keys."""
 
 import logging
+import os
 import traceback
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
@@ -10,22 +12,34 @@ import orjson
 from .errors import Refusal
 from .store.database import UNAVAILABLE, describe_outage
 
+_STDERR = 2
 _BUILT_IN = {*vars(logging.makeLogRecord({})), "message", "asctime"}
 
 
 class JsonFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        entry: dict[str, Any] = {
-            "time": datetime.fromtimestamp(record.created, UTC),
-            "level": record.levelname.lower(),
-            "logger": record.name,
-            "pid": record.process,
-            "message": record.getMessage(),
-        }
-        entry |= {key: value for key, value in vars(record).items() if key not in _BUILT_IN}
+        facts = {key: value for key, value in vars(record).items() if key not in _BUILT_IN}
         if record.exc_info and (error := record.exc_info[1]):
-            entry |= _describe(error)
-        return orjson.dumps(entry, default=str, option=orjson.OPT_UTC_Z).decode()
+            facts |= _describe(error)
+        return _line(record.levelname.lower(), record.name, record.getMessage(), facts).decode()
+
+
+def info_directly(logger: logging.Logger, message: str, **facts: Any) -> None:
+    """Like `logger.info`, for each request's line. Going through `logging` would slow fetches by 10%."""
+    if logger.isEnabledFor(logging.INFO):
+        with suppress(OSError):
+            os.write(_STDERR, _line("info", logger.name, message, facts) + b"\n")
+
+
+def _line(level: str, logger: str, message: str, facts: dict[str, Any]) -> bytes:
+    entry = {
+        "time": datetime.now(UTC),
+        "level": level,
+        "logger": logger,
+        "pid": os.getpid(),
+        "message": message,
+    }
+    return orjson.dumps(entry | facts, default=str, option=orjson.OPT_UTC_Z)
 
 
 def _describe(error: BaseException) -> dict[str, Any]:

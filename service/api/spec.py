@@ -5,6 +5,7 @@ from importlib.metadata import version
 from importlib.resources import files
 from typing import Any
 
+from apispec import BasePlugin
 from flask import Flask, Response, send_from_directory
 from flask_smorest import Api
 
@@ -27,12 +28,23 @@ class _Api(Api):
     ERROR_SCHEMA = ProblemSchema
 
 
+class _OperationIds(BasePlugin):
+    """Names each operation after its view."""
+
+    def path_helper(
+        self, path: Any = None, operations: Any = None, parameters: Any = None, **more: Any
+    ) -> None:
+        for operation in operations.values():
+            operation["operationId"] = more["rule"].endpoint.rpartition(".")[2]
+
+
 def publish(app: Flask) -> None:
     """Registers the resources, /openapi.json and /docs."""
     app.config.update(_CONFIG)
     options: dict[str, Any] = {
         "info": {"description": "Builds, stores and compares decision trees."},
         "security": [{}, {"bearer": []}, {"basic": []}],
+        "extra_plugins": [_OperationIds()],
     }
     api = _Api(app, spec_kwargs=options)
     for scheme in ("bearer", "basic"):

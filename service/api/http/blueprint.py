@@ -1,8 +1,10 @@
 """The blueprint that every resource is written on."""
 
+from functools import cache, wraps
 from typing import Any
 
 import flask_smorest
+from flask import request
 from marshmallow import Schema
 
 from .parsing import parser
@@ -26,12 +28,18 @@ class Blueprint(flask_smorest.Blueprint):
 
         def decorate(view: Any) -> Any:
             view.input_locations = {*getattr(view, "input_locations", ()), location}
-            return add_argument(view)
+            parsing = add_argument(view)
+            return _skipping_empty_query(view, parsing, schema) if location == "query" else parsing
 
         return decorate
 
-    def add_url_rule(self, rule: str, endpoint: Any = None, view_func: Any = None, **options: Any) -> None:
-        """Names each operation after its view."""
-        view = self.doc(operationId=view_func.__name__)(view_func)
-        view.input_locations = getattr(view, "input_locations", set())
-        super().add_url_rule(rule, endpoint, view, **options)
+
+def _skipping_empty_query(view: Any, parsing: Any, schema: type[Schema]) -> Any:
+    """Most fetches have no query, and parsing an empty one would be a sixth of their time in the app."""
+    defaults = cache(lambda: parser.parse(schema, location="query"))
+
+    @wraps(parsing)
+    def call(*earlier: Any, **path: Any) -> Any:
+        return parsing(*earlier, **path) if request.query_string else view(*earlier, dict(defaults()), **path)
+
+    return call

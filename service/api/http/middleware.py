@@ -9,6 +9,7 @@ from ...settings import Settings
 from ...store.queries import NotFound
 from . import problems, telemetry
 from .access import check_access
+from .blueprint import Blueprint
 from .bodies import receive_body, release_held
 from .parsing import unknown
 
@@ -17,6 +18,8 @@ JSON_BYTES = 4 << 20
 
 def install(app: Flask, settings: Settings) -> None:
     """Call it after flask-smorest is set up, since it replaces that library's error handler."""
+    # Pages read their own queries, so only the API's views list their inputs.
+    resources = {name for name, blueprint in app.blueprints.items() if isinstance(blueprint, Blueprint)}
     app.wsgi_app = telemetry.observed(app.wsgi_app)  # type: ignore[assignment]
     app.teardown_request(release_held)
     for kind in (HTTPException, Exception):
@@ -31,9 +34,9 @@ def install(app: Flask, settings: Settings) -> None:
             return
         if "\0" in request.path:  # no id holds one, and PostgreSQL could not be asked
             raise NotFound("path", request.path, "/docs lists them.")
-        inputs = getattr(view, "input_locations", {"query"})  # pages read their own queries
+        inputs = getattr(view, "input_locations", ())
         if request.query_string:
-            _check_query(is_taken="query" in inputs)
+            _check_query(is_taken="query" in inputs or request.blueprint not in resources)
         if request.method not in ("GET", "HEAD"):
             limit = settings.max_body_bytes
             receive_body(min(limit, JSON_BYTES) if "json" in inputs else limit)

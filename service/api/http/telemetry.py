@@ -9,6 +9,8 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from prometheus_client import CollectorRegistry, Counter, Histogram
 
+from ...logs import info_directly
+
 REQUEST_ID, ROUTE = "gaintree.request_id", "gaintree.route"
 """Keys of the WSGI environment."""
 
@@ -52,4 +54,4 @@ def _record(environ: WSGIEnvironment, status: int, seconds: float) -> None:
     _REQUESTS.labels(method, route, status).inc()
     _SECONDS.labels(method, route).observe(seconds)
     facts = {"method": method, "route": route, "status": status, "seconds": round(seconds, 6)}
-    log.info("request", extra={"request_id": environ[REQUEST_ID], **facts})
+    info_directly(log, "request", request_id=environ[REQUEST_ID], **facts)

@@ -29,8 +29,9 @@ def test_keys_and_data_stay_out_of_the_log(make_client, log, capfd):
     client.get("/v1/aliases/secret-alias", headers=key)
     client.get("/secret-path", headers=key)
     refused = client.get("/v1/runs", headers=bearer("secret-guess"))
-    assert json.loads(log.text.splitlines()[-1])["request_id"] == refused.headers["X-Request-Id"]
-    assert "secret" not in capfd.readouterr().err + log.text + refused.text
+    lines = capfd.readouterr().err
+    assert json.loads(lines.splitlines()[-1])["request_id"] == refused.headers["X-Request-Id"]
+    assert "secret" not in lines + log.text + refused.text
 
 
 def test_a_fault_is_logged_under_its_request_id_without_its_text(client, log, monkeypatch):

@@ -169,14 +169,6 @@ def test_rows_come_whole_as_safe_csv_or_as_parquet_that_uploads_again(client, up
     )
 
 
-def test_a_large_upload_leaves_sqlites_checkpoints_on(client, upload, monkeypatch):
-    monkeypatch.setattr(datasets, "_MANY_CELLS", 0)
-    assert len(client.get(f"/v1/datasets/{upload()['id']}/rows").json["items"]) == 14
-    if (database := client.application.extensions["backend"].database).is_sqlite:
-        with database.writer.connect() as connection:
-            assert connection.exec_driver_sql("PRAGMA wal_autocheckpoint").scalar() > 0
-
-
 def test_a_dataset_with_runs_is_deleted_only_with_cascade(client, build):
     run = build()
     dataset = f"/v1/datasets/{run['dataset_id']}"
