@@ -1,14 +1,13 @@
 """From a table to a tree. Start at `learner.py`; docs/architecture.md follows one split through the parts."""
 
-from .explain.gain_table import gain_table, node_gain_table, score_attributes, score_split
+from .explain.gain_table import gain_table, node_gain_table
+from .explain.textbook import score_attributes, score_split
 from .learner import Cancelled, Learner
 from .options import Options, check_options
 from .scoring.criterion import Admits, Criterion, Split, criterion
 from .scoring.registry import AUTO, broken_plugins, criteria, find_criterion
 from .selection.folds import map_folds, stratified_folds
 from .warm_up import warm_up
-
-deal_folds = stratified_folds
 
 __all__ = [
     "AUTO",

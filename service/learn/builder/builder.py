@@ -12,9 +12,8 @@ from ..data.matrix import TrainingMatrix
 from ..data.samples import Samples
 from ..params import BuildParams
 from ..partitioner.node_buffer import NodeBuffer
-from ..partitioner.partition import PartitionBuffers
 from ..partitioner.sample_stack import SampleStack
-from ..partitioner.status import Status, add_capacity
+from ..partitioner.workspace import PartitionBuffers, Status, Workspace
 from ..pruning.error_based import collapse, prune
 from ..splitter.splitter import Splitter
 from .grow import grow
@@ -57,28 +56,30 @@ class TreeBuilder:
         """With a pool, nodes of a middling size stay leaves here, and the pool builds their subtrees."""
         matrix, width = self.matrix, self.samples.classes
         subtree_sizes = (max(MIN_SUBTREE_ROWS, rows // 256), rows // 5) if pool else (0, 0)
-        buffers, splitter = PartitionBuffers.of(matrix, rows), Splitter.of(matrix, rows, width)
-        tree, status = NodeBuffer.with_root(width, rows // 4 + 64, depth), Status.PAUSED
+        root = NodeBuffer.with_root(width, rows // 4 + 64, depth)
+        work = Workspace(matrix, self.params, stack, root, PartitionBuffers.of(matrix, rows))
+        splitter, status = Splitter.of(matrix, rows, width), Status.PAUSED
         while status != Status.OK:
-            stack, tree = add_capacity(status, stack, tree, len(buffers.buckets))
-            status, in_leaves = grow(matrix, self.params, stack, tree, buffers, splitter, subtree_sizes)
+            work = work.with_capacity(status)
+            status, in_leaves = grow(work, splitter, subtree_sizes)
             self.on_progress(in_leaves / self.weight)
             if status == Status.CRITERION_RAISED:
                 message = "The criterion's plug-in raised an exception."
                 raise Refusal("broken_plugin", message, option="criterion")
             if pool and status == Status.SUBTREE:
-                placeholder, samples, its_stack = stack.pop_subtree(matrix, width)
-                its_depth = int(tree.nodes[placeholder]["depth"])
+                placeholder, samples, its_stack = work.stack.pop_subtree(matrix, width)
+                its_depth = int(work.tree.nodes[placeholder]["depth"])
                 pool.submit(placeholder, partial(self._build_subtree, samples, its_stack, its_depth))
-        return tree
+        return work.tree
 
     def _prune(self, tree: NodeBuffer, samples: Samples) -> NodeBuffer:
         if not self.params.error_pruning:
             return tree
         collapse(tree)
         stack = SampleStack.of(self.matrix, samples, sorted_columns=0)
-        buffers, totals = PartitionBuffers.of(self.matrix, len(samples.packed)), np.empty(samples.classes)
-        while (status := prune(self.matrix, self.params, stack, tree, buffers, totals)) != Status.OK:
+        buffers = PartitionBuffers.of(self.matrix, len(samples.packed))
+        work = Workspace(self.matrix, self.params, stack, tree, buffers)
+        while (status := prune(work, np.empty(samples.classes))) != Status.OK:
             self.on_progress(0)
-            stack, tree = add_capacity(status, stack, tree, len(buffers.buckets))
-        return tree
+            work = work.with_capacity(status)
+        return work.tree

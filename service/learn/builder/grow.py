@@ -4,12 +4,11 @@ import numpy as np
 
 from ...kernels import inlined, kernel
 from ...tree import LEAF, TOLERANCE
-from ..data.matrix import TrainingMatrix
 from ..params import BuildParams
 from ..partitioner.node_buffer import NodeBuffer, add_route
-from ..partitioner.partition import Mode, PartitionBuffers, partition
-from ..partitioner.sample_stack import SampleStack, count_node, merge_missing, pop, top, top_samples
-from ..partitioner.status import CELLS_BETWEEN_PAUSES, Status, check_capacity
+from ..partitioner.partition import Mode, partition
+from ..partitioner.sample_stack import count_node, merge_missing, pop, top, top_samples
+from ..partitioner.workspace import CELLS_BETWEEN_PAUSES, Status, Workspace, check_capacity
 from ..pruning.error_estimate import will_be_pruned
 from ..scoring.registry import RAISED
 from ..splitter.candidates import EVERY_BRANCH, Candidate
@@ -18,24 +17,17 @@ from ..splitter.splitter import Splitter, choose_attribute, find_candidates, pla
 
 
 @kernel
-def grow(
-    matrix: TrainingMatrix,
-    params: BuildParams,
-    stack: SampleStack,
-    tree: NodeBuffer,
-    buffers: PartitionBuffers,
-    splitter: Splitter,
-    subtree_sizes: tuple[int, int],
-) -> tuple[int, float]:
+def grow(work: Workspace, splitter: Splitter, subtree_sizes: tuple[int, int]) -> tuple[int, float]:
     """Work through the stack's frames. Returns a Status, and the weight that has reached leaves.
 
     It stops at a node whose number of samples is in the range `subtree_sizes`, for another thread to grow.
     """
+    matrix, params, stack, tree, buffers = work
     effort, in_leaves = 0, 0.0
     while stack.height[0]:
         if effort > CELLS_BETWEEN_PAUSES:
             return Status.PAUSED.value, in_leaves
-        status = check_capacity(stack, tree, len(buffers.buckets))
+        status = check_capacity(work)
         if status != Status.OK.value:
             return status, in_leaves
         index = top(stack).node
@@ -56,9 +48,8 @@ def grow(
             in_leaves += node.weight
             pop(stack)
         else:
-            _set_split(matrix, params, splitter, attribute, tree, index)
-            min_share = (2 * params.min_cases - TOLERANCE) / node.weight * (1 - 1e-6)  # safely past rounding
-            partition(matrix, stack, tree, buffers, Mode.GROW, min_share)
+            _set_split(work, splitter, attribute, index)
+            partition(work, Mode.GROW)
     return Status.OK.value, in_leaves
 
 
@@ -70,23 +61,16 @@ def _may_split(weight: float, errors: float, depth: int, params: BuildParams) ->
 
 
 @inlined
-def _set_split(
-    matrix: TrainingMatrix,
-    params: BuildParams,
-    splitter: Splitter,
-    attribute: int,
-    tree: NodeBuffer,
-    index: int,
-) -> None:
+def _set_split(work: Workspace, splitter: Splitter, attribute: int, index: int) -> None:
+    matrix, params, _, tree, _ = work
     node, candidate, column = tree.nodes[index], splitter.candidates[attribute], matrix.columns[attribute]
     node.attribute, node.gain, node.score = attribute, candidate.gain, candidate.score
     node.threshold, node.missing_key = np.nan, candidate.missing_key
     if not params.present[column.first_value + column.size]:
         node.missing_key = EVERY_BRANCH  # no training row lacks the value, so no side is known to be best
     if column.numeric:
-        node.cut, node.threshold = place_threshold(
-            matrix, params, attribute, candidate.below, candidate.above
-        )
+        below, above = candidate.below, candidate.above
+        node.cut, node.threshold = place_threshold(matrix, params, attribute, below, above)
     elif params.grouped:
         _set_groups(splitter.orders[splitter.order_starts[attribute] :], candidate, tree, index)
 

@@ -66,8 +66,7 @@ def encode(table: Table, columns: Sequence[Column]) -> TrainingMatrix:
     def codes(attributes: np.ndarray, dtype: type) -> np.ndarray:
         return np.array([columns[index].codes for index in attributes], dtype).reshape(-1, rows)
 
-    bins = np.empty((rows, len(binned)), np.uint16)
-    _fill_bins(codes(binned, np.uint16), first_bins, bins)
+    bins = np.add(codes(binned, np.uint16).T, first_bins.astype(np.uint16), order="C")
     values = np.empty((sizes + 1).sum())
     for column, start in zip(columns, layout["first_value"], strict=True):
         if column.type != "categorical":
@@ -92,17 +91,6 @@ def _check_size(table: Table, columns: Sequence[Column]) -> None:
                 f"{classes:,} classes. Leave the column out, or list it under the option ignore."
             )
             raise Refusal("table_too_large", message, column=column.name)
-
-
-@kernel
-def _fill_bins(codes: np.ndarray, first_bins: np.ndarray, bins: np.ndarray) -> None:
-    """Transposes (slots, rows) codes, in strips of rows that fit the cache."""
-    for start in range(0, len(bins), 256):
-        strip = bins[start : start + 256]
-        for slot in range(len(codes)):
-            column = codes[slot, start : start + 256]
-            for row in range(len(strip)):
-                strip[row, slot] = column[row] + first_bins[slot]
 
 
 @inlined

@@ -30,6 +30,9 @@ class Samples(NamedTuple):
     def labels(self) -> np.ndarray:
         return self.packed >> POSITION_BITS
 
+    def class_weights(self) -> np.ndarray:
+        return np.bincount(self.labels, self.weights, self.classes)
+
     def where(self, kept: np.ndarray) -> "Samples":
         return Samples(self.packed[kept], self.weights[kept], self.classes)
 

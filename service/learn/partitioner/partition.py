@@ -1,7 +1,6 @@
 """Partitioning a node's samples among its branches, for growing and pruning alike."""
 
 from enum import IntEnum
-from typing import NamedTuple
 
 import numpy as np
 
@@ -9,14 +8,11 @@ from ...kernels import inlined, prefetch
 from ...tree import TOLERANCE
 from ..arrays import copy
 from ..data.entries import POSITION_BITS, position_of, with_position
-from ..data.matrix import TrainingMatrix, look_up_codes
+from ..data.matrix import look_up_codes
 from .node_buffer import NONE, NodeBuffer, add_child, add_route
 from .sample_stack import SampleStack, pop, push, top
+from .workspace import PartitionBuffers, Workspace
 
-BUCKET = np.dtype(
-    [("key", np.int64), ("child", np.int64), ("size", np.int64), ("start", np.int64), ("weight", np.float64)]
-)
-"""The samples of one branch."""
 MISSING = 0
 """The bucket of the samples that go down every branch."""
 _SAMPLES_IN_CACHE, _PREFETCH_DISTANCE = 100_000, 48
@@ -28,52 +24,21 @@ class Mode(IntEnum):
     TRIAL = 2  # the tree stays as it is, and samples that have no branch get a frame for the node NONE
 
 
-class PartitionBuffers(NamedTuple):
-    moves: (
-        np.ndarray
-    )  # by position: a sample's code, then its key, its bucket, and its bucket and new position
-    words: np.ndarray  # samples or entries on their way to a new position
-    weights: np.ndarray
-    bucket_of: np.ndarray  # by key + 1; zero between calls
-    side_of: np.ndarray  # by category: its side + 1; zero between calls
-    buckets: np.ndarray  # BUCKET, for the widest possible split
-    cursors: np.ndarray  # by bucket
-
-    @classmethod
-    def of(cls, matrix: TrainingMatrix, rows: int) -> "PartitionBuffers":
-        moves, words = np.empty((2, rows), np.int64)
-        bucket_of, side_of = np.zeros((2, matrix.max_categories + 3), np.int32)
-        buckets = np.empty(min(rows, matrix.max_categories) + 3, BUCKET)
-        return cls(
-            moves, words, np.empty(rows), bucket_of, side_of, buckets, np.empty(len(buckets), np.int64)
-        )
-
-
 @inlined
-def partition(
-    matrix: TrainingMatrix,
-    stack: SampleStack,
-    tree: NodeBuffer,
-    buffers: PartitionBuffers,
-    mode: Mode,
-    min_share: float,
-) -> None:
-    """Partition the top frame's samples by its node's test, and push a frame for each branch that gets any.
-
-    Branches with less than `min_share` of the weight will be leaves, and have no use for sorted entries.
-    """
+def partition(work: Workspace, mode: Mode) -> None:
+    """Partition the top frame's samples by its node's test, and push a frame for each branch that gets any."""
+    matrix, _, stack, tree, buffers = work
     frame = top(stack)
     node, start, end, free, unit_weights = frame.node, frame.start, frame.end, frame.free, frame.unit_weights
     keys = buffers.moves[: end - start]
     look_up_codes(matrix, tree.nodes[node].attribute, stack.samples[start:end], keys)
-    _codes_to_keys(matrix, tree, node, buffers.side_of, keys, mode)
+    _codes_to_keys(work, node, keys, mode)
     buckets = buffers.buckets[: _keys_to_buckets(buffers, keys, stack.weights[start:end], unit_weights)]
     _find_children(tree, node, buffers, buckets, mode)
     heaviest, known_weight = _heaviest(buckets)
     _move_samples(stack, buffers, buckets, heaviest)
-    if buckets[heaviest].weight >= min_share * known_weight:
-        for column in range(len(stack.entries)):
-            _move_entries(stack.entries[column, start:end], buffers, buckets)
+    for column in range(len(stack.entries)):
+        _move_entries(stack.entries[column, start:end], buffers, buckets)
 
     missing = buckets[MISSING].size
     if mode == Mode.PRUNE:
@@ -103,10 +68,9 @@ def _in_layout_order(rank: int, heaviest: int) -> int:
 
 
 @inlined
-def _codes_to_keys(
-    matrix: TrainingMatrix, tree: NodeBuffer, node: int, side_of: np.ndarray, keys: np.ndarray, mode: Mode
-) -> None:
-    column = matrix.columns[tree.nodes[node].attribute]
+def _codes_to_keys(work: Workspace, node: int, keys: np.ndarray, mode: Mode) -> None:
+    tree, side_of = work.tree, work.buffers.side_of
+    column = work.matrix.columns[tree.nodes[node].attribute]
     missing_code, missing_key, cut = column.size, tree.nodes[node].missing_key, tree.nodes[node].cut
     if column.numeric:
         for index in range(len(keys)):

@@ -6,12 +6,10 @@ from ...kernels import inlined, kernel
 from ...tree import LEAF, TOLERANCE
 from .. import target
 from ..arrays import copy
-from ..data.matrix import TrainingMatrix
-from ..params import BuildParams
 from ..partitioner.node_buffer import NODES, NONE, NodeBuffer, make_leaf, replace_node
-from ..partitioner.partition import Mode, PartitionBuffers, partition
-from ..partitioner.sample_stack import SampleStack, add_up_top, count_node, merge_missing, pop, push, top
-from ..partitioner.status import CELLS_BETWEEN_PAUSES, Status, check_capacity
+from ..partitioner.partition import Mode, partition
+from ..partitioner.sample_stack import add_up_top, count_node, merge_missing, pop, push, top
+from ..partitioner.workspace import CELLS_BETWEEN_PAUSES, Status, Workspace, check_capacity
 from ..splitter.candidates import EVERY_BRANCH
 from .error_estimate import SLACK, estimate_errors
 
@@ -33,26 +31,20 @@ def collapse(tree: NodeBuffer) -> None:
 
 
 @kernel
-def prune(
-    matrix: TrainingMatrix,
-    params: BuildParams,
-    stack: SampleStack,
-    tree: NodeBuffer,
-    buffers: PartitionBuffers,
-    scratch_totals: np.ndarray,
-) -> int:
+def prune(work: Workspace, scratch_totals: np.ndarray) -> int:
     """Work through the stack's frames, judging each node after its children. Returns a Status."""
+    _, params, stack, tree, buffers = work
     effort = 0
     while stack.height[0]:
         if effort > CELLS_BETWEEN_PAUSES:
             return Status.PAUSED.value
-        status = check_capacity(stack, tree, len(buffers.buckets))
+        status = check_capacity(work)
         if status != Status.OK.value:
             return status
         node = tree.nodes[top(stack).node]
         effort += 8 * node.samples
         if top(stack).partitioned:
-            status = _judge(matrix, params, stack, tree, buffers, scratch_totals)
+            status = _judge(work, scratch_totals)
             if status != Status.OK.value:
                 return status
             continue
@@ -66,22 +58,16 @@ def prune(
         if node.pruned:
             pop(stack)
         elif merge_missing(stack, buffers.words):
-            partition(matrix, stack, tree, buffers, Mode.PRUNE, 0.0)
+            partition(work, Mode.PRUNE)
         else:
             return Status.SAMPLES_FULL.value
     return Status.OK.value
 
 
 @inlined
-def _judge(
-    matrix: TrainingMatrix,
-    params: BuildParams,
-    stack: SampleStack,
-    tree: NodeBuffer,
-    buffers: PartitionBuffers,
-    scratch_totals: np.ndarray,
-) -> int:
+def _judge(work: Workspace, scratch_totals: np.ndarray) -> int:
     """Keep the top frame's node, make it a leaf, or raise its heaviest child into its place."""
+    matrix, params, stack, tree, _ = work
     frame = top(stack)
     node = tree.nodes[frame.node]
     node.fractional = matrix.columns[node.attribute].has_missing and node.missing_key == EVERY_BRANCH
@@ -93,7 +79,7 @@ def _judge(
     as_leaf, raised = estimate_errors(node.weight, node.errors, params), np.inf
     if params.subtree_raising and frame.heaviest != NONE and tree.nodes[frame.heaviest].attribute != LEAF:
         height, limit = stack.height[0], as_is + SLACK + TOLERANCE
-        status, raised = _estimate_raised(matrix, params, stack, tree, buffers, scratch_totals, limit)
+        status, raised = _estimate_raised(work, scratch_totals, limit)
         stack.height[0] = height
         if status != Status.OK.value:
             return status
@@ -112,16 +98,9 @@ def _judge(
 
 
 @inlined
-def _estimate_raised(
-    matrix: TrainingMatrix,
-    params: BuildParams,
-    stack: SampleStack,
-    tree: NodeBuffer,
-    buffers: PartitionBuffers,
-    totals: np.ndarray,
-    limit: float,
-) -> tuple[int, float]:
+def _estimate_raised(work: Workspace, totals: np.ndarray, limit: float) -> tuple[int, float]:
     """The estimated errors of the top frame's samples in its heaviest child's subtree, up to `limit`."""
+    _, params, stack, tree, buffers = work
     height, parent = stack.height[0], top(stack)
     # Where no sample is shared out, the child's own samples would land where they are: send only the others.
     only_others = not tree.nodes[parent.node].fractional
@@ -129,14 +108,14 @@ def _estimate_raised(
     start = parent.heaviest_end if only_others else parent.start
     push(stack, parent.heaviest, start, parent.end, parent.free, parent.unit_weights)
     while stack.height[0] > height and estimate <= limit:
-        status = check_capacity(stack, tree, len(buffers.buckets))
+        status = check_capacity(work)
         if status != Status.OK.value:
             return status, 0.0
         node = top(stack).node
         if node != NONE and tree.nodes[node].attribute != LEAF:
             if not merge_missing(stack, buffers.words):
                 return Status.SAMPLES_FULL.value, 0.0
-            partition(matrix, stack, tree, buffers, Mode.TRIAL, 0.0)
+            partition(work, Mode.TRIAL)
             continue
         totals[:] = 0
         if only_others and node != NONE:
