@@ -1,6 +1,6 @@
 BIN := .venv/bin
 
-.PHONY: install run test lint bench openapi pin
+.PHONY: install run test test-fast test-bounds lint bench openapi pin
 
 install: .venv/installed
 
@@ -18,7 +18,15 @@ run: install
 	$(BIN)/gaintree serve
 
 test: .venv/with-test
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto
+
+# Leaves out the tests that need servers, a browser, Java or PostgreSQL.
+test-fast: .venv/with-test
+	$(BIN)/pytest --numprocesses auto -m 'not slow' -k 'not postgresql'
+
+# Kernels do not check their indices, so a mistake in one may otherwise go unseen.
+test-bounds: .venv/with-test
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest --numprocesses auto tests/learn tests/tree tests/table
 
 lint: .venv/with-test
 	$(BIN)/ruff check .

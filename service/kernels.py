@@ -22,7 +22,7 @@ from .errors import Refusal
 def _cache_folder() -> Path:
     # Numba does not notice an edit to a helper in another file, so each edit gets a folder of its own.
     package = Path(__file__).parent
-    digest = hashlib.sha256(f"{package} {numba.__version__}".encode())
+    digest = hashlib.sha256(f"{package} {numba.__version__} {os.environ.get('NUMBA_BOUNDSCHECK')}".encode())
     for path in sorted(package.rglob("*.py")):
         source = path.read_bytes()
         if path.relative_to(package).parts[0] in ("kernels.py", "tree", "learn") or b"@kernel" in source:

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from gaintree import kernels, learn, table
 from gaintree.store.database import Database
 from gaintree.store.schema import upgrade
 from tests.support.postgres import Postgres, find_programs
@@ -12,6 +13,14 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_sessionstart():
+    """Compiles the kernels once, before the parallel workers start."""
+    if not kernels.is_compiled():
+        table.warm_up()
+        learn.warm_up()
 
 
 def forbid_skip(report):

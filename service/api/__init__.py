@@ -5,5 +5,3 @@ An endpoint is a view in `resources/`, which checks its input with `schemas/` an
 """
 
 from .http.problems import MEDIA_TYPE, Rejection, as_document
-
-__all__ = ["MEDIA_TYPE", "Rejection", "as_document"]

@@ -9,22 +9,3 @@ from .metrics import METRICS
 from .validation.cross_validation import validate
 from .validation.external import evaluate_tree
 from .validation.settings import MAX_FOLDS, Validation, check_validation
-
-__all__ = [
-    "MAX_FOLDS",
-    "METRICS",
-    "ROPE",
-    "SHEETS",
-    "ComparedRun",
-    "DatasetSummary",
-    "FoldScores",
-    "Validation",
-    "check_validation",
-    "compare",
-    "evaluate_tree",
-    "find_disagreement",
-    "find_partings",
-    "probe_bias",
-    "tabulate",
-    "validate",
-]

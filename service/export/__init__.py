@@ -5,16 +5,3 @@ from .formats import FORMATS, export
 from .formats.nested import MAX_DEPTH
 from .formats.svg import depth_that_fits
 from .labels import amount, caption, node_lines, phrase
-
-__all__ = [
-    "FORMATS",
-    "MAX_DEPTH",
-    "amount",
-    "caption",
-    "class_bar",
-    "colour",
-    "depth_that_fits",
-    "export",
-    "node_lines",
-    "phrase",
-]

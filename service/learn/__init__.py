@@ -8,25 +8,3 @@ from .scoring.criterion import Admits, Criterion, Split, criterion
 from .scoring.registry import AUTO, broken_plugins, criteria, find_criterion
 from .selection.folds import map_folds, stratified_folds
 from .warm_up import warm_up
-
-__all__ = [
-    "AUTO",
-    "Admits",
-    "Cancelled",
-    "Criterion",
-    "Learner",
-    "Options",
-    "Split",
-    "broken_plugins",
-    "check_options",
-    "criteria",
-    "criterion",
-    "find_criterion",
-    "gain_table",
-    "map_folds",
-    "node_gain_table",
-    "score_attributes",
-    "score_split",
-    "stratified_folds",
-    "warm_up",
-]

@@ -1,14 +1,16 @@
 """The way in: from a table, a criterion and options to trees."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ..table import Table
+from ..threads import thread_map
 from ..tree import Tree
-from .builder.builder import TreeBuilder
+from .builder.builder import Progress, TreeBuilder
 from .data.matrix import encode
 from .data.samples import training_samples
 from .options import Options, check_options, columns_in_use
@@ -19,7 +21,6 @@ from .scoring.registry import AUTO, find_criterion
 from .selection import auto
 from .selection.auto import Configuration
 from .selection.inner_cv import inner_cv
-from .threads import thread_map
 
 
 class Cancelled(Exception):
@@ -48,22 +49,18 @@ class Learner:
 
     def fit(self, rows: np.ndarray | None = None, threads: int = 1) -> Tree:
         """A tree of these rows, in which no other row has any part."""
-        configuration, selection = self._asked, None
-        if configuration.criterion == AUTO:
-            configuration, selection = self._choose_configuration(rows, threads)
+        config, selection = self._asked, None
+        if config.criterion == AUTO:
+            config, selection = self._choose_for_auto(rows, threads)
         on_progress = self._advance if rows is None else self._check_cancelled
-        return replace(self._fit(configuration, rows, threads, on_progress), selection=selection)
+        return replace(self._fit(config, rows, threads, on_progress), selection=selection)
 
     def _fit(
-        self,
-        configuration: Configuration,
-        rows: np.ndarray | None,
-        threads: int,
-        on_progress: Callable[[float], None],
+        self, config: Configuration, rows: np.ndarray | None, threads: int, on_progress: Progress
     ) -> Tree:
-        table, (criterion, options) = self._table, configuration
+        table, (criterion, options) = self._table, config
         if options.pruning == "cost_complexity" and options.complexity is None:
-            options = replace(options, complexity=self._choose_complexity(configuration, rows, threads))
+            options = replace(options, complexity=self._choose_complexity(config, rows, threads))
         samples = training_samples(table, options, rows)
         params = make_params(self._matrix, samples, find_criterion(criterion), options)
         nodes = TreeBuilder(self._matrix, params, samples, on_progress).build(threads)
@@ -72,24 +69,19 @@ class Learner:
         )
         return _post_prune(tree, options)
 
-    def _choose_configuration(
-        self, rows: np.ndarray | None, threads: int
-    ) -> tuple[Configuration, dict[str, Any]]:
+    def _choose_for_auto(self, rows: np.ndarray | None, threads: int) -> tuple[Configuration, dict[str, Any]]:
         candidates = auto.list_candidates(self._given, self._matrix)
 
         def fit_each(rows: np.ndarray, threads: int) -> Iterator[Tree]:
-            return thread_map(
-                lambda each: self._fit(each, rows, 1, self._check_cancelled), candidates, threads
-            )
+            fit = partial(self._fit, rows=rows, threads=1, on_progress=self._check_cancelled)
+            return thread_map(fit, candidates, threads)
 
         samples = training_samples(self._table, candidates[0].options, rows).subsample(auto.MAX_ROWS)
         scores = inner_cv(self._table, samples, fit_each, threads)
         return candidates[scores.winner if scores else 0], auto.describe_choice(candidates, scores)
 
-    def _choose_complexity(
-        self, configuration: Configuration, rows: np.ndarray | None, threads: int
-    ) -> float:
-        criterion, options = configuration
+    def _choose_complexity(self, config: Configuration, rows: np.ndarray | None, threads: int) -> float:
+        criterion, options = config
         samples = training_samples(self._table, options, rows)
         complexities = list_complexities(len(samples.packed))
         unpruned = Configuration(criterion, replace(options, pruning="none", max_leaves=None))

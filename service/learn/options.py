@@ -43,9 +43,8 @@ def check_options(
     for option, name in named:
         if name not in columns or name == target:
             problem = "is the target" if name == target else "is not a column of the dataset"
-            raise Refusal(
-                "unknown_column", f"{option} names {name!r}, which {problem}.", option=option, column=name
-            )
+            message = f"{option} names {name!r}, which {problem}."
+            raise Refusal("unknown_column", message, option=option, column=name)
     if weight is not None and columns[weight] != "numeric":
         message = f"weight_column must be numeric, but {weight!r} is {columns[weight]}."
         raise Refusal("invalid_weights", message, option="weight_column", column=weight)

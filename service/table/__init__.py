@@ -18,35 +18,5 @@ from .profile import describe, fingerprint
 from .read.rows import read_rows
 from .read.upload import Upload, read_table
 from .table import Attribute, Column, Conventions, Table
-from .threads import ahead
 from .warm_up import warm_up
 from .write import table_as_csv, table_as_parquet, table_as_records, write_csv
-
-__all__ = [
-    "ALWAYS_MISSING",
-    "FORMATS",
-    "LATEST",
-    "UNSEEN",
-    "Attribute",
-    "Column",
-    "Conventions",
-    "Limits",
-    "ReadOptions",
-    "Table",
-    "Upload",
-    "ahead",
-    "describe",
-    "fingerprint",
-    "format_date",
-    "format_of",
-    "pack",
-    "parse_date",
-    "read_rows",
-    "read_table",
-    "table_as_csv",
-    "table_as_parquet",
-    "table_as_records",
-    "unpack",
-    "warm_up",
-    "write_csv",
-]

@@ -18,9 +18,9 @@ from typing import Any
 import numpy as np
 import orjson
 
+from ..threads import in_parallel
 from .fixed_point import FixedPoint, to_fixed_point
 from .table import Column, Conventions, Table
-from .threads import in_parallel
 
 FORMAT = 1
 CHUNK_BYTES = 4 * 2**20

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import orjson
 
+from ..threads import in_parallel
 from .cells.dates import format_date
 from .table import Column, Table
-from .threads import in_parallel
 
 _COMMONEST = 5
 

@@ -1,6 +1,5 @@
 """The tree document: the stored and served form of a tree, with all that a prediction needs."""
 
-from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
@@ -8,13 +7,14 @@ import numpy as np
 import orjson
 
 from ..table import Attribute, Conventions, parse_date
+from .node_json import write_nodes
 from .tree import LEAF, NO_CHILD, Nodes, Tree, informative_value, offsets
 
 FORMAT = 1
 
 
 def write_document(tree: Tree, **ids: str | None) -> bytes:
-    document = {
+    head = {
         "format": FORMAT,
         **ids,
         "criterion": tree.criterion,
@@ -26,50 +26,8 @@ def write_document(tree: Tree, **ids: str | None) -> bytes:
         "attributes": _attributes(tree),
         "summary": tree.summary,
         "information": _information(tree),
-        "nodes": _nodes(tree),
     }
-    return orjson.dumps(document, option=orjson.OPT_SERIALIZE_NUMPY)
-
-
-def _nodes(tree: Tree) -> list[dict[str, Any]]:
-    counts, entropies = _compact(tree.nodes.counts), _compact(tree.entropies).tolist()
-    nodes = [
-        {"id": node, "class": tree.classes[label], "counts": counts[node], "entropy": entropies[node]}
-        for node, label in enumerate(tree.labels.tolist())
-    ]
-    for node, split in _splits(tree):
-        nodes[node]["split"] = split
-    return nodes
-
-
-def _splits(tree: Tree) -> Iterator[tuple[int, dict[str, Any]]]:
-    nodes, ids = tree.nodes, np.flatnonzero(tree.nodes.attribute != LEAF)
-    whole_thresholds = _compact(np.nan_to_num(nodes.threshold)).dtype == np.int64
-    branches: dict[int, list[dict[str, Any]]] = {node: [] for node in ids.tolist()}
-    for parent, condition in zip(
-        tree.parents[1:].tolist(), tree.conditions(range(1, len(tree))), strict=True
-    ):
-        branch = condition.as_json()
-        if whole_thresholds and condition.attribute.type == "numeric":
-            branch["value"] = int(branch["value"])
-        branch["node"] = condition.node
-        branches[parent].append(branch)
-    columns = nodes.attribute[ids], _compact(nodes.gain[ids]), _compact(nodes.score[ids]), nodes.raised[ids]
-    for node, index, gain, score, raised in zip(branches, *(each.tolist() for each in columns), strict=True):
-        split = {"attribute": tree.attributes[index].name, "gain": gain, "score": score}
-        if raised:
-            split["raised"] = True
-        split["branches"] = branches[node]
-        yield node, split
-
-
-def _compact(numbers: np.ndarray) -> np.ndarray:
-    """Integers if all the numbers are whole, so that they are written without a decimal point."""
-    if numbers.size and numbers.min() > -(2**53) and numbers.max() < 2**53:
-        integers = np.ascontiguousarray(numbers, np.int64)
-        if (integers == numbers).all():
-            return integers
-    return np.ascontiguousarray(numbers)
+    return b"".join([orjson.dumps(head)[:-1], b',"nodes":[', write_nodes(tree), b"]}"])
 
 
 def _attributes(tree: Tree) -> list[dict[str, Any]]:

@@ -9,7 +9,8 @@ import orjson
 import polars as pl
 
 from ..errors import Refusal
-from ..table import ReadOptions, ahead, read_rows, write_csv
+from ..table import ReadOptions, read_rows, write_csv
+from ..threads import thread_map
 from ..tree import Tree, explain, find_unseen, predict
 from . import trees
 from .backend import Backend, Document
@@ -48,7 +49,7 @@ def predict_file(
         closing = b"" if start + step < rows else b"]}"
         return opening + orjson.dumps(_records(tree, *block, explained))[1:-1] + closing
 
-    return part(0) if rows <= step else ahead(part, range(0, rows, step))
+    return part(0) if rows <= step else thread_map(part, range(0, rows, step), threads=2)
 
 
 def _records(tree: Tree, cells: np.ndarray, kept: Kept, explained: bool) -> list[Document]:

@@ -2,5 +2,3 @@
 
 from . import datasets, experiments, trees
 from .site import blueprint
-
-__all__ = ["blueprint", "datasets", "experiments", "trees"]

@@ -1,12 +1,17 @@
 """A branch's condition, the rule of a path, and a node's class."""
 
+import json
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from gaintree.learn import Learner
-from gaintree.table import Attribute, parse_date
-from gaintree.tree import Condition, choose_classes
+from gaintree.table import Attribute, Table, parse_date
+from gaintree.tree import Condition, choose_classes, write_document
+from tests.learn.tables import tables
 from tests.support.tables import make_table
 
 
@@ -45,3 +50,21 @@ def test_a_rule_merges_the_tests_on_one_attribute():
 
 def test_the_first_of_the_classes_that_tie_is_chosen():
     assert choose_classes(np.array([[1, 3, 2], [2, 2, 1], [1, 2, 2 + 1e-9]])).tolist() == [1, 0, 1]
+
+
+@settings(max_examples=25)
+@given(table=tables, sided=st.booleans(), grouped=st.booleans())
+def test_the_document_writes_each_branch_as_its_condition_does(table, sided, grouped):
+    first = table.columns[0]
+    if first.type == "numeric":
+        first = replace(first, type="date", values=first.values * 86_400_000)
+    options = {
+        "pruning": "none",
+        "missing_values": "best_side" if sided else "fractional",
+        "categorical_splits": "grouped" if grouped else "multiway",
+    }
+    tree = Learner(Table([first, *table.columns[1:]], "y"), "gain_ratio", options).fit()
+
+    for node in json.loads(write_document(tree))["nodes"]:
+        expected = [branch.as_json() | {"node": branch.node} for branch in tree.branches(node["id"])]
+        assert node.get("split", {}).get("branches", []) == expected

@@ -23,16 +23,13 @@ MIN_SUBTREE_ROWS = 1024
 """Fewer are not worth handing to another thread."""
 _MIN_CELLS_FOR_SUBTREES = 500_000
 
+Progress = Callable[[float], None]
+"""Is told of each further share of the weight that reaches leaves. It may raise to stop the build."""
+
 
 class TreeBuilder:
-    """`on_progress` is told of each further share of the weight that reaches leaves. It may raise to stop."""
-
     def __init__(
-        self,
-        matrix: TrainingMatrix,
-        params: BuildParams,
-        samples: Samples,
-        on_progress: Callable[[float], None],
+        self, matrix: TrainingMatrix, params: BuildParams, samples: Samples, on_progress: Progress
     ) -> None:
         self.matrix, self.params, self.samples, self.on_progress = matrix, params, samples, on_progress
         self.weight = float(samples.weights.sum())

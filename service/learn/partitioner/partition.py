@@ -26,7 +26,7 @@ class Mode(IntEnum):
 
 @inlined
 def partition(work: Workspace, mode: Mode) -> None:
-    """Partition the top frame's samples by its node's test, and push a frame for each branch that gets any."""
+    """Partition the top frame's samples by its node's test, and push a frame for each branch with any."""
     matrix, _, stack, tree, buffers = work
     frame = top(stack)
     node, start, end, free, unit_weights = frame.node, frame.start, frame.end, frame.free, frame.unit_weights
@@ -34,7 +34,7 @@ def partition(work: Workspace, mode: Mode) -> None:
     look_up_codes(matrix, tree.nodes[node].attribute, stack.samples[start:end], keys)
     _codes_to_keys(work, node, keys, mode)
     buckets = buffers.buckets[: _keys_to_buckets(buffers, keys, stack.weights[start:end], unit_weights)]
-    _find_children(tree, node, buffers, buckets, mode)
+    _find_children(work, node, buckets, mode)
     heaviest, known_weight = _heaviest(buckets)
     _move_samples(stack, buffers, buckets, heaviest)
     for column in range(len(stack.entries)):
@@ -49,9 +49,8 @@ def partition(work: Workspace, mode: Mode) -> None:
     # The heaviest branch is pushed first and so built last. It can then overwrite its parent's slice.
     for rank in range(1, len(buckets)):
         bucket = buckets[_in_layout_order(rank, heaviest)]
-        push(
-            stack, bucket.child, start + bucket.start, start + bucket.start + bucket.size, free, unit_weights
-        )
+        first = start + bucket.start
+        push(stack, bucket.child, first, first + bucket.size, free, unit_weights)
         child = top(stack)
         child.share = bucket.weight / known_weight
         if missing and child.share > TOLERANCE:
@@ -98,9 +97,7 @@ def _mark_sides(tree: NodeBuffer, node: int, side_of: np.ndarray, marked: bool) 
 
 
 @inlined
-def _keys_to_buckets(
-    buffers: PartitionBuffers, keys: np.ndarray, weights: np.ndarray, unit_weights: bool
-) -> int:
+def _keys_to_buckets(buffers: PartitionBuffers, keys: np.ndarray, weights: np.ndarray, unit: bool) -> int:
     """Give each key that occurs a bucket, and add up the samples in it. Returns the number of buckets."""
     buckets, bucket_of, count = buffers.buckets, buffers.bucket_of, 1
     buckets[MISSING].size, buckets[MISSING].weight = 0, 0.0
@@ -112,18 +109,17 @@ def _keys_to_buckets(
             count += 1
         keys[index] = bucket = np.uint32(bucket_of[slot])
         buckets[bucket].size += 1
-        if not unit_weights:
+        if not unit:
             buckets[bucket].weight += weights[index]
-    if unit_weights:
+    if unit:
         for index in range(count):
             buckets[index].weight = buckets[index].size
     return count
 
 
 @inlined
-def _find_children(
-    tree: NodeBuffer, node: int, buffers: PartitionBuffers, buckets: np.ndarray, mode: Mode
-) -> None:
+def _find_children(work: Workspace, node: int, buckets: np.ndarray, mode: Mode) -> None:
+    tree, buffers = work.tree, work.buffers
     for index in range(len(buckets)):
         buckets[index].child = NONE
     child = tree.nodes[node].first_child

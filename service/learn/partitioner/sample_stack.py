@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...kernels import inlined
+from ...threads import thread_map
 from .. import target
 from ..arrays import copy
 from ..data.matrix import TrainingMatrix, fill_entries
 from ..data.samples import Samples
 from ..splitter.splitter import NodeSamples
-from ..threads import thread_map
 from .node_buffer import NodeBuffer
 
 FRAME = np.dtype(
@@ -87,12 +87,9 @@ class SampleStack(NamedTuple):
         return node, samples, stack
 
     def doubled(self) -> "SampleStack":
-        def double(array: np.ndarray) -> np.ndarray:
-            return np.concatenate([array, np.empty_like(array)], axis=-1)
-
-        return self._replace(
-            samples=double(self.samples), weights=double(self.weights), entries=double(self.entries)
-        )
+        arrays = self.samples, self.weights, self.entries
+        samples, weights, entries = (np.concatenate([each, np.empty_like(each)], axis=-1) for each in arrays)
+        return SampleStack(samples, weights, entries, self.frames, self.height)
 
 
 @inlined

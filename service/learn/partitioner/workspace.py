@@ -33,9 +33,7 @@ class Status(IntEnum):
 
 
 class PartitionBuffers(NamedTuple):
-    moves: (
-        np.ndarray
-    )  # by position: a sample's code, then its key, its bucket, and its bucket and new position
+    moves: np.ndarray  # by position: in turn a code, a key, a bucket, and a bucket with a new position
     words: np.ndarray  # samples or entries on their way to a new position
     weights: np.ndarray
     bucket_of: np.ndarray  # by key + 1; zero between calls
@@ -47,10 +45,9 @@ class PartitionBuffers(NamedTuple):
     def of(cls, matrix: TrainingMatrix, rows: int) -> "PartitionBuffers":
         moves, words = np.empty((2, rows), np.int64)
         bucket_of, side_of = np.zeros((2, matrix.max_categories + 3), np.int32)
-        buckets = np.empty(min(rows, matrix.max_categories) + 3, BUCKET)
-        return cls(
-            moves, words, np.empty(rows), bucket_of, side_of, buckets, np.empty(len(buckets), np.int64)
-        )
+        branches = min(rows, matrix.max_categories) + 3
+        buckets, cursors = np.empty(branches, BUCKET), np.empty(branches, np.int64)
+        return cls(moves, words, np.empty(rows), bucket_of, side_of, buckets, cursors)
 
 
 class Workspace(NamedTuple):

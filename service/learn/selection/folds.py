@@ -5,7 +5,7 @@ from itertools import chain, islice
 
 import numpy as np
 
-from ..threads import Result, thread_map
+from ...threads import Result, thread_map
 
 
 def stratified_folds(labels: np.ndarray, folds: int, random: np.random.Generator) -> np.ndarray:

@@ -71,7 +71,7 @@ def multiway_candidate(
 def binary_candidate(
     node: NodeStats, params: BuildParams, column: SortedEntries, buffers: ScanBuffers, candidate: Candidate
 ) -> None:
-    entries, end = column.entries, _set_missing_aside(node, params, column, buffers)
+    entries, end = column.entries, _set_missing_aside(node, column, params.best_side, buffers)
     candidate.outcome, candidate.gain = Outcome.ONE_VALUE.value, -np.inf
     # Missing values that take one side are tried above the cut, where they may be alone, and then below it.
     both_sides = params.best_side and end < len(entries)
@@ -107,7 +107,9 @@ def binary_candidate(
         return
 
     branches = buffers.branches[: 2 * len(node.totals)]
-    _add_up_sides(node, column, cut, missing_key, buffers)
+    _start_below(node, buffers, missing_key, branches)
+    target.add_entries(node, column, 0, cut + 1, branches)
+    _fill_above(node, buffers.known, branches)
     lower = target.total_weight(node, branches)
     if not params.best_side:
         missing_key = EVERY_BRANCH
@@ -120,9 +122,7 @@ def binary_candidate(
 
 
 @inlined
-def _set_missing_aside(
-    node: NodeStats, params: BuildParams, column: SortedEntries, buffers: ScanBuffers
-) -> int:
+def _set_missing_aside(node: NodeStats, column: SortedEntries, best_side: bool, buffers: ScanBuffers) -> int:
     """Fill `buffers.missing` and `buffers.known`, and return where the missing entries begin."""
     end = len(column.entries)
     while end and code_of(column.entries[np.uint64(end - 1)]) == column.missing_code:
@@ -130,7 +130,7 @@ def _set_missing_aside(
     buffers.missing[: len(node.totals)] = 0
     target.add_entries(node, column, end, len(column.entries), buffers.missing)
     for index in range(len(node.totals)):
-        buffers.known[index] = node.totals[index] - (0.0 if params.best_side else buffers.missing[index])
+        buffers.known[index] = node.totals[index] - (0.0 if best_side else buffers.missing[index])
     return end
 
 
@@ -149,15 +149,10 @@ def _start_below(node: NodeStats, buffers: ScanBuffers, missing_key: int, below:
 
 
 @inlined
-def _add_up_sides(
-    node: NodeStats, column: SortedEntries, cut: int, missing_key: int, buffers: ScanBuffers
-) -> None:
-    """Fill `buffers.branches` for a cut."""
-    branches, width = buffers.branches, len(node.totals)
-    _start_below(node, buffers, missing_key, branches)
-    target.add_entries(node, column, 0, cut + 1, branches)
+def _fill_above(node: NodeStats, known: np.ndarray, branches: np.ndarray) -> None:
+    width = len(node.totals)
     for index in range(width):
-        rest = buffers.known[index] - branches[index]
+        rest = known[index] - branches[index]
         branches[width + index] = rest if abs(rest) > 1e-12 * node.weight else 0.0  # not what rounding left
 
 
@@ -178,8 +173,6 @@ def _score(
 ) -> None:
     """Have the criterion score a valid candidate. `branch_terms` is Σ xlogx(weight) over its branches."""
     missing_term = weight_xlogx(node, node.weight - known_weight)
-    split_information = (weight_xlogx(node, node.weight) - branch_terms - missing_term) / node.weight
-    split = target.as_split(
-        node, branches, candidate.gain, candidate.penalty, split_information, params.classes
-    )
+    information = (weight_xlogx(node, node.weight) - branch_terms - missing_term) / node.weight
+    split = target.as_split(node, branches, candidate.gain, candidate.penalty, information, params.classes)
     candidate.outcome, candidate.score = Outcome.VALID.value, call_criterion(params.criterion, split)

@@ -38,18 +38,14 @@ class Histogram(NamedTuple):
 
 @inlined
 def fill_block(
-    node: NodeStats,
-    matrix: TrainingMatrix,
-    first_slot: int,
-    samples: np.ndarray,
-    weights: np.ndarray,
-    histogram: Histogram,
+    node: NodeStats, bins: np.ndarray, slot: int, samples: np.ndarray, weights: np.ndarray, block: np.ndarray
 ) -> None:
+    """Add the samples to the block of columns that begins at `slot` of the matrix's `bins`."""
     for index in range(len(samples)):
         coming = samples[min(index + _PREFETCH_DISTANCE, len(samples) - 1)]
-        prefetch(matrix.bins[position_of(coming), first_slot:])
-        bins = matrix.bins[position_of(samples[index]), first_slot : first_slot + BLOCK]
-        target.add_to_bins(node, samples[index], weights[index], bins, histogram.block)
+        prefetch(bins[position_of(coming), slot:])
+        its_bins = bins[position_of(samples[index]), slot : slot + BLOCK]
+        target.add_to_bins(node, samples[index], weights[index], its_bins, block)
 
 
 @inlined
@@ -105,9 +101,7 @@ def bins_from_entries(node: NodeStats, entries: np.ndarray, weights: np.ndarray,
 @inlined
 def entries_by_value(node: NodeStats, bins: int, histogram: Histogram) -> int:
     """Fill `histogram.entries` with the bins of a number or a date, and return the count of entries."""
-    count = 0
+    count, codes = 0, histogram.codes
     for bin in range(bins):
-        count = target.bin_to_entries(
-            node, histogram.totals, bin, histogram.codes[bin], histogram.entries, count
-        )
+        count = target.bin_to_entries(node, histogram.totals, bin, codes[bin], histogram.entries, count)
     return count

@@ -64,7 +64,7 @@ def find_candidates(
         if slot < 0:
             attribute, entries = matrix.histogram_columns[turn], histogram.entries
             if turn % BLOCK == 0:
-                fill_block(node, matrix, turn, samples.packed, samples.weights, histogram)
+                fill_block(node, matrix.bins, turn, samples.packed, samples.weights, histogram.block)
             bins = bins_from_block(node, matrix, turn, samples.packed, histogram)
         else:
             attribute = matrix.sorted_columns[slot]
@@ -86,11 +86,8 @@ def _find_candidate(
     splitter: Splitter,
 ) -> None:
     """From so many bins of the splitter's histogram or, if there are none, from the sorted entries."""
-    column, candidate, histogram = (
-        matrix.columns[attribute],
-        splitter.candidates[attribute],
-        splitter.histogram,
-    )
+    column, candidate = matrix.columns[attribute], splitter.candidates[attribute]
+    histogram = splitter.histogram
     if bins == 1:
         candidate.outcome = Outcome.ONE_VALUE.value
         return

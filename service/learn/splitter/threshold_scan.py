@@ -10,7 +10,7 @@ from ...tree import TOLERANCE
 from .. import target
 from ..arrays import copy
 from ..data.entries import CODE_SHIFT, CutRange, SortedEntries, code_of, weight_of
-from ..target import NodeStats
+from ..target import NodeStats, Scan
 
 NO_CUT = -1
 
@@ -57,40 +57,34 @@ def best_cut(
     `buffers.below` holds the totals below all the entries. A cut that leaves over `limit` is of no use.
     """
     width = len(node.totals)
-    below, known = buffers.below[:width], buffers.known[:width]
-    if not cuts.cuts or not target.may_have_cut_below(node, column, cuts, below, known, buffers.terms, limit):
+    scan = Scan(buffers.below[:width], buffers.known[:width], buffers.terms)
+    if not cuts.cuts or not target.may_cut_below(node, column, cuts, scan, limit):
         return NO_CUT, best
     if not node.whole:
-        return _scan(node, column, cuts, below, known, buffers.terms, best)
+        return _scan(node, column, cuts, scan, best)
     # Numba compiles the scan again for integers, whose logarithms come from a table.
-    whole_below, whole_known = buffers.integers[0, :width], buffers.integers[1, :width]
-    copy(below, whole_below)
-    copy(known, whole_known)
-    return _scan(node, column, cuts, whole_below, whole_known, buffers.terms, best)
+    whole = Scan(buffers.integers[0, :width], buffers.integers[1, :width], buffers.terms)
+    copy(scan.below, whole.below)
+    copy(scan.known, whole.known)
+    return _scan(node, column, cuts, whole, best)
 
 
 @inlined
 def _scan(
-    node: NodeStats,
-    column: SortedEntries,
-    cuts: CutRange,
-    below: np.ndarray,
-    known: np.ndarray,
-    terms: np.ndarray,
-    best: float,
+    node: NodeStats, column: SortedEntries, cuts: CutRange, scan: Scan, best: float
 ) -> tuple[int, float]:
     """Going upward, a cut must beat the best so far by the tolerance."""
-    total = target.total_weight(node, known)
+    total = target.total_weight(node, scan.known)
     for entry in column.entries[: cuts.start]:
-        target.add_entry(node, entry, _cast_like(weight_of(column, entry), total), below)
-    lower, running = target.total_weight(node, below), target.start_scan(node, below, known, terms)
+        target.add_entry(node, entry, _cast_like(weight_of(column, entry), total), scan.below)
+    lower, running = target.total_weight(node, scan.below), target.start_scan(node, scan)
 
     these, following = column.entries[cuts.start : cuts.end], column.entries[cuts.start + 1 :]
     margin = TOLERANCE * node.weight
     cut, to_beat = NO_CUT, best - margin
     for index in range(len(these)):
         weight = _cast_like(weight_of(column, these[index]), total)
-        running += target.move_below(node, these[index], weight, below, known, terms)
+        running += target.move_below(node, scan, these[index], weight)
         lower += weight
         impurity = target.impurity_after_cut(node, lower, total - lower, running)
         if impurity < to_beat and code_of(these[index]) != code_of(following[index]):

@@ -22,26 +22,4 @@ from .class_counts import (
     weight_and_impurity,
     weight_xlogx,
 )
-from .entropy_scan import impurity_after_cut, may_have_cut_below, move_below, start_scan
-
-__all__ = [
-    "NodeStats",
-    "add_entries",
-    "add_entry",
-    "add_samples",
-    "add_to_bins",
-    "as_split",
-    "bin_to_entries",
-    "count_orderings",
-    "impurity_after_cut",
-    "may_have_cut_below",
-    "move_below",
-    "node_stats",
-    "nth_ordering",
-    "ordering_key",
-    "start_scan",
-    "total_weight",
-    "weight_and_errors",
-    "weight_and_impurity",
-    "weight_xlogx",
-]
+from .entropy_scan import Scan, impurity_after_cut, may_cut_below, move_below, start_scan

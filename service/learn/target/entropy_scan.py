@@ -5,7 +5,7 @@ xlogx(its weight below) + xlogx(its weight above). An entry changes only the ter
 """
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,10 +15,16 @@ from .class_counts import NodeStats, weight_xlogx
 from .xlogx import xlogx
 
 
+class Scan(NamedTuple):
+    below: np.ndarray  # the totals below the cut
+    known: np.ndarray  # the totals of both sides
+    terms: np.ndarray  # scratch space
+
+
 @inlined
-def start_scan(node: NodeStats, below: np.ndarray, known: np.ndarray, terms: np.ndarray) -> float:
-    """Fill `terms` for the totals `below` the cut, out of all the `known`, and return their sum."""
-    running, table = 0.0, node.xlogx_table
+def start_scan(node: NodeStats, scan: Scan) -> float:
+    """Fill the terms, and return their sum."""
+    (below, known, terms), table, running = scan, node.xlogx_table, 0.0
     for index in range(len(known)):
         terms[index] = xlogx(below[index], table) + xlogx(known[index] - below[index], table)
         running += terms[index]
@@ -26,10 +32,9 @@ def start_scan(node: NodeStats, below: np.ndarray, known: np.ndarray, terms: np.
 
 
 @inlined
-def move_below(
-    node: NodeStats, entry: int, weight: Any, below: np.ndarray, known: np.ndarray, terms: np.ndarray
-) -> float:
+def move_below(node: NodeStats, scan: Scan, entry: int, weight: Any) -> float:
     """Move the cut past one entry, and return the change in the sum of `terms`."""
+    below, known, terms = scan
     index = node.index_of[label_of(entry)]
     below[index] = moved = below[index] + weight
     term = xlogx(moved, node.xlogx_table) + xlogx(known[index] - moved, node.xlogx_table)
@@ -44,25 +49,18 @@ def impurity_after_cut(node: NodeStats, lower: Any, upper: Any, running: float) 
 
 
 @inlined
-def may_have_cut_below(
-    node: NodeStats,
-    column: SortedEntries,
-    cuts: CutRange,
-    below: np.ndarray,
-    known: np.ndarray,
-    scratch: np.ndarray,
-    limit: float,
-) -> bool:
+def may_cut_below(node: NodeStats, column: SortedEntries, cuts: CutRange, scan: Scan, limit: float) -> bool:
     """False only if every cut leaves an impurity of `limit` or more.
 
     Most columns of most nodes have no cut worth its penalty. With two classes a cut removes at most χ² nats,
     and χ² takes no logarithm, so this finds that out several times faster than the scan itself.
     """
+    below, known, residuals = scan
     if len(known) != 2:
         return True
     entries, total, lower = column.entries, known[0] + known[1], below[0] + below[1]
     share = known[0] / total
-    residuals = scratch  # by label: whether it is the first class, less the share of that class
+    # The residual of a label is whether it is the first class, less the share of that class.
     residuals[node.labels[0]], residuals[node.labels[1]] = 1 - share, -share
     excess = below[0] - share * lower  # of the first class below the cut, over its even share
     needed_nats = (_impurity(node, total, known[0]) - limit) * math.log(2)

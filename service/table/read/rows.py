@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from ...errors import Refusal
+from ...threads import in_parallel
 from ..cells.categories import match_categories
 from ..cells.text import ALWAYS_MISSING, clean, match_spellings, quote
 from ..encode import encode_categories
@@ -19,7 +20,6 @@ from ..raw.column import RawColumn
 from ..raw.source import Source, read_content
 from ..raw.table import RawTable, suggest
 from ..table import Attribute, Conventions
-from ..threads import in_parallel
 
 
 def read_rows(

@@ -6,6 +6,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from ...errors import Refusal
+from ...threads import in_parallel
 from ..cells.text import ALWAYS_MISSING, clean, quote
 from ..encode import encode_categories, encode_numbers
 from ..formats import FORMATS, read_raw_table
@@ -16,7 +17,6 @@ from ..raw.column import RawColumn
 from ..raw.source import Source, read_content
 from ..raw.table import RawTable, ReadWarning, make_warning
 from ..table import Column, ColumnType, Conventions, Table
-from ..threads import in_parallel
 from .warnings import column_warnings, header_warnings
 
 _MANY_CLASSES = 100

@@ -7,11 +7,11 @@ from itertools import islice
 import numpy as np
 import polars as pl
 
+from ....threads import in_parallel, thread_map
 from ...cells.numbers import MAX_EXACT
 from ...raw.column import RawColumn
 from ...raw.header import find_blank_rows
 from ...raw.source import Source
-from ...threads import ahead, in_parallel
 from .chunks import split_into_chunks
 from .prescan import count, prescan
 from .records import read_records, rewrite
@@ -90,7 +90,7 @@ class CsvParser:
 
         data, skip = (self.source.data, self.skip) if self.rewritten is None else (self.rewritten, 0)
         chunks = split_into_chunks(data, skip, self.width)
-        return parse(chunks[0]) if len(chunks) == 1 else pl.concat(ahead(parse, chunks))
+        return parse(chunks[0]) if len(chunks) == 1 else pl.concat(thread_map(parse, chunks, threads=2))
 
     @cached_property
     def _text(self) -> pl.DataFrame:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ....kernels import kernel
+from ....threads import in_parallel
 from ...raw.source import Content
-from ...threads import in_parallel
 
 _BLOCK_BYTES = 2**21
 _BYTES_A_ROW = 200

@@ -1,5 +1,6 @@
-"""Running kernels side by side. They release the GIL, so threads are enough."""
+"""Working on several things at once. The kernels, NumPy, Polars and hashlib all release the GIL."""
 
+import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -8,9 +9,12 @@ from typing import TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+_ROWS_WORTH_A_THREAD = 20_000
+_MAX_THREADS = 8
+
 
 def thread_map(work: Callable[[Item], Result], items: Iterable[Item], threads: int) -> Iterator[Result]:
-    """The results in order. Only a few items are taken ahead of their turn, since each may be large."""
+    """The results in order. Only a few are made ahead of their use, since each may be large."""
     if threads <= 1:
         yield from map(work, items)
         return
@@ -18,7 +22,13 @@ def thread_map(work: Callable[[Item], Result], items: Iterable[Item], threads: i
         pending: deque[Future[Result]] = deque()
         for item in items:
             pending.append(pool.submit(work, item))
-            if len(pending) > 2 * threads:
+            if len(pending) >= 2 * threads:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+
+
+def in_parallel(work: Callable[[Item], Result], items: Iterable[Item], rows: int) -> list[Result]:
+    """For the columns of a table with so many rows: on every core, if it is large enough to gain by that."""
+    threads = min(os.cpu_count() or 1, _MAX_THREADS) if rows >= _ROWS_WORTH_A_THREAD else 1
+    return list(thread_map(work, items, threads))
