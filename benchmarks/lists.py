@@ -36,10 +36,8 @@ SHOWN = 5
 
 def fill(database: Database) -> dict[str, list[str]]:
     """Copies the one real run. Gives a common and a rare value of each filter."""
-    pick, rows = (
-        random.Random(0),
-        {model: [] for model in (Dataset, Experiment, Run, StoredTree, SortKey, RunTag, Alias)},
-    )
+    pick = random.Random(0)
+    rows = {model: [] for model in (Dataset, Experiment, Run, StoredTree, SortKey, RunTag, Alias)}
     with database.reader.connect() as connection:
         real = {model: connection.execute(select(model.__table__)).first() for model in rows}
 
@@ -48,13 +46,9 @@ def fill(database: Database) -> dict[str, list[str]]:
         return row
 
     def skewed(values: list[str]) -> str:
-        return (
-            values[0]
-            if pick.random() < 0.7
-            else values[-1]
-            if pick.random() < 0.003
-            else pick.choice(values[1:-1])
-        )
+        if pick.random() < 0.7:
+            return values[0]
+        return values[-1] if pick.random() < 0.003 else pick.choice(values[1:-1])
 
     datasets = [copy(Dataset)["id"] for _ in range(DATASETS)]
     experiments = [copy(Experiment)["id"] for _ in EXPERIMENT_SIZES]
