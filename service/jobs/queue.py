@@ -1,6 +1,6 @@
 """The job queue. A job is a DBOS workflow that tells one worker to perform one run.
 
-An experiment keeps one job in the queue: the worker that takes it adds the job of the next run, at the back.
+An experiment starts with one job, and the worker that takes a job adds the next at the back of the queue.
 So experiments and single runs take turns, and a request adds one job however many runs it has.
 
 A run may come to have two jobs. That is harmless, since only one worker can claim the run.
@@ -69,10 +69,14 @@ class Jobs:
         announce(session, self.database, QUEUED, listeners=len(runs))
 
     def enqueue_next(self, run_id: str, experiment_id: str) -> None:
-        """Adds the job of the experiment's next queued run, unless it has one. `run_id` may be deleted."""
-        later = select(Run.id).where(Run.experiment_id == experiment_id, Run.id > run_id)
+        """Gives the experiment's next queued runs a job, unless they have one. `run_id` may be deleted."""
+        # With one job ahead, several workers would have to wait for each other between short runs.
+        ahead = 2 if self.live_workers() > 1 else 1
+        later = select(Run.id).where(
+            Run.experiment_id == experiment_id, Run.status == "queued", Run.id > run_id
+        )
         with self.database.write() as session:
-            if next_id := session.scalar(later.where(Run.status == "queued").order_by(Run.id).limit(1)):
+            for next_id in session.scalars(later.order_by(Run.id).limit(ahead)).all():
                 self._add_job(session, next_id, experiment_id, _NORMAL_PRIORITY)
 
     def retry(self, session: Session, run_id: str, experiment_id: str | None) -> None:

@@ -1,6 +1,7 @@
 import pytest
 
 from gaintree.jobs import QueueFull
+from gaintree.jobs.recovery import Recovery
 from gaintree.store.models import Run
 from tests.support.jobs import enqueue, runs_with_jobs, stored
 
@@ -19,6 +20,13 @@ def test_an_experiment_adds_one_job_at_a_time_at_the_back_and_never_twice(jobs):
     assert runs_with_jobs(jobs) == ["run1", "run2"]
     for _ in range(2):
         jobs.enqueue_next("run1", "experiment")
+    assert runs_with_jobs(jobs) == ["run1", "run2", "run3"]
+
+
+def test_an_experiment_keeps_two_jobs_ahead_of_several_workers(jobs):
+    Recovery(jobs).beat(["one", "another", "a third"])
+    enqueue(jobs, "run1", "run2", "run3", "run4")
+    jobs.enqueue_next("run1", "experiment")
     assert runs_with_jobs(jobs) == ["run1", "run2", "run3"]
 
 
