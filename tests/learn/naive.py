@@ -21,12 +21,12 @@ def at_least(a, b):
     return b - a < TOLERANCE
 
 
-def f(x):
+def xlogx(x):
     return x * math.log2(x) if x >= TOLERANCE else 0.0
 
 
 def information(weights):
-    return f(sum(weights)) - sum(map(f, weights))
+    return xlogx(sum(weights)) - sum(map(xlogx, weights))
 
 
 def column_sums(table):
@@ -158,7 +158,7 @@ class Naive:
             return above + [Test(attribute, cut, missing=0) for cut in cuts]
         return [Test(attribute, cut) for cut in cuts]
 
-    def offer(self, attribute, rows):
+    def candidate(self, attribute, rows):
         least, weight = self.options.min_cases, sum(self.count(rows))
         if not self.numeric[attribute]:
             test = Test(attribute, missing=MISSING if self.sided else None)
@@ -211,24 +211,28 @@ class Naive:
                 after = sum(description_bits(branch, self.present) for branch in table)
                 return (description_bits(totals, self.present) - after) / weight - penalty
 
-    def above_average(self, offers):
+    def above_average(self, candidates):
         limit = 0.3 * sum(self.count(self.rows))
         ordinary = [
             gain
-            for test, gain in offers
+            for test, gain in candidates
             if self.numeric[test.attribute]
             or not at_least(len(self.values(test.attribute, self.rows)), limit)
-        ] or [gain for _, gain in offers]
-        return [(test, gain) for test, gain in offers if gain >= sum(ordinary) / len(ordinary) - 0.001]
+        ] or [gain for _, gain in candidates]
+        return [(test, gain) for test, gain in candidates if gain >= sum(ordinary) / len(ordinary) - 0.001]
 
     def grow(self, rows, depth):
         node = Node(self.count(rows))
         too_few = exceeds(2 * self.options.min_cases, sum(node.counts))
         if too_few or not exceeds(node.errors, 0) or depth == self.options.max_depth:
             return node
-        offers = [offer for attribute in range(len(self.numeric)) if (offer := self.offer(attribute, rows))]
+        candidates = [
+            candidate
+            for attribute in range(len(self.numeric))
+            if (candidate := self.candidate(attribute, rows))
+        ]
         best = 0
-        for test, gain in self.above_average(offers) if self.criterion == "gain_ratio" else offers:
+        for test, gain in self.above_average(candidates) if self.criterion == "gain_ratio" else candidates:
             if exceeds(score := self.score(*self.measure(test, rows), gain, node.counts), best):
                 node.test, best = test, score
         if node.test:

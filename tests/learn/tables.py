@@ -3,9 +3,13 @@
 import numpy as np
 from hypothesis import strategies as st
 
-from gaintree.learn import Options
+from gaintree.learn import Learner, Options
 from gaintree.table import Column, Table
+from gaintree.tree import predict
 from tests.learn.naive import MISSING, Naive
+
+FULL = {"min_cases": 1, "pruning": "none", "threshold_penalty": False}
+GROUPED = {"categorical_splits": "grouped"}
 
 
 def column(name, cells, numeric):
@@ -88,3 +92,15 @@ def naive_outline(node):
         missing,
         {key: naive_outline(child) for key, child in node.children.items()},
     ]
+
+
+def fit(table, criterion="gain_ratio", **options):
+    return Learner(table, criterion, options).fit()
+
+
+def accuracy(tree, table):
+    return np.mean(predict(tree, table.cells(tree.inputs))[0] == table.labels)
+
+
+def with_weights(table, weights):
+    return Table([column("w", [float(weight) for weight in weights], True), *table.columns], table.target)
