@@ -44,20 +44,21 @@ def environment(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_copy_migrates_and_builds_a_tree(source, repository, environment, tmp_path):
+def test_a_copy_installed_from_a_wheel_or_from_git_builds_a_tree(repository, environment, tmp_path):
+    """One test for both, so that the kernels are compiled once even when tests run in parallel."""
     pip = [environment / "bin/python", "-m", "pip", "--quiet", "--disable-pip-version-check"]
-    package = f"git+{repository.as_uri()}"
-    if source == "wheel":
-        call(*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, repository)
-        [package] = tmp_path.glob("*.whl")
-    call(*pip, "install", "--no-deps", "--force-reinstall", package)
+    call(*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, repository)
+    [wheel] = tmp_path.glob("*.whl")
+    for package in (wheel, f"git+{repository.as_uri()}"):
+        call(*pip, "install", "--no-deps", "--force-reinstall", package)
+        check_installed_copy(environment, is_first_start=package == wheel)
 
+
+def check_installed_copy(environment, is_first_start):
     service = Service("")
     service.arguments[0] = str(environment / "bin/gaintree")
     service.environment["XDG_CACHE_HOME"] = str(environment / "cache")
     service.environment["NUMBA_OPT"] = "0"  # this copy compiles its own kernels, which need not be fast
-    is_first_start = not (environment / "cache").exists()
     with service:
         assert bool(service.logged("Compiling")) == is_first_start
         run = service.build(service.upload(TENNIS))
