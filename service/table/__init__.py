@@ -8,15 +8,13 @@ The modules here hold the encoded table and its storage form. A file gets there 
 - `cells` has the rules for what one cell means, which all the others share.
 """
 
-from .cells.categories import UNSEEN
-from .cells.dates import LATEST, format_date, parse_date
-from .cells.text import ALWAYS_MISSING
+from .cells import ALWAYS_MISSING, LATEST, UNSEEN, format_date, parse_date
 from .codec import pack, unpack
 from .formats import FORMATS, format_of
+from .formats.csv.prescan import warm_up
 from .options import Limits, ReadOptions
 from .profile import describe, fingerprint
 from .read.rows import read_rows
 from .read.upload import Upload, read_table
 from .table import Attribute, Column, Conventions, Table
-from .warm_up import warm_up
 from .write import table_as_csv, table_as_parquet, table_as_records, write_csv

@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 import polars as pl
 
-from .cells.text import clean, group_by
+from .cells import clean, group_by
 from .fixed_point import to_fixed_point
 from .table import Column, ColumnType
 

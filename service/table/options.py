@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from ..errors import Refusal, TooLarge
-from .cells.dates import date_pattern
+from .cells import ALWAYS_MISSING, clean, date_pattern
+
+_SEND_LESS = "Send fewer rows or columns."
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,11 @@ class ReadOptions:
         if self.date_format:
             object.__setattr__(self, "date_format", date_pattern(self.date_format))
 
+    @cached_property
+    def markers(self) -> frozenset[str]:
+        """Every text that means no value."""
+        return ALWAYS_MISSING.union(map(clean, self.missing))
+
 
 @dataclass(frozen=True)
 class Limits:
@@ -41,21 +49,13 @@ class Limits:
 
     def check_bytes(self, size: int) -> None:
         if size > self.body_bytes:
-            raise TooLarge(
-                "body_too_large",
-                f"The file, once unpacked, is over the limit of {self.body_bytes:,} bytes. "
-                "Send fewer rows or columns.",
-            )
+            problem = f"The file, once unpacked, is over the limit of {self.body_bytes:,} bytes."
+            raise TooLarge("body_too_large", f"{problem} {_SEND_LESS}")
 
     def check_shape(self, rows: int, columns: int) -> None:
         if columns > self.columns:
-            raise Refusal(
-                "too_many_columns",
-                f"The table has {columns:,} columns, and the limit is {self.columns:,}. Leave some out.",
-            )
+            message = f"The table has {columns:,} columns, and the limit is {self.columns:,}. Leave some out."
+            raise Refusal("too_many_columns", message)
         if rows * columns > self.cells:
-            raise TooLarge(
-                "too_many_cells",
-                f"{rows:,} rows of {columns:,} columns are over the limit of {self.cells:,} cells. "
-                "Send fewer rows or columns.",
-            )
+            problem = f"{rows:,} rows of {columns:,} columns are over the limit of {self.cells:,} cells."
+            raise TooLarge("too_many_cells", f"{problem} {_SEND_LESS}")

@@ -7,7 +7,7 @@ import numpy as np
 import orjson
 
 from ..threads import in_parallel
-from .cells.dates import format_date
+from .cells import format_date
 from .table import Column, Table
 
 _COMMONEST = 5

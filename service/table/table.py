@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from .cells.categories import match_categories
+from .cells import match_categories
 
 ColumnType = Literal["categorical", "numeric", "date"]
 

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from .cells.dates import format_date
-from .cells.numbers import MAX_EXACT
+from .cells import MAX_EXACT, format_date
 from .table import Column, Table
 
 TARGET_KEY = "gaintree.target"
@@ -42,9 +41,8 @@ def _escape_formulas(cells: pl.Series) -> pl.Series:
 
 
 def table_as_csv(table: Table) -> Iterator[bytes]:
-    values = {
-        column.name: _for_display(column, column.values).extend_constant(None, 1) for column in table.columns
-    }
+    shown = {column.name: _for_display(column, column.values) for column in table.columns}
+    values = {name: known.extend_constant(None, 1) for name, known in shown.items()}
     step = max(_CELLS_AT_ONCE // len(values), 1)
     for start in range(0, table.rows, step):
         rows = slice(start, start + step)
@@ -59,9 +57,8 @@ def table_as_records(table: Table, start: int, stop: int) -> list[dict[str, Any]
         shown = iter(_for_display(column, column.values[codes[known]]).to_list())
         return [next(shown) if is_known else None for is_known in known.tolist()]
 
-    return [
-        dict(zip(table.by_name, row, strict=True)) for row in zip(*map(cells, table.columns), strict=True)
-    ]
+    rows = zip(*map(cells, table.columns), strict=True)
+    return [dict(zip(table.by_name, row, strict=True)) for row in rows]
 
 
 def _for_display(column: Column, values: np.ndarray) -> pl.Series:

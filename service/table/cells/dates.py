@@ -111,9 +111,8 @@ def _read(cell: str, pattern: str | None) -> tuple[float, float, str]:
         return nan, nan, ""
     if pattern or _ISO.match(cell):
         with suppress(ValueError):
-            moment = _milliseconds(
-                datetime.strptime(cell, pattern) if pattern else datetime.fromisoformat(cell)
-            )
+            parsed = datetime.strptime(cell, pattern) if pattern else datetime.fromisoformat(cell)
+            moment = _milliseconds(parsed)
             return moment, moment, ""
     spelt = " ".join(cell.lower().split())
     for spelling in _SPELLINGS:

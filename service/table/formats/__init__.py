@@ -9,8 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from ...errors import Refusal
-from ..raw.source import Source
-from ..raw.table import RawTable
+from ..raw import RawTable, Source
 from .arff import read_arff
 from .csv.reader import read_csv
 from .json import read_json
@@ -33,15 +32,14 @@ _JSON = re.compile(rb'(?:\xef\xbb\xbf)?\s*+(?:\[\s*+(?:\{|\[|\]\s*$)|\{\s*+["}])
 _PARQUET = re.compile(rb"PAR1[\0-\x1f]")
 _XLSX = re.compile(rb"PK\x03\x04|\xd0\xcf\x11\xe0")
 _ARFF = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|%[^\r\n]*+)*+@relation\s", re.IGNORECASE)
+_JSONL_TYPES = ["application/jsonl", "application/x-ndjson"]
 _XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 FORMATS = {
     "csv": Format(read_csv, ["csv"], ["text/csv"]),
     "tsv": Format(read_csv, ["tsv"], ["text/tab-separated-values"]),
     "json": Format(read_json, ["json"], ["application/json"], _JSON, orders_columns=False),
-    "jsonl": Format(
-        read_json, ["jsonl", "ndjson"], ["application/jsonl", "application/x-ndjson"], orders_columns=False
-    ),
+    "jsonl": Format(read_json, ["jsonl", "ndjson"], _JSONL_TYPES, orders_columns=False),
     "parquet": Format(read_parquet, ["parquet", "pq"], ["application/vnd.apache.parquet"], _PARQUET),
     "xlsx": Format(read_xlsx, ["xlsx", "xlsm"], [_XLSX_TYPE], _XLSX),
     "arff": Format(read_arff, ["arff"], ["text/x-arff"], _ARFF),

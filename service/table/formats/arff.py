@@ -8,10 +8,8 @@ from datetime import datetime
 import polars as pl
 
 from ...errors import Refusal
-from ..cells.text import clean, quote
-from ..raw.column import RawColumn
-from ..raw.source import Source, decode
-from ..raw.table import RawTable
+from ..cells import clean, quote
+from ..raw import RawColumn, RawTable, Source, decode
 from ..table import ColumnType
 
 _VALUE = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^\s,{}%'"][^\s,{}%]*+"""
@@ -119,9 +117,8 @@ def _read_column(declared: _Declaration, cells: list[str], table: RawTable) -> R
         return table.refusal("bad_arff", cells.index(value), declared.name, f"{quote(value)} {problem}")
 
     if declared.values is not None and (undeclared := set(cells) - declared.values - {"?"}):
-        raise refuse(
-            next(cell for cell in cells if cell in undeclared), "is not among the attribute's values."
-        )
+        first = next(cell for cell in cells if cell in undeclared)
+        raise refuse(first, "is not among the attribute's values.")
     if declared.date_pattern:
         iso = {"?": "?"}
         for cell in cells:

@@ -8,10 +8,8 @@ from typing import Any
 import orjson
 
 from ...errors import Refusal
-from ..cells.text import clean, match_spellings, quote
-from ..raw.column import RawColumn
-from ..raw.source import Source, decode
-from ..raw.table import RawTable
+from ..cells import clean, match_spellings, quote
+from ..raw import RawColumn, RawTable, Source, decode
 
 Pairs = tuple[tuple[str, Any], ...]
 Columns = dict[str, list[Any]]

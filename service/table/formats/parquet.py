@@ -8,12 +8,8 @@ import pyarrow
 import pyarrow.parquet
 
 from ...errors import Refusal
-from ..cells.dates import EARLIEST, LATEST
-from ..cells.numbers import MAX_EXACT
-from ..cells.text import clean, quote
-from ..raw.column import RawColumn
-from ..raw.source import Source
-from ..raw.table import RawTable
+from ..cells import EARLIEST, LATEST, MAX_EXACT, clean, quote
+from ..raw import RawColumn, RawTable, Source
 from ..write import TARGET_KEY
 
 _PANDAS_INDEX = "__index_level_0__"
@@ -34,9 +30,9 @@ def _read_file(source: Source) -> RawTable:
     content = pyarrow.BufferReader(source.data)
     footer = pyarrow.parquet.read_metadata(content)
     groups = [footer.row_group(index) for index in range(footer.num_row_groups)]
-    rows = sum(group_by.num_rows for group_by in groups)
+    rows = sum(group.num_rows for group in groups)
     source.limits.check_shape(rows, footer.num_columns)
-    source.limits.check_bytes(sum(group_by.total_byte_size for group_by in groups))
+    source.limits.check_bytes(sum(group.total_byte_size for group in groups))
     schema = footer.schema.to_arrow_schema()
     # A long string that is stored once may stand in every row, so text stays in its dictionary at first.
     flat = [field.name for field in schema if not pyarrow.types.is_nested(field.type)]

@@ -6,10 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from ...errors import Refusal
-from ..cells.dates import format_date, is_day_first
-from ..cells.text import quote
+from ..cells import format_date, is_day_first, quote
 from ..options import ReadOptions
-from ..raw.table import RawTable
+from ..raw import RawTable
 from ..table import Conventions
 from .parsing import ParsedColumn
 

@@ -8,11 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from ..cells.dates import is_date
-from ..cells.numbers import are_codes, holds_number
-from ..cells.text import clean, is_not_available, quote
-from ..raw.column import RawColumn
-from ..raw.table import RawTable, ReadWarning, make_warning
+from ..cells import are_codes, clean, holds_number, is_date, is_not_available, quote
+from ..raw import RawColumn, RawTable, ReadWarning, make_warning
 from ..table import ColumnType
 from .parsing import ParsedColumn, parse_column, refuse_invalid_cell
 

@@ -6,12 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from ..cells.dates import is_date, is_day_first, read_dates
-from ..cells.numbers import read_numbers
-from ..cells.text import is_not_available, quote
+from ..cells import is_date, is_day_first, is_not_available, quote, read_dates, read_numbers
 from ..encode import encode_categories
-from ..raw.column import RawColumn
-from ..raw.table import RawTable
+from ..raw import RawColumn, RawTable
 from ..table import ColumnType
 
 _NO_ROWS = np.empty(0, np.intp)
@@ -107,10 +104,8 @@ def refuse_invalid_cell(column: ParsedColumn, table: RawTable, may_be_categorica
     if column.mixes_conventions():
         code = "ambiguous_date" if column.type == "date" else "ambiguous_number"
         what = "order of day and month" if column.type == "date" else "decimal mark"
-        problem = (
-            f"{quote(text)} does not have the {what} that the column is read with. Write all cells alike."
-        )
-        raise table.refusal(code, row, column.raw.name, problem)
+        problem = f"does not have the {what} that the column is read with. Write all cells alike."
+        raise table.refusal(code, row, column.raw.name, f"{quote(text)} {problem}")
     code, kind = ("not_a_date", "date") if column.type == "date" else ("not_a_number", "finite number")
     problem = f"{quote(text)} is not a {kind}. Correct it, or add it to missing= if it means no value"
     problem += ", or name the column in categorical=." if may_be_categorical else "."

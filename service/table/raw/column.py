@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from ..cells.numbers import MAX_EXACT
+from ..cells import MAX_EXACT
 from ..table import ColumnType
 
 _NO_CELLS = pl.Series(dtype=pl.String)

@@ -9,9 +9,7 @@ from statistics import median_high
 import numpy as np
 
 from ...errors import Refusal
-from ..cells.dates import is_date
-from ..cells.numbers import looks_like_number
-from ..cells.text import clean, is_not_available, match_spellings, quote
+from ..cells import clean, is_date, is_not_available, looks_like_number, match_spellings, quote
 from .column import RawColumn
 from .source import Source
 from .table import RawTable, make_warning

@@ -9,7 +9,7 @@ from typing import BinaryIO
 from isal import igzip, isal_zlib
 
 from ...errors import Refusal
-from ..cells.text import clean, match_spellings
+from ..cells import clean, match_spellings
 from ..options import Limits, ReadOptions
 
 _GZIP = b"\x1f\x8b"

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ...errors import Refusal
-from ..cells.text import clean, match_spellings, quote
+from ..cells import clean, match_spellings, quote
 from .column import RawColumn
 
 ReadWarning = dict[str, Any]
@@ -85,9 +85,8 @@ class RawTable:
         found = match_spellings(parts, known)
         for name in parts:
             if name not in found:
-                message = (
-                    f"{option}= names {quote(name)}, but there is no such column. {suggest(name, known)}"
-                )
+                hint = suggest(name, known)
+                message = f"{option}= names {quote(name)}, but there is no such column. {hint}"
                 raise Refusal("unknown_column", message, column=name, option=option)
         return [found[name] for name in parts]
 

@@ -9,16 +9,13 @@ import polars as pl
 
 from ...errors import Refusal
 from ...threads import in_parallel
-from ..cells.categories import match_categories
-from ..cells.text import ALWAYS_MISSING, clean, match_spellings, quote
+from ..cells import match_categories, match_spellings, quote
 from ..encode import encode_categories
 from ..formats import read_raw_table
 from ..infer.ambiguity import resolve_ambiguity
 from ..infer.parsing import ParsedColumn, parse_column, refuse_invalid_cell
 from ..options import Limits, ReadOptions
-from ..raw.column import RawColumn
-from ..raw.source import Source, read_content
-from ..raw.table import RawTable, suggest
+from ..raw import RawColumn, RawTable, Source, read_content, suggest
 from ..table import Attribute, Conventions
 
 
@@ -34,7 +31,7 @@ def read_rows(
     wanted = [attribute.name for attribute in attributes]
     table = read_raw_table(Source(read_content(body, limits), options, limits, [*wanted, *keep]))
     raws = _find_columns(table, wanted)
-    missing = ALWAYS_MISSING.union(conventions.missing, map(clean, options.missing))
+    missing = options.markers.union(conventions.missing)
     cells = np.empty((len(attributes), table.rows))
     date_formats = options.date_format, conventions.date_format
     parsed: dict[int, ParsedColumn] = {}

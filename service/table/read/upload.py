@@ -7,15 +7,13 @@ import numpy as np
 
 from ...errors import Refusal
 from ...threads import in_parallel
-from ..cells.text import ALWAYS_MISSING, clean, quote
+from ..cells import clean, quote
 from ..encode import encode_categories, encode_numbers
 from ..formats import FORMATS, read_raw_table
 from ..infer.ambiguity import resolve_ambiguity
 from ..infer.column_type import Inference, check_invalid_cells, infer_type, refuse_second_header
 from ..options import Limits, ReadOptions
-from ..raw.column import RawColumn
-from ..raw.source import Source, read_content
-from ..raw.table import RawTable, ReadWarning, make_warning
+from ..raw import RawColumn, RawTable, ReadWarning, Source, make_warning, read_content
 from ..table import Column, ColumnType, Conventions, Table
 from .warnings import column_warnings, header_warnings
 
@@ -32,11 +30,10 @@ class Upload:
 
 def read_table(body: BinaryIO, options: ReadOptions = ReadOptions(), limits: Limits = Limits()) -> Upload:
     known = Conventions(tuple(map(clean, options.missing)), options.fold_case)
-    missing = ALWAYS_MISSING.union(known.missing)
     raw_table = _name_every_column(read_raw_table(Source(read_content(body, limits), options, limits)))
-    raw_table, target = _read_target(raw_table, options, missing)
+    raw_table, target = _read_target(raw_table, options)
     _check_classes(target, limits)
-    inferences = _infer_types(raw_table, options, missing, target.name)
+    inferences = _infer_types(raw_table, options, target.name)
     warnings = list(raw_table.warnings)
     for inference in inferences:
         warnings += check_invalid_cells(inference, raw_table)
@@ -49,7 +46,7 @@ def read_table(body: BinaryIO, options: ReadOptions = ReadOptions(), limits: Lim
             return target
         if raw.name in parsed:
             return encode_numbers(raw.name, parsed[raw.name].cells, parsed[raw.name].type)
-        column = encode_categories(raw.name, raw.as_text(), missing, options.fold_case)
+        column = encode_categories(raw.name, raw.as_text(), options.markers, options.fold_case)
         return column if len(column.values) else encode_numbers(raw.name, np.full(raw_table.rows, np.nan))
 
     table = Table(in_parallel(encode, raw_table.columns, raw_table.rows), target.name, conventions)
@@ -61,14 +58,12 @@ def read_table(body: BinaryIO, options: ReadOptions = ReadOptions(), limits: Lim
     return Upload(table, warnings, reading)
 
 
-def _infer_types(
-    raw_table: RawTable, options: ReadOptions, missing: frozenset[str], target: str
-) -> list[Inference]:
+def _infer_types(raw_table: RawTable, options: ReadOptions, target: str) -> list[Inference]:
     """For every column but the target."""
     given = _given_types(raw_table, options, target)
 
     def infer(raw: RawColumn) -> Inference:
-        return infer_type(raw, given.get(raw.name, raw.declared), missing, options.date_format)
+        return infer_type(raw, given.get(raw.name, raw.declared), options.markers, options.date_format)
 
     inferences = in_parallel(infer, [raw for raw in raw_table.columns if raw.name != target], raw_table.rows)
     refuse_second_header(inferences, raw_table.column(target), raw_table)
@@ -91,9 +86,8 @@ def _name_every_column(raw_table: RawTable) -> RawTable:
     raw_table = replace(raw_table, columns=columns)
     names = [column.name for column in columns]
     if "" in names:
-        raise raw_table.header_refusal(
-            "unnamed_column", f"column {names.index('') + 1} has values but no name."
-        )
+        problem = f"column {names.index('') + 1} has values but no name."
+        raise raw_table.header_refusal("unnamed_column", problem)
     raw_table.refuse_duplicates(names)
     if len(columns) < 2:
         message = "The table needs a target and at least one other column."
@@ -104,9 +98,7 @@ def _name_every_column(raw_table: RawTable) -> RawTable:
     return raw_table
 
 
-def _read_target(
-    raw_table: RawTable, options: ReadOptions, missing: frozenset[str]
-) -> tuple[RawTable, Column]:
+def _read_target(raw_table: RawTable, options: ReadOptions) -> tuple[RawTable, Column]:
     """The table without the rows that have no target, and the target."""
     if options.target:
         name, *others = raw_table.find([options.target], "target")
@@ -117,7 +109,7 @@ def _read_target(
         raise Refusal("target_required", message, option="target")
     else:
         name = raw_table.target or raw_table.columns[-1].name
-    target = encode_categories(name, raw_table.column(name).as_text(), missing, options.fold_case)
+    target = encode_categories(name, raw_table.column(name).as_text(), options.markers, options.fold_case)
     is_absent = target.codes == len(target.values)
     absent = np.flatnonzero(is_absent)
     if len(absent) == raw_table.rows:

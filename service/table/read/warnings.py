@@ -6,10 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from ..cells.dates import is_date
-from ..cells.numbers import looks_like_number
-from ..cells.text import group_by, is_not_available, quote
-from ..raw.table import ReadWarning, make_warning
+from ..cells import group_by, is_date, is_not_available, looks_like_number, quote
+from ..raw import ReadWarning, make_warning
 from ..table import Column, Table
 
 _ENOUGH_ROWS = 8

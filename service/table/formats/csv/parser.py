@@ -1,22 +1,23 @@
 """The records of delimited text, parsed by Polars in the quickest way that is safe for them."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
 import polars as pl
 
 from ....threads import in_parallel, thread_map
-from ...cells.numbers import MAX_EXACT
-from ...raw.column import RawColumn
+from ...cells import MAX_EXACT
+from ...raw import Content, RawColumn, Source
 from ...raw.header import find_blank_rows
-from ...raw.source import Source
-from .chunks import split_into_chunks
 from .prescan import count, prescan
 from .records import read_records, rewrite
 
 _SMALL_BYTES = 2**20
+_CHUNK_BYTES = 2**22
+_BYTES_A_COLUMN = 2**14
+"""Each chunk costs something for each column, so a wide table has larger chunks."""
 
 
 @dataclass
@@ -89,22 +90,40 @@ class CsvParser:
             return pl.read_csv(header + chunk, separator=self.separator, schema=schema, null_values=nulls)
 
         data, skip = (self.source.data, self.skip) if self.rewritten is None else (self.rewritten, 0)
-        chunks = split_into_chunks(data, skip, self.width)
+        chunks = _split_into_chunks(data, skip, self.width)
         return parse(chunks[0]) if len(chunks) == 1 else pl.concat(thread_map(parse, chunks, threads=2))
 
     @cached_property
     def _text(self) -> pl.DataFrame:
         return self._parse({})
 
-    def _as_text(self, index: int) -> pl.Series:
-        return self._text.to_series(index)
-
     def _column(self, cells: pl.Series) -> RawColumn:
-        index = int(cells.name)
+        name = cells.name
         if cells.dtype == pl.String:
             return RawColumn.of_text("", cells)
         numbers = cells.to_numpy()
         low, high = np.fmin.reduce(numbers, initial=0), np.fmax.reduce(numbers, initial=0)
         if max(-low, high) >= MAX_EXACT:
-            return RawColumn.of_text("", self._as_text(index))  # an infinity, or perhaps a long code
-        return RawColumn("", numbers, None, partial(self._as_text, index))
+            return RawColumn.of_text("", self._text[name])  # an infinity, or perhaps a long code
+        return RawColumn("", numbers, None, lambda: self._text[name])
+
+
+def _split_into_chunks(data: Content, skip: int, width: int) -> list[memoryview]:
+    """All that follows `skip` lines, cut between records. Its quotes must be strict."""
+
+    def after_line(place: int) -> int:
+        return data.find(b"\n", place) + 1 or len(data)
+
+    start = 0
+    for _ in range(skip):
+        start = after_line(start)
+    view, chunks = memoryview(data), []
+    while (stop := after_line(start + max(_CHUNK_BYTES, _BYTES_A_COLUMN * width))) < len(data):
+        is_in_quotes = data.find(b'"', start, stop) >= 0 and count(view[start:stop], '"') % 2
+        while is_in_quotes and stop < len(data):  # on to the line with the closing quote
+            earlier, quote = stop, data.find(b'"', stop)
+            stop = after_line(quote) if quote >= 0 else len(data)
+            is_in_quotes = data[earlier:stop].count(b'"') % 2 == 0
+        chunks.append(view[start:stop])
+        start = stop
+    return [*chunks, view[start:]]

@@ -6,7 +6,7 @@ import numpy as np
 
 from ....kernels import kernel
 from ....threads import in_parallel
-from ...raw.source import Content
+from ...raw import Content
 
 _BLOCK_BYTES = 2**21
 _BYTES_A_ROW = 200
@@ -40,6 +40,11 @@ def prescan(data: Content, separator: str) -> Prescan:
     line_ends, zeros = zip(*in_parallel(scan, starts, len(data) // _BYTES_A_ROW), strict=True)
     lines = sum(line_ends) + (0 if data[-1:] == b"\n" else 1)
     return Prescan(lines, any(zeros), b'"' not in data or _has_strict_quotes(data, is_edge))
+
+
+def warm_up() -> None:
+    """Compile the kernel, or load it. With no thread and no work for Polars, so the process may fork."""
+    prescan(b"x,y\n", ",")
 
 
 def _window(data: Content, start: int) -> np.ndarray:

@@ -9,9 +9,8 @@ import numpy as np
 
 from ....errors import Refusal
 from ...options import Limits
+from ...raw import Content, RawTable, Source, decode, make_warning
 from ...raw.header import Row, count_cells, find_blank_rows, find_start, name_columns
-from ...raw.source import Content, Source, decode
-from ...raw.table import RawTable, make_warning
 from .parser import CsvParser
 from .records import find_separator, read_head
 
@@ -20,9 +19,8 @@ _SAMPLE_CELLS = 5_000
 _NO_SEPARATOR = "\x1f"
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "space": " "}
 _SEPARATOR_LINE = re.compile(r'"?sep=([\t -~])"?[,;\t]*\r?\n', re.IGNORECASE)
-_PLAIN_NUMBERS = re.compile(
-    r"(?:(?:-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?|(NA|N/A|#N/A|NULL|null|\?))?\n)*", re.ASCII
-)
+_PLAIN_NUMBER = r"-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?"
+_PLAIN_NUMBERS = re.compile(rf"(?:(?:{_PLAIN_NUMBER}|(NA|N/A|#N/A|NULL|null|\?))?\n)*", re.ASCII)
 _QUOTED = re.compile(r'"[^"]*"')
 _BARE_IN_R = re.compile(r"\b(?:NA|NaN|Inf|TRUE|FALSE)\b|(?<=\d)e(?=[+-]\d)")
 

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from ....errors import Refusal
-from ...cells.text import clean, match_spellings
+from ...cells import clean, match_spellings
+from ...raw import Content, Source
 from ...raw.header import HEAD_ROWS, too_many_cells
-from ...raw.source import Content, Source
 
 _SEPARATORS = "\t;|,"  # on a tie the earlier wins, since a comma may be a decimal mark
 _LONG_LINE = 2**20

@@ -9,12 +9,9 @@ from typing import Any
 import python_calamine as calamine
 
 from ....errors import Refusal
-from ...cells.numbers import MAX_EXACT
-from ...cells.text import match_spellings, quote
-from ...raw.column import RawColumn
+from ...cells import MAX_EXACT, match_spellings, quote
+from ...raw import RawColumn, RawTable, Source, make_warning
 from ...raw.header import HEAD_ROWS, find_blank_rows, find_start, name_columns
-from ...raw.source import Source
-from ...raw.table import RawTable, make_warning
 from .size import check_size
 
 _BAD_ARCHIVE = (zipfile.BadZipFile, zlib.error, OSError, EOFError)
@@ -38,13 +35,11 @@ def read_xlsx(source: Source) -> RawTable:
     start = find_start(head, source)
     first = start + (source.options.header is not False)
     header = head[start] if first > start else None
-    columns = [
-        RawColumn.of_values("", [_plain(row[index]) for row in grid[first:]]) for index in range(sheet.width)
-    ]
+    body = grid[first:]
+    columns = [RawColumn.of_values("", [_plain(row[index]) for row in body]) for index in range(sheet.width)]
     reading = {"sheet": name, "header": header is not None, "lines_skipped": top + start}
     header_line = top + first if header else None
-    rows = len(grid) - first
-    table = RawTable(columns, rows, reading, lambda row: top + first + row + 1, "row", header_line)
+    table = RawTable(columns, len(body), reading, lambda row: top + first + row + 1, "row", header_line)
     table = name_columns(table.without(find_blank_rows(columns)), head[:start], header)
     if others:
         unread = ", ".join(map(quote, others))
