@@ -1,6 +1,6 @@
 """The bias probe: how often a criterion prefers a column of pure noise, by that column's number of values."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -21,9 +21,8 @@ def probe_bias(
     table: Table, trials: int = 100, seed: int = 0, ignore: Collection[str] = ()
 ) -> dict[str, Any]:
     if unknown := set(ignore) - set(table.by_name):
-        raise Refusal(
-            "unknown_column", f"The dataset has no column {min(unknown)!r} to ignore.", option="ignore"
-        )
+        message = f"The dataset has no column {min(unknown)!r} to ignore."
+        raise Refusal("unknown_column", message, option="ignore")
     real = [column for column in table.columns if column.name != table.target and column.name not in ignore]
     if not real:
         raise Refusal("no_attributes", "Every attribute is ignored. Leave in at least one.", option="ignore")
@@ -37,11 +36,13 @@ def probe_bias(
     all_different = np.zeros((size, len(table.classes)))
     all_different[np.arange(size), labels] = 1
     class_sizes = np.bincount(labels, minlength=len(table.classes))
-    noise = [
-        _score_noise(values, _draw_noise(class_sizes, values, trials, random), real_scores)
-        for values in NOISE_VALUES
-    ]
-    noise.append(_score_noise(size, [all_different], real_scores) | {"all_different": True})
+    noise = []
+    for values in NOISE_VALUES:
+        # The (branches, classes) counts of a noise column are drawn directly, which costs nothing per row.
+        draws = (random.multinomial(class_sizes, np.full(values, 1 / values)) for _ in range(trials))
+        columns = (counts.T.astype(float, order="C") for counts in draws)
+        noise.append({"values": values, "all_different": False, **_score_noise(columns, real_scores)})
+    noise.append({"values": size, "all_different": True, **_score_noise([all_different], real_scores)})
     return {
         "rows": table.rows,
         "sampled_rows": size,
@@ -56,26 +57,14 @@ def probe_bias(
     }
 
 
-def _draw_noise(
-    class_sizes: np.ndarray, values: int, trials: int, random: np.random.Generator
-) -> Iterator[np.ndarray]:
-    """The (branches, classes) counts of noise columns. Drawing them directly costs nothing per row."""
-    for _ in range(trials):
-        yield random.multinomial(class_sizes, np.full(values, 1 / values)).T.astype(float, order="C")
-
-
-def _score_noise(
-    values: int, columns: Iterable[np.ndarray], real_scores: Mapping[str, np.ndarray]
-) -> dict[str, Any]:
-    """How often noise columns with so many values score above all real attributes, and above any one."""
+def _score_noise(columns: Iterable[np.ndarray], real_scores: Mapping[str, np.ndarray]) -> dict[str, Any]:
+    """How often these noise columns score above all real attributes, and above any one."""
     trials = [learn.score_split(counts) for counts in columns]
     beaten = {
         criterion: np.array([[scores[criterion]] for scores in trials]) > real + TOLERANCE
         for criterion, real in real_scores.items()
     }
     return {
-        "values": values,
-        "all_different": False,
         "wins": {criterion: float(above.all(axis=1).mean()) for criterion, above in beaten.items()},
         "outranks": {criterion: float(above.mean()) for criterion, above in beaten.items()},
     }

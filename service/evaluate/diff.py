@@ -92,10 +92,8 @@ def _children(tree: Tree, parents: np.ndarray) -> np.ndarray:
 
 
 def _describe_parting(a: Tree, b: Tree, node_a: int, node_b: int) -> Document:
-    path = [
-        {"attribute": branch.attribute.name, **branch.as_json()}
-        for branch in a.conditions(a.path(node_a)[1:])
-    ]
+    branches = a.conditions(a.path(node_a)[1:])
+    path = [{"attribute": branch.attribute.name, **branch.as_json()} for branch in branches]
     side_a, side_b = _describe_node(a, node_a), _describe_node(b, node_b)
     if side_a["attribute"] != side_b["attribute"]:
         kind = "leaf" if None in (side_a["attribute"], side_b["attribute"]) else "attribute"

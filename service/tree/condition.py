@@ -38,13 +38,11 @@ class Condition(NamedTuple):
 
     def as_json(self) -> dict[str, Any]:
         """A branch's test, as every document of the API writes it."""
-        test: dict[str, Any]
+        test: dict[str, Any] = {"op": self.op}
         if self.attribute.type == "categorical":
-            test = {"op": "in", "values": self.categories}
-        elif self.attribute.type == "date":
-            test = {"op": self.op, "value": format_date(self.threshold)}
+            test["values"] = self.categories
         else:
-            test = {"op": self.op, "value": self.threshold}
+            test["value"] = format_date(self.threshold) if self.attribute.type == "date" else self.threshold
         if self.takes_missing:
             test["missing"] = True
         return test

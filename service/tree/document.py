@@ -74,19 +74,16 @@ def read_document(text: bytes) -> Tree:
 
 def _read_nodes(nodes: list[dict[str, Any]], attributes: list[Attribute]) -> Nodes:
     index_of = {attribute.name: index for index, attribute in enumerate(attributes)}
-    code_of = [{category: code for code, category in enumerate(each.categories)} for each in attributes]
     split_ids = [node["id"] for node in nodes if "split" in node]
     splits = [nodes[node]["split"] for node in split_ids]
     tested = [index_of[split["attribute"]] for split in splits]
     routes = [
         sorted((codes[value], branch["node"]) for branch in split["branches"] for value in branch["values"])
-        if (codes := code_of[attribute])
+        if (codes := attributes[attribute].positions)
         else ()
         for split, attribute in zip(splits, tested, strict=True)
     ]
-    route_category, route_child = (
-        np.array([pair for node in routes for pair in node], np.int64).reshape(-1, 2).T
-    )
+    pairs = np.array([pair for node in routes for pair in node], np.int64).reshape(-1, 2)
 
     def by_node(values: list[Any], at_leaves: float) -> np.ndarray:
         array = np.full(len(nodes), at_leaves)
@@ -100,8 +97,8 @@ def _read_nodes(nodes: list[dict[str, Any]], attributes: list[Attribute]) -> Nod
         first_child=offsets(by_node([len(split["branches"]) for split in splits], 0), start=1),
         missing_child=by_node([_missing_child(split) for split in splits], NO_CHILD),
         first_route=offsets(by_node([len(node) for node in routes], 0)),
-        route_category=route_category.copy(),
-        route_child=route_child.copy(),
+        route_category=pairs[:, 0].copy(),
+        route_child=pairs[:, 1].copy(),
         gain=by_node([split["gain"] for split in splits], 0.0),
         score=by_node([split["score"] for split in splits], 0.0),
         raised=by_node(["raised" in split for split in splits], False),

@@ -48,10 +48,5 @@ def _test(tree: Tree, row: np.ndarray, node: int, branch: Condition) -> dict[str
     missing = isnan(row[tree.input_of[node]])
     blended = missing and not branch.takes_missing
     share = float(tree.weights[branch.node] / tree.weights[node]) if blended else 1.0
-    return {
-        "node": node,
-        "attribute": branch.attribute.name,
-        **branch.as_json(),
-        "missing": missing,
-        "share": share,
-    }
+    test = {"attribute": branch.attribute.name, **branch.as_json()}
+    return {"node": node, **test, "missing": missing, "share": share}

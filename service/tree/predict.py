@@ -116,12 +116,10 @@ def _blend_ends(walk: Walk, paths: int, pseudocount: float, probabilities: np.nd
     classes = len(probabilities)
     probabilities[:] = 0
     for path in range(paths):
-        node = walk.ends[path]
+        node, share = walk.ends[path], walk.shares[path]
         weight = walk.weights[node] + pseudocount * classes
         for label in range(classes):
-            probabilities[label] += (
-                walk.shares[path] * (walk.nodes.counts[node, label] + pseudocount) / weight
-            )
+            probabilities[label] += share * (walk.nodes.counts[node, label] + pseudocount) / weight
 
 
 @kernel

@@ -205,6 +205,7 @@ class Tree:
             splits[start:end] &= splits[self.parents[start:end]]
         kept = np.append(True, splits[self.parents[1:]])
         new_id = np.cumsum(kept) - 1
+        missing_child = np.where(nodes.missing_child == NO_CHILD, NO_CHILD, new_id[nodes.missing_child])
         routes = np.repeat(splits, np.diff(nodes.first_route))
 
         def of_splits(array: np.ndarray, at_leaves: float) -> np.ndarray:
@@ -215,9 +216,7 @@ class Tree:
             attribute=of_splits(nodes.attribute, LEAF),
             threshold=of_splits(nodes.threshold, np.nan),
             first_child=offsets(of_splits(np.diff(nodes.first_child), 0), start=1),
-            missing_child=of_splits(
-                np.where(nodes.missing_child == NO_CHILD, NO_CHILD, new_id[nodes.missing_child]), NO_CHILD
-            ),
+            missing_child=of_splits(missing_child, NO_CHILD),
             first_route=offsets(of_splits(np.diff(nodes.first_route), 0)),
             route_category=nodes.route_category[routes],
             route_child=new_id[nodes.route_child[routes]],

@@ -1,6 +1,6 @@
 """The comparison document: runs against each other on each dataset, and methods across datasets."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from math import comb
 from typing import Any
@@ -131,12 +131,11 @@ def _compare_on_dataset(
     return dataset, described, pairs
 
 
-def _test_pairs(estimate: MeanEstimate, family: int, sign: int, rope: float) -> list[Document]:
+def _test_pairs(estimate: MeanEstimate, family: int, sign: int, rope: float) -> Iterator[Document]:
     """`estimate` holds each pair's difference. `family` counts all pairs, for Holm's adjustment."""
     raw = estimate.p_value()
     p_values, p_adjusted = json_figures(raw), json_figures(holm(raw, family))
     intervals, regions = estimate.interval().tolist(), estimate.rope_probabilities(rope).tolist()
-    tests = []
     for pair, difference in enumerate(estimate.mean.tolist()):
         above, within, below = regions[pair]
         a_better, b_better = (above, below) if sign > 0 else (below, above)
@@ -146,17 +145,14 @@ def _test_pairs(estimate: MeanEstimate, family: int, sign: int, rope: float) -> 
             verdict = "equivalent"
         elif estimate.df and p_adjusted[pair] < LEVEL:
             verdict = "a_better" if sign * difference > 0 else "b_better"
-        tests.append(
-            {
-                "difference": difference,
-                "interval": intervals[pair] if estimate.df else None,
-                "p_value": p_values[pair],
-                "p_adjusted": p_adjusted[pair],
-                "probabilities": probabilities if estimate.df else None,
-                "verdict": verdict,
-            }
-        )
-    return tests
+        yield {
+            "difference": difference,
+            "interval": intervals[pair] if estimate.df else None,
+            "p_value": p_values[pair],
+            "p_adjusted": p_adjusted[pair],
+            "probabilities": probabilities if estimate.df else None,
+            "verdict": verdict,
+        }
 
 
 def _rank_methods(runs_by_dataset: Sequence[Sequence[Document]], metric: str) -> Document | None:

@@ -56,30 +56,23 @@ class Summarizer:
                 f"These {datasets} datasets are summed up one by one: "
                 "ranking needs two or more methods, all of them run on two or more datasets."
             )
-        methods, critical, p_value = (
-            ranks["methods"],
-            ranks["critical_difference"],
-            ranks["friedman"]["p_value"],
-        )
-        first = methods[0]
+        methods, critical = ranks["methods"], ranks["critical_difference"]
+        first, p_value = methods[0], ranks["friedman"]["p_value"]
         behind = [m for m in methods if p_value < LEVEL and m["mean_rank"] - first["mean_rank"] > critical]
         leaders = methods[: len(methods) - len(behind)]
         over = f"Over {ranks['datasets']} datasets"
         if ranks["datasets"] < datasets:
             over = f"Over the {ranks['datasets']} of {datasets} datasets that have every method"
-        test = f"Friedman's p = {p_value:.2g}"
         if behind:
-            finding = (
-                f"{first['label']} ranks first in {self._name}, clearly above {_labels(behind)} ({test})"
-            )
+            finding = f"{first['label']} ranks first in {self._name}, clearly above {_labels(behind)}"
         else:
-            finding = f"no method ranks clearly above another in {self._name} ({test})"
+            finding = f"no method ranks clearly above another in {self._name}"
+        finding += f" (Friedman's p = {p_value:.2g})"
         label = {run["id"]: run["label"] for run in runs}
         wins = Counter((label[winner], label[loser]) for winner, loser in _wins(pairs))
         # A method that fails on a dataset often builds a tiny tree there, so losers may not win by size.
-        keeping_up = [
-            m for m in leaders if wins[first["label"], m["label"]] <= wins[m["label"], first["label"]]
-        ]
+        top = first["label"]
+        keeping_up = [m for m in leaders if wins[top, m["label"]] <= wins[m["label"], top]]
         smallest = min(keeping_up, key=lambda method: method["leaves"])
         if smallest["leaves"] < CLEARLY_SMALLER * first["leaves"]:
             return f"{over}, {finding}; {_sizes(smallest, [smallest, first], [])}."

@@ -34,16 +34,12 @@ def score_fold(
     truth = relabel(test.table.labels[test.rows], test.table.classes, classes)
     cells = test.table.cells(tree.inputs, test.rows)
     confusion, totals = score_tree(tree, cells, truth, weigh_rows(tree, *test), len(classes))
+    rows = {"train_rows": len(train.rows), "test_rows": len(test.rows)}
     return FoldResult(
         totals=totals,
         confusion=confusion,
         prior=np.bincount(train.table.labels[train.rows], weigh_rows(tree, *train), len(tree.classes)),
-        sizes={
-            "train_rows": len(train.rows),
-            "test_rows": len(test.rows),
-            "leaves": tree.leaves,
-            "depth": tree.depth,
-        },
+        sizes={**rows, "leaves": tree.leaves, "depth": tree.depth},
         seconds=seconds,
         rows_digest=hashlib.sha256(test.rows.astype("<u4").data).digest(),
         tree_digest=_digest(tree),

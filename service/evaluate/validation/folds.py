@@ -51,16 +51,14 @@ class Folds:
         validation, notes = self.validation, {}
         unit = "group" if validation.group_by else "row"
         if not self.count:
-            return {
-                "not_validated": f"With a single {unit} nothing can be held out, so there are no metrics."
-            }
+            message = f"With a single {unit} nothing can be held out, so there are no metrics."
+            return {"not_validated": message}
         if validation.holdout:
             if not 0 < round(validation.holdout * self.units) < self.units:
                 notes["holdout_changed"] = f"The share was changed to leave one {unit} on its smaller side."
         elif self.count < validation.folds:
-            notes["fewer_folds"] = (
-                f"With only {self.units} {unit}s, {self.count} folds were used, not {validation.folds}."
-            )
+            message = f"With only {self.units} {unit}s, {self.count} folds were used, not {validation.folds}."
+            notes["fewer_folds"] = message
         needed = 1 / validation.holdout if validation.holdout else self.count
         rare = np.flatnonzero(np.bincount(self.table.labels) < needed)
         if len(rare):

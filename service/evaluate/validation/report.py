@@ -44,7 +44,8 @@ class MetricsReport:
             # Different trees' probabilities do not rank against each other, so AUC alone is not pooled.
             roc_auc=mean_of_defined(by_fold.roc_auc),
         )
-        baseline = _baseline(by_fold, np.array([fold.prior for fold in self.folds]))
+        single_leaf = _baseline(by_fold, np.array([fold.prior for fold in self.folds]))
+        baseline = {name: mean_of_defined(metric.formula(single_leaf)) for name, metric in METRICS.items()}
         whole = self.confusion.size <= MAX_MATRIX_CELLS
         if not self.detailed:
             left_out = "the folds' figures by class" + ("" if whole else " and the confusion matrix")
@@ -54,10 +55,7 @@ class MetricsReport:
             "leaves": float(np.mean([fold.sizes["leaves"] for fold in self.folds])),
             "depth": float(np.mean([fold.sizes["depth"] for fold in self.folds])),
             "seconds": float(np.mean([fold.seconds for fold in self.folds])),
-            "baseline": {
-                name: json_figures(mean_of_defined(metric.formula(baseline)))
-                for name, metric in METRICS.items()
-            },
+            "baseline": {name: json_figures(value) for name, value in baseline.items()},
             "confusion_matrix": self.confusion.tolist() if whole else None,
             "commonest_errors": self._commonest_errors(),
             "by_class": self._by_class(pooled),
@@ -67,41 +65,30 @@ class MetricsReport:
         }
 
     def _describe_folds(self, by_fold: Totals) -> list[dict[str, Any]]:
-        metrics, documents = _metrics(by_fold), []
-        for index, fold in enumerate(self.folds):
-            document = {name: values[index] for name, values in metrics.items()}
+        documents = _records(_metrics(by_fold))
+        for document, fold in zip(documents, self.folds, strict=True):
             document.update(fold.sizes, seconds=fold.seconds)
             if self.detailed:
-                document.update(
-                    confusion_matrix=fold.confusion.tolist(), by_class=self._by_class(fold.totals)
-                )
-            documents.append(document)
+                document["confusion_matrix"] = fold.confusion.tolist()
+                document["by_class"] = self._by_class(fold.totals)
         return documents
 
     def _by_class(self, totals: Totals) -> dict[str, dict[str, float | None]]:
-        arrays = {
-            "precision": precision(totals),
-            "recall": recall(totals),
-            "f1": f1(totals),
-            "support": totals.actual,
-        }
-        figures = {name: json_figures(values) for name, values in arrays.items()}
-        return {
-            label: {name: values[index] for name, values in figures.items()}
-            for index, label in enumerate(self.classes)
-        }
+        shares = {"precision": precision(totals), "recall": recall(totals), "f1": f1(totals)}
+        figures = {name: json_figures(values) for name, values in shares.items()}
+        return dict(zip(self.classes, _records(figures | {"support": totals.actual.tolist()}), strict=True))
 
     def _commonest_errors(self) -> list[dict[str, Any]]:
         actual, predicted = np.nonzero(self.confusion - np.diag(self.confusion.diagonal()))
-        counts = self.confusion[actual, predicted]
+        counts, names = self.confusion[actual, predicted], self.classes
         return [
-            {
-                "actual": self.classes[actual[i]],
-                "predicted": self.classes[predicted[i]],
-                "count": counts[i].item(),
-            }
+            {"actual": names[actual[i]], "predicted": names[predicted[i]], "count": counts[i].item()}
             for i in np.argsort(-counts, kind="stable")[:COMMONEST_ERRORS]
         ]
+
+
+def _records(columns: Mapping[str, Sequence[Any]]) -> list[dict[str, Any]]:
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
 def _metrics(totals: Totals) -> dict[str, Any]:

@@ -6,6 +6,8 @@ from typing import Any
 
 from ...errors import Refusal
 
+Fields = Mapping[str, Any]
+
 MAX_FOLDS = 10_000
 """In all repeats together."""
 
@@ -23,7 +25,7 @@ class Validation:
     """A column whose rows with one value stay on one side of every split."""
     test_dataset_id: str | None = None
 
-    def restrict(self, options: Mapping[str, Any]) -> dict[str, Any]:
+    def restrict(self, options: Fields) -> dict[str, Any]:
         """A run's options with the group column ignored, since no new row will come from a known group."""
         ignored = options.get("ignore", ())
         if self.group_by is None or self.group_by in ignored:
@@ -32,10 +34,7 @@ class Validation:
 
 
 def check_validation(
-    given: Mapping[str, Any],
-    options: Mapping[str, Any],
-    dataset: Mapping[str, Any],
-    test_dataset: Mapping[str, Any] | None = None,
+    given: Fields, options: Fields, dataset: Fields, test_dataset: Fields | None = None
 ) -> dict[str, Any]:
     """The given settings with the defaults that apply to them, or a Refusal.
 
@@ -59,14 +58,14 @@ def check_validation(
     return {name: value for name, value in asdict(validation).items() if value is not None and name != unused}
 
 
-def _refuse_beside(given: Mapping[str, Any], scheme: str, *others: str) -> None:
+def _refuse_beside(given: Fields, scheme: str, *others: str) -> None:
     if conflicting := given.keys() & others:
         name = min(conflicting)
         message = f"{name} has no meaning beside {scheme}. Leave out one of them."
         raise Refusal("conflicting_validation", message, option=name)
 
 
-def _check_group(name: str, dataset: Mapping[str, Any]) -> None:
+def _check_group(name: str, dataset: Fields) -> None:
     distinct = {column["name"]: column["distinct"] for column in dataset["columns"]}
     if name not in distinct:
         fault = "the dataset has no such column"
@@ -80,30 +79,23 @@ def _check_group(name: str, dataset: Mapping[str, Any]) -> None:
     raise Refusal("invalid_group", message, option="group_by", column=name)
 
 
-def _check_test_dataset(
-    dataset: Mapping[str, Any], test: Mapping[str, Any], options: Mapping[str, Any]
-) -> None:
-    def refuse(message: str, **place: str) -> Refusal:
-        return Refusal(
-            "invalid_test_dataset", f"The test dataset {message}", option="test_dataset_id", **place
-        )
+def _check_test_dataset(dataset: Fields, test: Fields, options: Fields) -> None:
+    def refuse(problem: str, **place: str) -> Refusal:
+        message = f"The test dataset {problem}"
+        return Refusal("invalid_test_dataset", message, option="test_dataset_id", **place)
 
     if test["fingerprint"] == dataset["fingerprint"]:
         raise refuse("holds the training rows themselves. Give other rows, or use folds.")
     if test["target"] != dataset["target"]:
         raise refuse(f"has the target {test['target']!r}. Upload it with target={dataset['target']}.")
-    unread = {*options.get("ignore", ()), options.get("weight_column")}
+    ignored = options.get("ignore", ())
     offered = {column["name"]: column for column in test["columns"]}
     for column in dataset["columns"]:
         name, kind = column["name"], column["type"]
         if name not in offered:
-            if name not in unread:
+            if name not in ignored and name != options.get("weight_column"):
                 raise refuse(f"lacks the column {name!r}. Add it, or list it under ignore.", column=name)
-        elif (
-            offered[name]["type"] != kind
-            and offered[name]["distinct"]
-            and name not in options.get("ignore", ())
-        ):
+        elif offered[name]["type"] != kind and offered[name]["distinct"] and name not in ignored:
             raise refuse(
                 f"has {name!r} as {offered[name]['type']}, and the training dataset has it as {kind}. "
                 "Upload one of them again with categorical= or numeric=.",

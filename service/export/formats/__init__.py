@@ -43,9 +43,6 @@ def export(tree: Tree, format: str, **options: Any) -> bytes:
     for line in FORMATS[format].write(Traversal(tree), **options):
         output.write(f"{line}\n".encode())
         if output.tell() > MAX_BYTES:
-            raise Refusal(
-                "tree_too_large",
-                f"As {format} this tree would take over {MAX_BYTES >> 20} MiB. Trim it with max_depth.",
-                option="max_depth",
-            )
+            message = f"As {format} this tree would take over {MAX_BYTES >> 20} MiB. Trim it with max_depth."
+            raise Refusal("tree_too_large", message, option="max_depth")
     return output.getvalue()

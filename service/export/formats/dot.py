@@ -13,9 +13,8 @@ def write_dot(traversal: Traversal) -> Iterator[str]:
     yield '  node [shape=box, fontname="Helvetica"];'
     yield '  edge [fontname="Helvetica"];'
     for node, children in enumerate(traversal.children):
-        style = (
-            "" if children else f', style="rounded,filled", fillcolor="{colour(traversal.labels[node])}40"'
-        )
+        fill = colour(traversal.labels[node])
+        style = "" if children else f', style="rounded,filled", fillcolor="{fill}40"'
         yield f"  {node} [{_label(*node_lines(traversal.tree, node))}{style}];"
     for node, condition in traversal.conditions.items():
         yield f"  {traversal.parents[node]} -> {node} [{_label(caption(condition))}];"

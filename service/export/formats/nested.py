@@ -29,8 +29,6 @@ def write_nested(traversal: Traversal) -> Iterator[str]:
     ]
     for node, condition in traversal.conditions.items():
         nodes[node]["when"] = {"attribute": condition.attribute.name, **condition.as_json()}
-    for entry, children in zip(nodes, traversal.children, strict=True):
-        if children:
-            entry["children"] = nodes[children.start : children.stop]
+        nodes[traversal.parents[node]].setdefault("children", []).append(nodes[node])
     document = {"target": tree.target, "classes": list(tree.classes), **nodes[0]}
     yield orjson.dumps(document, option=orjson.OPT_SERIALIZE_NUMPY).decode()

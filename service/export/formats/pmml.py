@@ -8,7 +8,7 @@ a derived field holds the share of the row that reaches each node, and a class a
 from collections.abc import Iterator
 
 from ...table import Attribute
-from ...tree import NO_CHILD, Condition
+from ...tree import LEAF, NO_CHILD, Condition
 from ..traversal import Traversal
 from .pmml_elements import NUMBER, ONE, STRING, ZERO, apply, compound, date_rank, derived, derived_input, text
 
@@ -34,12 +34,8 @@ class _PmmlWriter:
             attribute: f"{self.prefix}input{index}" if self.is_derived(attribute) else text(attribute.name)
             for index, attribute in enumerate(self.tree.inputs)
         }
-        self.blends = [
-            bool(children) and missing == NO_CHILD
-            for children, missing in zip(
-                traversal.children, self.tree.nodes.missing_child.tolist(), strict=True
-            )
-        ]
+        nodes = self.tree.nodes
+        self.blends = ((nodes.attribute != LEAF) & (nodes.missing_child == NO_CHILD)).tolist()
 
     def is_derived(self, attribute: Attribute) -> bool:
         return attribute.type == "date" or (attribute.type == "categorical" and self.folds_case)
@@ -166,10 +162,8 @@ class _PmmlWriter:
         field = f'<FieldRef field="{name}"/>'
         if condition.attribute.type == "categorical":
             # Not `isIn`, since PMML4S cuts a Constant's text short at an entity.
-            matches = [
-                f'<NormDiscrete field="{name}" value="{value}"/>'
-                for value in map(self.category, condition.categories)
-            ] or [ZERO]
+            values = map(self.category, condition.categories)
+            matches = [f'<NormDiscrete field="{name}" value="{value}"/>' for value in values] or [ZERO]
             if_known = apply("max", *matches) if len(matches) > 1 else matches[0]
             if condition.negated:
                 if_known = apply("-", ONE, if_known)

@@ -76,10 +76,8 @@ def _box(traversal: Traversal, node: int, lines: list[str], width: int) -> Itera
     yield f'<svg x="{_PADDING}" y="40" width="{width - 2 * _PADDING}" height="6">'
     for label, start, length in class_bar(counts):
         title = escape(one_line(f"{traversal.tree.classes[label]}: {amount(counts[label])}"))
-        yield (
-            f'<rect x="{start}%" width="{length}%" height="6" fill="{colour(label)}">'
-            f"<title>{title}</title></rect>"
-        )
+        place = f'x="{start}%" width="{length}%" height="6"'
+        yield f'<rect {place} fill="{colour(label)}"><title>{title}</title></rect>'
     yield "</svg>"
 
 
