@@ -84,9 +84,9 @@ class Jobs:
         self._add_job(session, f"{run_id}/{new_id()}", experiment_id, _RETRY_PRIORITY)
         announce(session, self.database, QUEUED)
 
-    def cancel(self, session: Session, which: ColumnElement[bool]) -> None:
-        """Ends the active runs among `which`. Their workers notice, and stop."""
-        states.end(session, self.database, which, status="cancelled")
+    def cancel(self, session: Session, which: ColumnElement[bool]) -> bool:
+        """Ends the active runs among `which`, and says if there were any. Their workers notice, and stop."""
+        return states.end(session, self.database, which, status="cancelled")
 
     def live_workers(self) -> int:
         fresh = Heartbeat.seen_at > self.database.clock() - self.settings.takeover_seconds

@@ -59,9 +59,7 @@ def report_progress(database: Database, run: Row, progress: float) -> bool:
 
 def requeue(session: Session, run: Row) -> bool:
     """False if the run has ended or changed hands since it was read."""
-    unchanged = update(_RUNS).where(
-        Run.id == run.id, Run.status == run.status, Run.worker_id == run.worker_id
-    )
+    unchanged = update(_RUNS).filter_by(id=run.id, status=run.status, worker_id=run.worker_id)
     queued = unchanged.values(status="queued", progress=0.0, worker_id=None, started_at=None)
     return session.connection().execute(queued).rowcount > 0
 
@@ -86,12 +84,8 @@ def succeed(database: Database, run: Row, result: Result) -> bool:
     metrics = result.metrics
     figures = metrics and {name: value for name, value in metrics.items() if _is_figure(value)}
     outcome = {"tree_id": result.tree_id, "timing": result.timing, "metrics": figures}
-    origin = {
-        "run_id": run.id,
-        "dataset_id": run.dataset_id,
-        "experiment_id": run.experiment_id,
-        "criterion": run.criterion,
-    }
+    origin = {name: getattr(run, name) for name in ("dataset_id", "experiment_id", "criterion")}
+    origin["run_id"] = run.id
     with database.write() as session:
         if not end(session, database, Run.id == run.id, status="succeeded", progress=1.0, **outcome):
             return False

@@ -9,21 +9,8 @@ from typing import Any
 
 import orjson
 import psycopg
-from sqlalchemy import (
-    URL,
-    ColumnElement,
-    Connection,
-    Double,
-    Engine,
-    cast,
-    create_engine,
-    event,
-    exc,
-    extract,
-    func,
-    literal,
-    make_url,
-)
+import sqlalchemy as sql
+from sqlalchemy import URL, ColumnElement, Connection, Engine, create_engine, event, exc, make_url
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.orm import Session
 
@@ -32,13 +19,8 @@ from ..errors import Refusal
 TIMEOUT_SECONDS = 60
 """How long to wait for a connection, or for SQLite's one write lock."""
 
-UNAVAILABLE = (
-    exc.OperationalError,
-    exc.InterfaceError,
-    exc.TimeoutError,
-    psycopg.OperationalError,
-    sqlite3.OperationalError,
-)
+_DRIVER_OUTAGES = (psycopg.OperationalError, sqlite3.OperationalError)
+UNAVAILABLE = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError, *_DRIVER_OUTAGES)
 """The database is down, full or too busy. The same request may work later."""
 
 
@@ -113,8 +95,8 @@ class Database:
     def clock(self) -> ColumnElement[float]:
         """Seconds since 1970 by the database's clock, on which all machines agree."""
         if self.is_sqlite:
-            return literal(time.time())
-        return cast(extract("epoch", func.clock_timestamp()), Double)
+            return sql.literal(time.time())
+        return sql.cast(sql.extract("epoch", sql.func.clock_timestamp()), sql.Double)
 
     def _engine(self, connections: int, **options: Any) -> Engine:
         engine = create_engine(

@@ -10,12 +10,10 @@ from sqlalchemy.dialects import postgresql
 from sqlalchemy.orm import Session
 
 from ..table import Table, unpack
-from .models import Chunk, Dataset, Experiment, Run
-from .queries import Conflict, get, refuse_if_needed
+from .models import Chunk, Dataset, Run
+from .queries import Conflict, get
 
-_CHUNK = select(Chunk.data).where(
-    Chunk.dataset_id == bindparam("id"), Chunk.position == bindparam("position")
-)
+_CHUNK = select(Chunk.data).filter_by(dataset_id=bindparam("id"), position=bindparam("position"))
 _CHUNK_IN_BINARY = str(_CHUNK.compile(dialect=postgresql.psycopg.dialect()))
 _COUNTS = ("name", "type", "distinct", "missing")
 
@@ -24,9 +22,8 @@ def save(session: Session, chunks: Iterable[bytes], **columns: Any) -> Dataset:
     session.add(dataset := Dataset(**columns))
     session.flush()
     for position, data in enumerate(chunks):
-        session.connection().execute(
-            insert(Chunk), {"dataset_id": dataset.id, "position": position, "data": data}
-        )
+        chunk = {"dataset_id": dataset.id, "position": position, "data": data}
+        session.connection().execute(insert(Chunk), chunk)
     return dataset
 
 
@@ -43,9 +40,11 @@ def _read_chunks(session: Session, dataset_id: str) -> Iterator[bytes]:
         yield data
 
 
-def require_rows(session: Session, dataset_id: str) -> None:
-    if get(session, Dataset, dataset_id).rows_erased:
+def require_rows(session: Session, dataset_id: str) -> Dataset:
+    dataset = get(session, Dataset, dataset_id)
+    if dataset.rows_erased:
         raise _erased(dataset_id)
+    return dataset
 
 
 def _erased(dataset_id: str) -> Conflict:
@@ -77,16 +76,3 @@ def erase_rows(session: Session, dataset: Dataset) -> None:
     dataset.columns = [{name: column[name] for name in _COUNTS} for column in dataset.columns]
     dataset.warnings = []
     dataset.rows_erased = True
-
-
-def delete_dataset(session: Session, dataset_id: str, cascade: bool) -> None:
-    """The runs trained or tested on it go too, with their trees and any experiment that has no others."""
-    get(session, Dataset, dataset_id, lock=True)
-    if not cascade:
-        tested = (Run.test_dataset_id == dataset_id) & (Run.dataset_id != dataset_id)
-        refuse_if_needed(session, "runs tested on it, with trees trained on other datasets", tested)
-        refuse_if_needed(session, "runs", Run.dataset_id == dataset_id)
-    affected = select(Run.experiment_id).where(runs_on(dataset_id))
-    others = select(Run.id).where(Run.experiment_id == Experiment.id, runs_on(dataset_id).is_not(True))
-    session.execute(delete(Experiment).where(Experiment.id.in_(affected), ~others.exists()))
-    session.execute(delete(Dataset).where(Dataset.id == dataset_id))

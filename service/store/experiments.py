@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, delete, exists, func, select
+from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
 from ..evaluate import ComparedRun, DatasetSummary, FoldScores
 from .models import ACTIVE, FINAL, Dataset, Experiment, Run, RunMetrics
-from .queries import Conflict, get, refuse_if_needed
+from .queries import Conflict
 
 _METRICS_AT_ONCE = 100
 
@@ -43,20 +43,6 @@ def _state(experiment: Experiment, counts: dict[str, int], partly_done: float) -
 
 def run_ids(session: Session, experiment_id: str) -> Sequence[str]:
     return session.scalars(select(Run.id).where(Run.experiment_id == experiment_id).order_by(Run.id)).all()
-
-
-def mark_cancelled(session: Session, experiment_id: str) -> None:
-    """One that has ended stays as it is."""
-    experiment = get(session, Experiment, experiment_id, lock=True)
-    if session.scalar(select(exists().where(Run.experiment_id == experiment_id, Run.status.in_(ACTIVE)))):
-        experiment.cancelled = True
-
-
-def delete_experiment(session: Session, experiment_id: str, cascade: bool) -> None:
-    get(session, Experiment, experiment_id, lock=True)
-    if not cascade:
-        refuse_if_needed(session, "runs", Run.experiment_id == experiment_id)
-    session.execute(delete(Experiment).where(Experiment.id == experiment_id))
 
 
 def load_entries(session: Session, which: ColumnElement[bool], metric: str) -> list[ComparedRun]:
@@ -94,6 +80,4 @@ def _metrics_of(session: Session, runs: Sequence[Run]) -> Iterator[Any]:
     """A few at a time, since ten thousand of them would fill the memory."""
     for start in range(0, len(runs), _METRICS_AT_ONCE):
         some = [run.id for run in runs[start : start + _METRICS_AT_ONCE]]
-        yield from session.execute(
-            select(RunMetrics.run_id, RunMetrics.metrics).where(RunMetrics.run_id.in_(some))
-        )
+        yield from session.execute(select(RunMetrics.__table__).where(RunMetrics.run_id.in_(some)))

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Select, delete, func, select
+from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
 from .lists import Page, by_rarity, narrowed, paged, with_rows
-from .models import ACTIVE, FINAL, Alias, Experiment, Run, RunMetrics, SortKey
-from .queries import NotFound, get, refuse_if_needed
+from .models import ACTIVE, FINAL, Run, RunMetrics, SortKey
+from .queries import NotFound
 
 SORTED_AT_ONCE = 1_500
 """Fewer runs than this are sorted. More are met soon enough by walking the scores in order."""
@@ -39,24 +39,12 @@ def _scores(session: Session, metric: str, wanted: dict[str, Any]) -> tuple[Sele
     if filters and filters[0] is not indexed and filters[0].size < SORTED_AT_ONCE:
         few = narrowed(filters[0].ids, filters[1:])
         run_id = few.selected_columns[0]
-        value = (
-            select(SortKey.value).where(SortKey.metric == metric, SortKey.run_id == run_id).scalar_subquery()
-        )
+        value = select(SortKey.value).filter_by(metric=metric, run_id=run_id).scalar_subquery()
         return few.where(value.is_not(None)), [value, run_id]
     if indexed:
         scored = scored.where(getattr(SortKey, indexed.column) == wanted[indexed.column])
-    return narrowed(scored, [each for each in filters if each is not indexed]), [
-        SortKey.value,
-        SortKey.run_id,
-    ]
-
-
-def delete_run(session: Session, run_id: str, cascade: bool) -> None:
-    run = get(session, Run, run_id, lock=True)
-    if not cascade:
-        refuse_if_needed(session, "aliases", Alias.tree_id == run.tree_id)
-        refuse_if_needed(session, "experiments", Experiment.id == run.experiment_id)
-    session.execute(delete(Run).where(Run.id == run_id))
+    others = [each for each in filters if each is not indexed]
+    return narrowed(scored, others), [SortKey.value, SortKey.run_id]
 
 
 def count_by_status(session: Session) -> dict[str, int]:

@@ -3,12 +3,12 @@
 from collections.abc import Collection
 from typing import Any, BinaryIO
 
-from sqlalchemy import select
+import sqlalchemy as sql
 from sqlalchemy.orm import Session
 
 from ..store import datasets, queries
 from ..store.lists import Page
-from ..store.models import Dataset
+from ..store.models import Dataset, Experiment, Run
 from ..table import ReadOptions, describe, fingerprint, pack, read_table
 from .backend import Backend, Document, public_fields
 from .idempotency import RequestKey, create_once
@@ -45,7 +45,7 @@ def search(backend: Backend, **query: Any) -> Page:
 def names(backend: Backend, ids: Collection[str]) -> dict[str, Document]:
     """Each dataset's `id` and `name`, without its profile, which may be large."""
     with backend.read() as session:
-        found = session.execute(select(Dataset.id, Dataset.name).where(Dataset.id.in_(ids)))
+        found = session.execute(sql.select(Dataset.id, Dataset.name).where(Dataset.id.in_(ids)))
         return {row.id: {"id": row.id, "name": row.name} for row in found}
 
 
@@ -55,5 +55,17 @@ def relabel(backend: Backend, dataset_id: str, changes: Document) -> Document:
 
 
 def delete(backend: Backend, dataset_id: str, cascade: bool) -> None:
+    """The runs trained or tested on it go too, with their trees and any experiment that has no others."""
     with backend.write() as session:
-        datasets.delete_dataset(session, dataset_id, cascade)
+        queries.get(session, Dataset, dataset_id, lock=True)
+        if not cascade:
+            tested = (Run.test_dataset_id == dataset_id) & (Run.dataset_id != dataset_id)
+            queries.refuse_if_needed(
+                session, "runs tested on it, with trees trained on other datasets", tested
+            )
+            queries.refuse_if_needed(session, "runs", Run.dataset_id == dataset_id)
+        its_runs = datasets.runs_on(dataset_id)
+        affected = sql.select(Run.experiment_id).where(its_runs)
+        others = sql.select(Run.id).where(Run.experiment_id == Experiment.id, its_runs.is_not(True))
+        session.execute(sql.delete(Experiment).where(Experiment.id.in_(affected), ~others.exists()))
+        session.execute(sql.delete(Dataset).where(Dataset.id == dataset_id))

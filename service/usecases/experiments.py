@@ -4,6 +4,7 @@ from itertools import product
 from math import prod
 from typing import Any
 
+import sqlalchemy as sql
 from sqlalchemy.orm import Session
 
 from ..errors import Refusal
@@ -82,12 +83,16 @@ def relabel(backend: Backend, experiment_id: str, changes: Document) -> Document
 
 
 def cancel(backend: Backend, experiment_id: str) -> Document:
+    """One that has ended stays as it is."""
     with backend.write() as session:
-        experiments.mark_cancelled(session, experiment_id)
-        backend.jobs.cancel(session, Run.experiment_id == experiment_id)
+        experiment = queries.get(session, Experiment, experiment_id, lock=True)
+        experiment.cancelled |= backend.jobs.cancel(session, Run.experiment_id == experiment_id)
     return read(backend, experiment_id)
 
 
 def delete(backend: Backend, experiment_id: str, cascade: bool) -> None:
     with backend.write() as session:
-        experiments.delete_experiment(session, experiment_id, cascade)
+        queries.get(session, Experiment, experiment_id, lock=True)
+        if not cascade:
+            queries.refuse_if_needed(session, "runs", Run.experiment_id == experiment_id)
+        session.execute(sql.delete(Experiment).where(Experiment.id == experiment_id))

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import orjson
 from sqlalchemy.orm import Session
 
-from ..store import idempotency
-from ..store.models import Named
+from ..errors import Refusal
+from ..store.models import IdempotencyKey, Named
 from ..store.queries import index_tags
 from .backend import Backend, ConcurrentChange
 
@@ -32,7 +32,9 @@ def create_once(
         return made
     try:
         with backend.write() as session:
-            claim = idempotency.claim(session, key, fingerprint)
+            claim = IdempotencyKey(key=key, fingerprint=fingerprint, resource_id="")
+            session.add(claim)
+            session.flush()  # waits for any other transaction that has claimed the key
             claim.resource_id = _insert(session, insert)
             return claim.resource_id
     except ConcurrentChange:
@@ -50,7 +52,11 @@ def _insert(session: Session, insert: Callable[[Session], Named]) -> str:
 
 def _recall(backend: Backend, key: str, fingerprint: str) -> str | None:
     with backend.read() as session:
-        return idempotency.recall(session, key, fingerprint)
+        known = session.get(IdempotencyKey, key)
+    if known and known.fingerprint != fingerprint:
+        message = "This Idempotency-Key was first sent with another request. Use a new key for each new one."
+        raise Refusal("idempotency_key_reused", message, option="Idempotency-Key")
+    return known.resource_id if known else None
 
 
 def _digest(value: Any) -> str:

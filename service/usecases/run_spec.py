@@ -9,8 +9,8 @@ from sqlalchemy.orm import Session
 from .. import learn
 from ..errors import Refusal
 from ..evaluate import Validation, check_validation
-from ..store.models import Dataset, Run
-from ..store.queries import Conflict, get
+from ..store.datasets import require_rows
+from ..store.models import Run
 
 _DEFAULTS = asdict(learn.Options())
 
@@ -27,9 +27,8 @@ def plan_run(
     _check_criterion(criterion)
     dataset, test_id = _describe(session, dataset_id), validation and validation.get("test_dataset_id")
     if validation is not None:
-        validation = check_validation(
-            validation, options, dataset, _describe(session, test_id) if test_id else None
-        )
+        test_dataset = _describe(session, test_id) if test_id else None
+        validation = check_validation(validation, options, dataset, test_dataset)
         options = Validation(**validation).restrict(options)
     types = {column["name"]: column["type"] for column in dataset["columns"]}
     learn.check_options(options, types, dataset["target"], list(dataset["classes"]))
@@ -51,9 +50,6 @@ def _check_criterion(name: str) -> None:
 
 
 def _describe(session: Session, dataset_id: str) -> dict[str, Any]:
-    dataset = get(session, Dataset, dataset_id)
+    dataset = require_rows(session, dataset_id)
     session.info[dataset_id] = dataset  # a session forgets a row that nothing holds, and would read it again
-    if dataset.rows_erased:
-        message = f"The rows of dataset {dataset_id} were erased. Upload the table again to build from it."
-        raise Conflict("rows_erased", message)
     return {name: getattr(dataset, name) for name in ("target", "classes", "columns", "fingerprint")}

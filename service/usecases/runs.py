@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
+import sqlalchemy as sql
 from sqlalchemy.orm import Session
 
 from ..store import queries, runs
 from ..store.lists import Page
-from ..store.models import Run
+from ..store.models import Alias, Experiment, Run
 from .backend import Backend, Document, public_fields
 from .idempotency import RequestKey, create_once
 from .run_spec import plan_run
@@ -58,7 +59,11 @@ def cancel(backend: Backend, run_id: str) -> Document:
 
 def delete(backend: Backend, run_id: str, cascade: bool) -> None:
     with backend.write() as session:
-        runs.delete_run(session, run_id, cascade)
+        run = queries.get(session, Run, run_id, lock=True)
+        if not cascade:
+            queries.refuse_if_needed(session, "aliases", Alias.tree_id == run.tree_id)
+            queries.refuse_if_needed(session, "experiments", Experiment.id == run.experiment_id)
+        session.execute(sql.delete(Run).where(Run.id == run_id))
 
 
 def statistics(backend: Backend, latest: int) -> tuple[dict[str, int], Sequence[Document], int]:

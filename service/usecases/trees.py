@@ -10,7 +10,7 @@ from ..export import export
 from ..store.lists import Page
 from ..store.models import Alias, StoredTree
 from ..store.queries import NotFound, get
-from ..store.trees import compress, newest_aliases, newest_trees, point_alias
+from ..store.trees import compress, newest_aliases, newest_trees
 from ..tree import Tree, write_document
 from .backend import Backend, Document
 
@@ -88,7 +88,12 @@ def set_alias(backend: Backend, name: str, reference: str) -> tuple[Alias, bool]
         raise Refusal("invalid_alias", message)
     tree_id = resolve(backend, reference)
     with backend.write() as session:
-        return point_alias(session, name, tree_id)
+        get(session, StoredTree, tree_id)
+        existing = session.get(Alias, name, with_for_update=True)
+        alias = existing or Alias(name=name)
+        alias.tree_id = tree_id
+        session.add(alias)
+        return alias, existing is None
 
 
 def delete_alias(backend: Backend, name: str) -> None:

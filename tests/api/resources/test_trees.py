@@ -1,5 +1,7 @@
 import gzip
 import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -130,3 +132,22 @@ def test_a_tree_outlives_its_rows_but_its_gain_tables_do_not(client, build):
     assert client.get(f"{url}/nodes/0/gains").status_code == 200
     client.delete(f"/v1/datasets/{run['dataset_id']}/rows")
     assert (client.get(url).status_code, client.get(f"{url}/nodes/0/gains").status_code) == (200, 409)
+
+
+def test_a_shared_lookup_never_answers_with_what_was_true_before_the_request(client, build):
+    trees, backend = [build()["tree_id"] for _ in range(2)], client.application.extensions["backend"]
+    client.put("/v1/aliases/live", json={"tree_id": trees[0]})
+    done = threading.Event()
+
+    def keep_asking():
+        while not done.is_set():
+            backend.trees.find("@live")
+
+    with ThreadPoolExecutor(3) as pool:
+        askers = [pool.submit(keep_asking) for _ in range(3)]
+        seen = []
+        for tree_id in trees * 10:
+            client.put("/v1/aliases/live", json={"tree_id": tree_id})
+            seen.append(backend.trees.find("@live"))
+        done.set()
+    assert (seen, [asker.result() for asker in askers]) == (trees * 10, [None] * 3)
