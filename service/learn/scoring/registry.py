@@ -68,7 +68,7 @@ def _discover() -> tuple[dict[str, Criterion], dict[str, str]]:
         try:
             plugin = entry.load()
             if not isinstance(plugin, Criterion):
-                raise TypeError("the entry point must name a function made with gaintree.learn.criterion")
+                raise TypeError("the entry point is not a function decorated with gaintree.learn.criterion")
             if plugin.name in (*found, AUTO):
                 raise ValueError(f"the name {plugin.name!r} is taken")
             if not math.isfinite(plugin.score(_TRIAL)):
