@@ -870,7 +870,6 @@ components:
             - string
             - object
             - 'null'
-            - 'null'
           minItems: 1
           type: array
           uniqueItems: true
@@ -1275,7 +1274,6 @@ components:
           type:
           - string
           - object
-          - 'null'
           - 'null'
         complexity:
           description: For `cost_complexity` pruning. Higher prunes more; null chooses

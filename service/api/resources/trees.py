@@ -11,6 +11,8 @@ from ..http.context import backend
 from ..http.responses import listing
 from ..schemas import trees as schemas
 from ..schemas.common import page_of
+from ..schemas.exports import ExportQuery
+from ..schemas.tree_document import TreeSchema
 
 blueprint = Blueprint("trees", "Built trees. `@name` may stand for any `tree_id`.")
 exports_blueprint = Blueprint("exports", "A tree to read, to look at, or to predict with elsewhere.")
@@ -39,7 +41,7 @@ def list_trees(query: dict[str, Any]) -> dict[str, Any]:
 
 @blueprint.get("/trees/<tree_id>", parameters=[_IF_NONE_MATCH])
 @blueprint.arguments(schemas.DepthQuery, location="query")
-@blueprint.response(200, schemas.TreeSchema, headers=_ETAG)
+@blueprint.response(200, TreeSchema, headers=_ETAG)
 @blueprint.alt_response(304, headers=_ETAG)
 def get_tree(query: dict[str, Any], tree_id: str) -> Response:
     """Get a tree's document"""
@@ -56,7 +58,7 @@ def get_tree(query: dict[str, Any], tree_id: str) -> Response:
 
 
 @exports_blueprint.get("/trees/<tree_id>/export")
-@exports_blueprint.arguments(schemas.ExportQuery, location="query")
+@exports_blueprint.arguments(ExportQuery, location="query")
 @exports_blueprint.doc(responses={200: {"description": "OK", "content": _EXPORTS}})
 def export_tree(query: dict[str, Any], tree_id: str) -> Response:
     """Export a tree"""

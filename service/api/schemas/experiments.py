@@ -9,7 +9,8 @@ from ...store.models import ACTIVE, FINAL
 from ...usecases.experiments import MAIN_CRITERIA
 from .common import LabelsSchema, NamedSchema
 from .fields import Text, about
-from .runs import OptionsSchema, PlanSchema, ValidationSchema
+from .options import OptionsSchema
+from .runs import PlanSchema, ValidationSchema
 
 
 def _choices(item: fields.Field, **options: Any) -> fields.List:

@@ -4,7 +4,8 @@ from dataclasses import fields
 import pytest
 
 from gaintree import learn
-from gaintree.api.schemas.runs import OptionsSchema, ValidationSchema
+from gaintree.api.schemas.options import OptionsSchema
+from gaintree.api.schemas.runs import ValidationSchema
 from gaintree.evaluate import Validation
 from gaintree.learn import Options
 
