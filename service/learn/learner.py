@@ -21,6 +21,7 @@ from .scoring.registry import AUTO, find_criterion
 from .selection import auto
 from .selection.auto import Configuration
 from .selection.inner_cv import inner_cv
+from .shrinkage import shrunk_probabilities
 
 
 class Cancelled(Exception):
@@ -105,4 +106,8 @@ class Learner:
 def _post_prune(tree: Tree, options: Options) -> Tree:
     if options.complexity is not None:
         tree = prune_by_complexity(tree, options.complexity)
-    return tree if options.max_leaves is None else prune_to_leaves(tree, options.max_leaves)
+    if options.max_leaves is not None:
+        tree = prune_to_leaves(tree, options.max_leaves)
+    if options.shrinkage:
+        tree = replace(tree, adjusted_probabilities=shrunk_probabilities(tree, options.shrinkage, None))
+    return tree

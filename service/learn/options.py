@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, Literal
 
 from ..errors import Refusal
@@ -25,6 +26,10 @@ class Options:
     ignore: Sequence[str] = ()
     weight_column: str | None = None
     class_weights: Mapping[str, float] | Literal["balanced"] | None = None
+    shrinkage: float = 0
+    """The rows' worth of evidence with which a node's probabilities are drawn toward its ancestors'."""
+    costs: Mapping[str, float | Mapping[str, float]] | None = None
+    """By actual class: the cost of missing it, or of each class that may be predicted in its place."""
 
 
 def columns_in_use(table: Table, options: Options) -> list[Column]:
@@ -50,8 +55,18 @@ def check_options(
         raise Refusal("invalid_weights", message, option="weight_column", column=weight)
     for label in class_weights if isinstance(class_weights, Mapping) else ():
         if label not in classes:
-            message = f"class_weights names {label!r}, which is not a class of the dataset."
+            message = f"class_weights names {label!r}, which is not a class of the dataset. {_list(classes)}"
             raise Refusal("invalid_weights", message, option="class_weights")
+    for actual, cost in (options.get("costs") or {}).items():
+        for label in (actual, *(cost if isinstance(cost, Mapping) else ())):
+            if label not in classes:
+                message = f"costs names {label!r}, which is not a class of the dataset. {_list(classes)}"
+                raise Refusal("invalid_costs", message, option="costs")
     if options.get("complexity") is not None and options.get("pruning") != "cost_complexity":
         message = 'complexity only applies with "pruning": "cost_complexity". Set that too, or leave it out.'
         raise Refusal("conflicting_options", message, option="complexity")
+
+
+def _list(classes: Collection[str]) -> str:
+    shown = [repr(name) for name in islice(classes, 10)]
+    return f"Its classes are {', '.join(shown)}{' and more' if len(classes) > len(shown) else ''}."

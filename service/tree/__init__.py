@@ -1,8 +1,8 @@
 """A built tree: its node arrays, its JSON document and its predictions."""
 
-from .class_choice import TOLERANCE, choose_classes
+from .class_choice import TOLERANCE, choose_classes, cost_matrix
 from .condition import Condition, Rule, extend_rule
 from .document import read_document, write_document
 from .explain import explain
-from .predict import find_unseen, predict, shares_reaching
+from .predict import count_ends, find_unseen, predict, shares_reaching
 from .tree import HIGHEST, LEAF, NO_CHILD, Nodes, Tree, entropy, informative_value, offsets

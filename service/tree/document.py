@@ -56,12 +56,13 @@ def _information(tree: Tree) -> list[dict[str, Any]]:
 
 def read_document(text: bytes) -> Tree:
     document = orjson.loads(text)
+    nodes = document["nodes"]
     attributes = [
         Attribute(attribute["name"], attribute["type"], attribute.get("categories", ()))
         for attribute in document["attributes"]
     ]
     return Tree(
-        _read_nodes(document["nodes"], attributes),
+        _read_nodes(nodes, attributes),
         attributes,
         document["target"],
         document["classes"],
@@ -69,6 +70,7 @@ def read_document(text: bytes) -> Tree:
         document["criterion"],
         document["options"],
         document.get("selection"),
+        np.array([node["probabilities"] for node in nodes], float) if "probabilities" in nodes[0] else None,
     )
 
 

@@ -39,7 +39,7 @@ def _path(tree: Tree, row: np.ndarray, end: int, share: float) -> dict[str, Any]
         "class": tree.classes[tree.labels[end]],
         "support": support,
         "counts": counts.tolist(),
-        "probabilities": dict(zip(tree.classes, (counts / support).tolist(), strict=True)),
+        "probabilities": dict(zip(tree.classes, tree.probabilities[end].tolist(), strict=True)),
     }
 
 

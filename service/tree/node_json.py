@@ -26,8 +26,9 @@ class Pieces(NamedTuple):
 
 
 class Spelling(NamedTuple):
-    ids: Pieces  # by node, like the next two
+    ids: Pieces  # by node, like the next three
     counts: Pieces
+    probabilities: Pieces  # none unless they are adjusted
     entropies: Pieces
     gains: Pieces  # by split, like the next two
     scores: Pieces
@@ -43,6 +44,7 @@ def write_nodes(tree: Tree) -> memoryview:
     spelling = Spelling(
         _numbers(np.arange(len(tree))),
         _numbers(nodes.counts.ravel(), together=len(tree.classes)),
+        _numbers(tree.probabilities.ravel() if tree.adjusted else np.empty(0), together=len(tree.classes)),
         _numbers(tree.entropies),
         _numbers(nodes.gain[splits]),
         _numbers(nodes.score[splits]),
@@ -116,6 +118,8 @@ def _write(
         at = _piece(out, at, b'{"id":', spelling.ids, node)
         at = _piece(out, at, b',"class":', spelling.classes, labels[node])
         at = _piece(out, at, b',"counts":[', spelling.counts, node)
+        if len(spelling.probabilities.text) > len(b"[]"):
+            at = _piece(out, at, b'],"probabilities":[', spelling.probabilities, node)
         at = _piece(out, at, b'],"entropy":', spelling.entropies, node)
         if nodes.attribute[node] != LEAF:
             at = _piece(out, at, b',"split":{"attribute":', spelling.names, input_of[node])

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..kernels import inlined, kernel
 from ..table import Table
-from .class_choice import choose_class
+from .class_choice import choose_class, for_kernels
 from .tree import LEAF, NO_CHILD, Nodes, Tree
 
 STOP = -2
@@ -23,23 +23,30 @@ class Walk(NamedTuple):
     input_of: np.ndarray
     weights: np.ndarray
     labels: np.ndarray
+    class_weights: np.ndarray  # (nodes, classes): the counts, or the probabilities if those are adjusted
+    adjusted: bool
+    costs: np.ndarray
     ends: np.ndarray  # the node at which each path ends
     shares: np.ndarray  # the share of the row that takes each path
 
     @classmethod
     def of(cls, tree: Tree) -> "Walk":
         ends, shares = np.empty(len(tree), np.int64), np.empty(len(tree))
-        return cls(tree.nodes, tree.input_of, tree.weights, tree.labels, ends, shares)
+        class_weights = tree.probabilities if tree.adjusted else tree.nodes.counts
+        answers = tree.labels, class_weights, tree.adjusted, for_kernels(tree.costs)
+        return cls(tree.nodes, tree.input_of, tree.weights, *answers, ends, shares)
 
 
 def predict(tree: Tree, cells: np.ndarray, smooth: bool = False) -> tuple[np.ndarray, np.ndarray]:
     """Each row's index into `tree.classes`, and its (rows, classes) probabilities.
 
-    `smooth` adds one to every count of a leaf (Laplace). It never changes a row's class.
+    `smooth` adds one to every count of a leaf (Laplace), unless shrinkage already keeps the probabilities
+    from 0. It never changes a row's class.
     """
     rows = cells.shape[1]
     labels, probabilities = np.empty(rows, np.int64), np.empty((rows, len(tree.classes)))
-    _predict(Walk.of(tree), np.ascontiguousarray(cells), float(smooth), labels, probabilities)
+    pseudocount = float(smooth and not tree.options.get("shrinkage"))
+    _predict(Walk.of(tree), np.ascontiguousarray(cells), pseudocount, labels, probabilities)
     return labels, probabilities
 
 
@@ -58,6 +65,13 @@ def find_paths(tree: Tree, row: np.ndarray) -> list[tuple[int, float]]:
     walk = Walk.of(tree)
     paths = _walk_row(walk, np.array(row).reshape(-1, 1))
     return list(zip(walk.ends[:paths].tolist(), walk.shares[:paths].tolist(), strict=True))
+
+
+def count_ends(tree: Tree, cells: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """(nodes, classes): the weight of these labelled rows that ends at each node."""
+    counts = np.zeros(tree.nodes.counts.shape)
+    _count_ends(Walk.of(tree), np.ascontiguousarray(cells), labels.astype(np.int64), weights, counts)
+    return counts
 
 
 def shares_reaching(tree: Tree, node: int, table: Table, rows: np.ndarray) -> np.ndarray:
@@ -117,9 +131,11 @@ def _blend_ends(walk: Walk, paths: int, pseudocount: float, probabilities: np.nd
     probabilities[:] = 0
     for path in range(paths):
         node, share = walk.ends[path], walk.shares[path]
-        weight = walk.weights[node] + pseudocount * classes
+        total = 1.0 if walk.adjusted else walk.weights[node]
+        extra = pseudocount * total / walk.weights[node]
         for label in range(classes):
-            probabilities[label] += share * (walk.nodes.counts[node, label] + pseudocount) / weight
+            weight = walk.class_weights[node, label] + extra
+            probabilities[label] += share * weight / (total + extra * classes)
 
 
 @kernel
@@ -127,7 +143,7 @@ def _predict(walk: Walk, cells: np.ndarray, pseudocount: float, labels: np.ndarr
     for row in range(len(labels)):
         paths, probabilities = _walk(walk, cells, row), out[row]
         _blend_ends(walk, paths, 0.0, probabilities)
-        labels[row] = walk.labels[walk.ends[0]] if paths == 1 else choose_class(probabilities)
+        labels[row] = walk.labels[walk.ends[0]] if paths == 1 else choose_class(probabilities, walk.costs)
         if pseudocount:
             _blend_ends(walk, paths, pseudocount, probabilities)
 
@@ -138,6 +154,15 @@ def _mark_unseen(walk: Walk, cells: np.ndarray, marks: np.ndarray) -> None:
         for node in walk.ends[: _walk(walk, cells, row)]:
             if walk.nodes.attribute[node] != LEAF:
                 marks[walk.input_of[node], row] = True
+
+
+@kernel
+def _count_ends(
+    walk: Walk, cells: np.ndarray, labels: np.ndarray, weights: np.ndarray, out: np.ndarray
+) -> None:
+    for row in range(len(labels)):
+        for path in range(_walk(walk, cells, row)):
+            out[walk.ends[path], labels[row]] += walk.shares[path] * weights[row]
 
 
 @kernel

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..table import LATEST, Attribute, Conventions
-from .class_choice import choose_classes
+from .class_choice import choose_classes, cost_matrix
 from .condition import Condition, Rule, extend_rule
 
 LEAF = -1
@@ -68,6 +68,8 @@ class Tree:
     options: Mapping[str, Any] = field(default_factory=dict)
     selection: Mapping[str, Any] | None = None
     """What `auto` tried before it chose this criterion and these options."""
+    adjusted_probabilities: np.ndarray | None = None
+    """(nodes, classes), if shrinkage or class weights make them differ from the proportions of the counts."""
 
     def __len__(self) -> int:
         return len(self.nodes.attribute)
@@ -116,10 +118,25 @@ class Tree:
     def weights(self) -> np.ndarray:
         return self.nodes.counts.sum(axis=1)
 
+    @property
+    def adjusted(self) -> bool:
+        return self.adjusted_probabilities is not None
+
+    @cached_property
+    def probabilities(self) -> np.ndarray:
+        """(nodes, classes): what a row gets if it ends at the node."""
+        adjusted = self.adjusted_probabilities
+        return self.nodes.counts / self.weights[:, None] if adjusted is None else adjusted
+
+    @cached_property
+    def costs(self) -> np.ndarray | None:
+        """(actual, predicted), unless every error costs the same."""
+        return cost_matrix(self.options.get("costs"), self.classes)
+
     @cached_property
     def labels(self) -> np.ndarray:
         """Each node's index into `classes`."""
-        return choose_classes(self.nodes.counts)
+        return choose_classes(self.probabilities if self.adjusted else self.nodes.counts, self.costs)
 
     @cached_property
     def entropies(self) -> np.ndarray:
@@ -224,4 +241,5 @@ class Tree:
             score=of_splits(nodes.score, 0),
             raised=of_splits(nodes.raised, False),
         )
-        return replace(self, nodes=smaller)
+        probabilities = self.probabilities[kept] if self.adjusted else None
+        return replace(self, nodes=smaller, adjusted_probabilities=probabilities)
