@@ -2523,8 +2523,13 @@ paths:
       - datasets
   /v1/datasets/{dataset_id}:
     delete:
-      description: If runs were trained or tested on it, this needs `cascade=true`,
-        which deletes them and their trees too.
+      description: 'If runs were trained on it, this needs `cascade=true`, which deletes
+        them, their trees and the trees''
+
+        aliases. Runs that were only tested on it stay; one that has not ended needs
+        `cascade=true`, which
+
+        cancels it.'
       operationId: delete_dataset
       parameters:
       - description: Also delete whatever depends on it.

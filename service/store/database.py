@@ -113,6 +113,7 @@ class Database:
         )
         if self.is_sqlite:
             _on_connect(engine, "PRAGMA foreign_keys = ON", f"PRAGMA journal_size_limit = {64 << 20}")
+            _on_connect(engine, "PRAGMA secure_delete = ON")  # what is deleted is overwritten with zeros
         else:
             # A frozen machine must lose its locks in time for its runs to be taken over.
             _on_connect(engine, "SET idle_in_transaction_session_timeout = '15s'")

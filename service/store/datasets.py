@@ -47,6 +47,12 @@ def require_rows(session: Session, dataset_id: str) -> Dataset:
     return dataset
 
 
+def hold_rows(session: Session, dataset_id: str) -> Dataset:
+    """Like `require_rows`, and nobody can erase or delete them until the transaction ends."""
+    session.execute(select(Dataset.id).where(Dataset.id == dataset_id).with_for_update(read=True))
+    return require_rows(session, dataset_id)
+
+
 def _erased(dataset_id: str) -> Conflict:
     message = f"The rows of dataset {dataset_id} were erased. Upload the table again to use them."
     return Conflict("rows_erased", message)

@@ -120,6 +120,7 @@ class Run(Named):
 
     dataset_id: Mapped[str] = part_of("datasets")
     test_dataset_id: Mapped[str | None] = part_of("datasets")
+    """Cleared before that dataset is deleted, so that the run stays. `validation` keeps the id."""
     experiment_id: Mapped[str | None] = part_of("experiments")
     criterion: Mapped[str]
     options: Mapped[Any]

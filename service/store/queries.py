@@ -1,9 +1,9 @@
-"""What every resource needs: finding, naming, listing and deleting."""
+"""What every resource needs: finding, naming and listing."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, delete, func, insert, select
+from sqlalchemy import delete, insert
 from sqlalchemy.orm import Session
 
 from ..errors import Refusal
@@ -50,17 +50,6 @@ def relabel(session: Session, model: type[Named], key: str, changes: Mapping[str
         session.execute(delete(TAGS[model]).where(TAGS[model].owner_id == key))
         index_tags(session, [row])
     return row
-
-
-def refuse_if_needed(session: Session, dependents: str, condition: ColumnElement[bool]) -> None:
-    """Stops a deletion that would take along the rows which meet `condition`."""
-    if count := session.scalar(select(func.count()).where(condition)):
-        raise Conflict(
-            "has_dependents",
-            f"Other things depend on this ({dependents}: {count:,}). "
-            "Delete them first, or add cascade=true to delete them with it.",
-            option="cascade",
-        )
 
 
 def newest(session: Session, model: Any, limit: int, cursor: str | None = None, **wanted: Any) -> Page:

@@ -6,7 +6,7 @@ from typing import Any, BinaryIO
 import sqlalchemy as sql
 from sqlalchemy.orm import Session
 
-from ..store import datasets, queries
+from ..store import datasets, dependents, queries
 from ..store.lists import Page
 from ..store.models import Dataset, Experiment, Run
 from ..table import ReadOptions, describe, fingerprint, pack, read_table
@@ -55,17 +55,22 @@ def relabel(backend: Backend, dataset_id: str, changes: Document) -> Document:
 
 
 def delete(backend: Backend, dataset_id: str, cascade: bool) -> None:
-    """The runs trained or tested on it go too, with their trees and any experiment that has no others."""
+    """The runs trained on it go too, with their trees and any experiment that has no other runs.
+
+    The runs that were only tested on it stay, and are cancelled if they have not ended.
+    """
+    trained, tested = Run.dataset_id == dataset_id, Run.test_dataset_id == dataset_id
     with backend.write() as session:
         queries.get(session, Dataset, dataset_id, lock=True)
         if not cascade:
-            tested = (Run.test_dataset_id == dataset_id) & (Run.dataset_id != dataset_id)
-            queries.refuse_if_needed(
-                session, "runs tested on it, with trees trained on other datasets", tested
+            dependents.require_cascade(
+                dependents.deleted_runs(session, trained),
+                dependents.deleted_aliases(session, trained),
+                dependents.cancelled_runs(session, tested),
             )
-            queries.refuse_if_needed(session, "runs", Run.dataset_id == dataset_id)
-        its_runs = datasets.runs_on(dataset_id)
-        affected = sql.select(Run.experiment_id).where(its_runs)
-        others = sql.select(Run.id).where(Run.experiment_id == Experiment.id, its_runs.is_not(True))
+        backend.jobs.cancel(session, tested)
+        session.execute(sql.update(Run).where(tested).values(test_dataset_id=None))
+        affected = sql.select(Run.experiment_id).where(trained)
+        others = sql.select(Run.id).where(Run.experiment_id == Experiment.id, ~trained)
         session.execute(sql.delete(Experiment).where(Experiment.id.in_(affected), ~others.exists()))
         session.execute(sql.delete(Dataset).where(Dataset.id == dataset_id))

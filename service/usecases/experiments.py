@@ -8,7 +8,7 @@ import sqlalchemy as sql
 from sqlalchemy.orm import Session
 
 from ..errors import Refusal
-from ..store import experiments, queries
+from ..store import dependents, experiments, queries
 from ..store.lists import Page
 from ..store.models import Experiment, Run
 from .backend import Backend, Document, public_fields
@@ -94,5 +94,8 @@ def delete(backend: Backend, experiment_id: str, cascade: bool) -> None:
     with backend.write() as session:
         queries.get(session, Experiment, experiment_id, lock=True)
         if not cascade:
-            queries.refuse_if_needed(session, "runs", Run.experiment_id == experiment_id)
+            its_runs = Run.experiment_id == experiment_id
+            dependents.require_cascade(
+                dependents.deleted_runs(session, its_runs), dependents.deleted_aliases(session, its_runs)
+            )
         session.execute(sql.delete(Experiment).where(Experiment.id == experiment_id))

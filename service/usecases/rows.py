@@ -5,9 +5,9 @@ from threading import Lock, Thread
 
 from cachetools import TTLCache
 
-from ..store import datasets, queries
+from ..store import datasets, dependents, queries
 from ..store.lists import Page
-from ..store.models import ACTIVE, Dataset, Run
+from ..store.models import Dataset
 from ..table import Table, table_as_records
 from .backend import Backend
 
@@ -57,10 +57,10 @@ def _expire_paged_tables() -> None:
 
 def erase(backend: Backend, dataset_id: str, cascade: bool) -> None:
     """The dataset's runs and trees stay. With `cascade`, the runs that still need the rows are cancelled."""
-    unfinished = datasets.runs_on(dataset_id) & Run.status.in_(ACTIVE)
+    its_runs = datasets.runs_on(dataset_id)
     with backend.write() as session:
         dataset = queries.get(session, Dataset, dataset_id, lock=True)
         if not cascade:
-            queries.refuse_if_needed(session, "unfinished runs", unfinished)
-        backend.jobs.cancel(session, unfinished)
+            dependents.require_cascade(dependents.cancelled_runs(session, its_runs))
+        backend.jobs.cancel(session, its_runs)
         datasets.erase_rows(session, dataset)

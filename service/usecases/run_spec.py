@@ -9,8 +9,9 @@ from sqlalchemy.orm import Session
 from .. import learn
 from ..errors import Refusal
 from ..evaluate import Validation, check_validation
-from ..store.datasets import require_rows
+from ..store.datasets import hold_rows
 from ..store.models import Run
+from .run_names import with_clean_names
 
 _DEFAULTS = asdict(learn.Options())
 
@@ -25,10 +26,11 @@ def plan_run(
 ) -> Run:
     """A run that is ready to enqueue, or a Refusal. It reads no rows. `columns` go to the Run as they are."""
     _check_criterion(criterion)
+    options = with_clean_names(options)
     dataset, test_id = _describe(session, dataset_id), validation and validation.get("test_dataset_id")
     if validation is not None:
         test_dataset = _describe(session, test_id) if test_id else None
-        validation = check_validation(validation, options, dataset, test_dataset)
+        validation = check_validation(with_clean_names(validation), options, dataset, test_dataset)
         options = Validation(**validation).restrict(options)
     types = {column["name"]: column["type"] for column in dataset["columns"]}
     learn.check_options(options, types, dataset["target"], list(dataset["classes"]))
@@ -50,6 +52,7 @@ def _check_criterion(name: str) -> None:
 
 
 def _describe(session: Session, dataset_id: str) -> dict[str, Any]:
-    dataset = require_rows(session, dataset_id)
-    session.info[dataset_id] = dataset  # a session forgets a row that nothing holds, and would read it again
+    if dataset_id not in session.info:  # the runs of an experiment share one query
+        session.info[dataset_id] = hold_rows(session, dataset_id)
+    dataset = session.info[dataset_id]
     return {name: getattr(dataset, name) for name in ("target", "classes", "columns", "fingerprint")}

@@ -6,9 +6,9 @@ from typing import Any
 import sqlalchemy as sql
 from sqlalchemy.orm import Session
 
-from ..store import queries, runs
+from ..store import dependents, queries, runs
 from ..store.lists import Page
-from ..store.models import Alias, Experiment, Run
+from ..store.models import Run, StoredTree
 from .backend import Backend, Document, public_fields
 from .idempotency import RequestKey, create_once
 from .run_spec import plan_run
@@ -61,8 +61,12 @@ def delete(backend: Backend, run_id: str, cascade: bool) -> None:
     with backend.write() as session:
         run = queries.get(session, Run, run_id, lock=True)
         if not cascade:
-            queries.refuse_if_needed(session, "aliases", Alias.tree_id == run.tree_id)
-            queries.refuse_if_needed(session, "experiments", Experiment.id == run.experiment_id)
+            if run.tree_id:  # so that no alias moves to the tree between the check and the deletion
+                queries.get(session, StoredTree, run.tree_id, lock=True)
+            dependents.require_cascade(
+                dependents.deleted_aliases(session, Run.id == run_id),
+                f"take the run out of experiment {run.experiment_id}" if run.experiment_id else "",
+            )
         session.execute(sql.delete(Run).where(Run.id == run_id))
 
 

@@ -61,7 +61,9 @@ def relabel_dataset(changes: dict[str, Any], dataset_id: str) -> Response:
 def delete_dataset(query: dict[str, Any], dataset_id: str) -> None:
     """Delete a dataset
 
-    If runs were trained or tested on it, this needs `cascade=true`, which deletes them and their trees too.
+    If runs were trained on it, this needs `cascade=true`, which deletes them, their trees and the trees'
+    aliases. Runs that were only tested on it stay; one that has not ended needs `cascade=true`, which
+    cancels it.
     """
     datasets.delete(backend, dataset_id, **query)
 

@@ -179,14 +179,6 @@ def test_a_dataset_with_runs_is_deleted_only_with_cascade(client, build):
     assert count_chunks(client) == 0
 
 
-def test_deleting_a_test_dataset_names_the_runs_that_would_go_with_it(client, upload, build):
-    held_out = upload(TENNIS.decode().rsplit("\n", 3)[0])["id"]
-    run = build(validation={"test_dataset_id": held_out})
-    assert "runs tested on it" in client.delete(f"/v1/datasets/{held_out}").json["detail"]
-    assert client.delete(f"/v1/datasets/{held_out}?cascade=true").status_code == 204
-    assert client.get(f"/v1/trees/{run['tree_id']}").status_code == 404
-
-
 def test_an_experiment_goes_with_the_last_of_its_datasets(idle_client, upload):
     ids = [upload(via=idle_client)["id"] for _ in range(2)]
     experiment = idle_client.post("/v1/experiments", json={"dataset_ids": ids}).location
