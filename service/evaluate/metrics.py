@@ -3,7 +3,7 @@
 If it needs a figure of each row that `Totals` lacks, `scoring.score_tree` sums that figure.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +18,10 @@ class Totals(NamedTuple):
     known: np.ndarray  # (...) the weight of the rows whose class the tree knows
     loss: np.ndarray  # (...) the log loss, summed over those rows
     roc_auc: np.ndarray  # (...)
+
+    @classmethod
+    def stack(cls, parts: Iterable["Totals"]) -> "Totals":
+        return cls(*map(np.array, zip(*parts, strict=True)))
 
 
 def precision(totals: Totals) -> np.ndarray:
@@ -50,17 +54,19 @@ class Metric(NamedTuple):
     """-1 where lower is better."""
     lowest: float = 0
     highest: float = 1
+    by_class: bool = False
+    """Whether a rare class counts about as much as a common one."""
 
 
 METRICS = {
     "accuracy": Metric("accuracy", accuracy, is_share=True),
     "balanced_accuracy": Metric(
-        "balanced accuracy", lambda totals: mean_of_defined(recall(totals)), is_share=True
+        "balanced accuracy", lambda totals: mean_of_defined(recall(totals)), is_share=True, by_class=True
     ),
-    "macro_f1": Metric("macro F1", lambda totals: mean_of_defined(f1(totals)), is_share=True),
-    "kappa": Metric("kappa", kappa, lowest=-1),
+    "macro_f1": Metric("macro F1", lambda totals: mean_of_defined(f1(totals)), is_share=True, by_class=True),
+    "kappa": Metric("kappa", kappa, lowest=-1, by_class=True),
     "log_loss": Metric("log loss", lambda totals: divide(totals.loss, totals.known), sign=-1, highest=np.inf),
-    "roc_auc": Metric("ROC AUC", lambda totals: totals.roc_auc),
+    "roc_auc": Metric("ROC AUC", lambda totals: totals.roc_auc, by_class=True),
 }
 
 

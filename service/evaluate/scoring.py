@@ -57,6 +57,18 @@ def score_tree(
     )
 
 
+def find_alike(tree: Tree, cells: np.ndarray, truth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The first of each set of rows with one true class and the same probabilities, and each row's set."""
+    # A random mix of a row's figures serves as their hash.
+    plain, smoothed = np.random.default_rng(0).random((2, len(tree.classes)))
+    keys = truth.astype(float)
+    for block in _blocks(tree, cells):
+        keys[block] += np.einsum("rc,c", predict(tree, cells[:, block])[1], plain)
+        keys[block] += np.einsum("rc,c", predict(tree, cells[:, block], smooth=True)[1], smoothed)
+    _, first, alike = np.unique(keys, return_index=True, return_inverse=True)
+    return first, alike
+
+
 def _blocks(tree: Tree, cells: np.ndarray) -> list[slice]:
     step = max(BLOCK_CELLS // len(tree.classes), 1)
     return [slice(start, start + step) for start in range(0, cells.shape[1], step)]

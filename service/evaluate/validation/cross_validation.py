@@ -22,15 +22,16 @@ def validate(
     on_progress: Callable[[float], None] | None = None,
 ) -> dict[str, Any]:
     """A run's metrics. The learner is on `table`, with the options that `validation.restrict` gave."""
+    folds = Folds(table, validation)
+    total = folds.count * validation.repeats
 
     def run_fold(train: np.ndarray, test: np.ndarray, threads: int) -> FoldResult:
         started = time.perf_counter()
         tree = learner.fit(train, threads=threads)
         seconds = time.perf_counter() - started
-        return score_fold(tree, seconds, TableRows(table, train), TableRows(table, test), table.classes)
+        rows = TableRows(table, train), TableRows(table, test)
+        return score_fold(tree, seconds, *rows, table.classes, total == 1, folds.units_of(test))
 
-    folds = Folds(table, validation)
-    total = folds.count * validation.repeats
     report = MetricsReport(table.classes, total, folds.adjustments())
     for done, result in enumerate(map_folds(run_fold, folds.test_masks(), threads), 1):
         report.add(result)

@@ -46,6 +46,9 @@ class Folds:
         tested = (position * held + random.integers(self.units)) % self.units < held
         return np.where(tested, 0, NEVER_TESTED).astype(np.int32)[self.unit_of_row]
 
+    def units_of(self, rows: np.ndarray) -> np.ndarray:
+        return rows if isinstance(self.unit_of_row, slice) else self.unit_of_row[rows]
+
     def adjustments(self) -> dict[str, str]:
         """Where the table is too small for the settings, by code."""
         validation, notes = self.validation, {}

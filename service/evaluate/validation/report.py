@@ -9,6 +9,7 @@ import numpy as np
 from ...tree import choose_classes
 from ..metrics import METRICS, Totals, f1, json_figures, mean_of_defined, precision, recall
 from .fold_result import FoldResult
+from .jackknife import leave_out_folds
 
 MAX_MATRIX_CELLS = 100_000
 """For the overall confusion matrix, and again for those of all folds together."""
@@ -34,34 +35,31 @@ class MetricsReport:
         return {**figures, "classes": self.classes, "adjustments": notes}
 
     def _figures(self) -> dict[str, Any]:
-        by_fold = Totals(*map(np.array, zip(*(fold.totals for fold in self.folds), strict=True)))
-        pooled = Totals(
-            actual=self.confusion.sum(axis=1),
-            predicted=self.confusion.sum(axis=0),
-            correct=self.confusion.diagonal(),
-            known=by_fold.known.sum(),
-            loss=by_fold.loss.sum(),
-            # Different trees' probabilities do not rank against each other, so AUC alone is not pooled.
-            roc_auc=mean_of_defined(by_fold.roc_auc),
-        )
-        single_leaf = _baseline(by_fold, np.array([fold.prior for fold in self.folds]))
-        baseline = {name: mean_of_defined(metric.formula(single_leaf)) for name, metric in METRICS.items()}
+        by_fold = Totals.stack(fold.totals for fold in self.folds)
+        priors = np.array([fold.prior for fold in self.folds])
+        guessed = _baseline(by_fold, priors)
+        pooled = _pool(by_fold)
+        if without_groups := self.folds[0].without_groups:
+            left_out, guessed_left_out = without_groups, _baseline(without_groups, priors)
+        else:
+            left_out, guessed_left_out = leave_out_folds(by_fold), leave_out_folds(guessed)
         whole = self.confusion.size <= MAX_MATRIX_CELLS
         if not self.detailed:
-            left_out = "the folds' figures by class" + ("" if whole else " and the confusion matrix")
-            self.adjustments["detail_left_out"] = f"With so many classes or folds, {left_out} are left out."
+            detail = "the folds' figures by class" + ("" if whole else " and the confusion matrix")
+            self.adjustments["detail_left_out"] = f"With so many classes or folds, {detail} are left out."
         return {
             **_metrics(pooled),
             "leaves": float(np.mean([fold.sizes["leaves"] for fold in self.folds])),
             "depth": float(np.mean([fold.sizes["depth"] for fold in self.folds])),
             "seconds": float(np.mean([fold.seconds for fold in self.folds])),
-            "baseline": {name: json_figures(value) for name, value in baseline.items()},
+            "baseline": _metrics(_pool(guessed)),
             "confusion_matrix": self.confusion.tolist() if whole else None,
             "commonest_errors": self._commonest_errors(),
             "by_class": self._by_class(pooled),
             "folds": self._describe_folds(by_fold),
             "folds_fingerprint": _fingerprint([fold.rows_digest for fold in self.folds]),
             "trees_fingerprint": _fingerprint([fold.tree_digest for fold in self.folds]),
+            "jackknife": {**_metrics(left_out), "baseline": _metrics(guessed_left_out)},
         }
 
     def _describe_folds(self, by_fold: Totals) -> list[dict[str, Any]]:
@@ -95,10 +93,20 @@ def _metrics(totals: Totals) -> dict[str, Any]:
     return {name: json_figures(metric.formula(totals)) for name, metric in METRICS.items()}
 
 
+def _pool(by_fold: Totals) -> Totals:
+    summed = Totals(*(figures.sum(axis=0) for figures in by_fold))
+    # Different trees' probabilities do not rank against each other, so AUC alone is not pooled.
+    return summed._replace(roc_auc=mean_of_defined(by_fold.roc_auc))
+
+
 def _baseline(by_fold: Totals, priors: np.ndarray) -> Totals:
-    """What a single leaf would have scored in each fold. It always answers the commonest training class."""
+    """The totals of always answering the commonest training class. `priors` has each fold's class weights.
+
+    It is one class for all folds. Where classes are level, a fold's own commonest class is the one that its
+    test rows have least of, and would be too easy to beat.
+    """
     actual = by_fold.actual
-    answered = np.arange(actual.shape[1]) == choose_classes(priors)[:, None]
+    answered = np.arange(actual.shape[1]) == choose_classes(priors.sum(axis=0, keepdims=True))
     smoothed = (priors + 1) / (priors + 1).sum(axis=1, keepdims=True)
     return by_fold._replace(
         predicted=answered * actual.sum(axis=1, keepdims=True),

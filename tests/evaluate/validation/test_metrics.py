@@ -97,8 +97,22 @@ def test_metrics_agree_with_scikit_learn(classes, weighted, block_cells, monkeyp
 def test_the_baseline_is_what_a_single_leaf_scores():
     metrics = run(sample(200), {"max_depth": 0})
 
-    for name in METRICS:
-        assert metrics["baseline"][name] == pytest.approx(np.mean([fold[name] for fold in metrics["folds"]]))
+    assert metrics["baseline"] == pytest.approx({name: metrics[name] for name in METRICS})
+
+
+@pytest.mark.parametrize(("labels", "share"), [("y" * 9 + "n" * 5, 9 / 14), ("ab" * 5, 1 / 2)])
+def test_the_baseline_is_the_share_of_the_commonest_class_however_the_folds_fall(labels, share):
+    assert run({"x": range(len(labels)), "y": list(labels)})["baseline"]["accuracy"] == pytest.approx(share)
+
+
+def test_equal_tests_with_other_leaf_classes_are_different_trees():
+    columns = {"x": ["p"] * 100 + ["q"] * 100, "y": ["a"] * 170 + ["b"] * 30}
+    plain, balanced = (
+        run(columns, {"max_depth": 0, "class_weights": weights}) for weights in (None, {"b": 10})
+    )
+
+    assert plain["leaves"] == balanced["leaves"]
+    assert plain["trees_fingerprint"] != balanced["trees_fingerprint"]
 
 
 def test_folds_depend_on_the_seed_but_not_on_the_options_or_threads():
