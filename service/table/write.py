@@ -25,7 +25,8 @@ def write_csv(columns: pl.DataFrame | Mapping[str, Any], header: bool = True) ->
     if header:
         names = _escape_formulas(pl.Series(frame.columns, dtype=pl.String))
         names.to_frame().transpose().write_csv(out, include_header=False)
-    safe = {str(index): _escape_formulas(cells) for index, cells in enumerate(frame)}
+    # Polars would take a name like `^a.*$` for a pattern, so the columns are numbered instead.
+    safe = {str(index): _escape_formulas(cells.alias("")) for index, cells in enumerate(frame)}
     pl.DataFrame(safe).write_csv(out, include_header=False)
     return out.getvalue()
 

@@ -64,3 +64,16 @@ def test_awkward_text_is_kept_whole_in_the_document(client, grow):
         sorted(words),
     )
     assert [row["class"] for row in predict(client, tree, [{"job title": word} for word in words])] == words
+
+
+@pytest.mark.parametrize("name", ["^a.*$", "*"])
+def test_a_name_that_looks_like_a_pattern_is_only_a_name(client, grow, name):
+    text = f"{name},ab,y\np,1,{name}\nq,1,b\n"
+    tree = grow(text)
+    url, query = f"/v1/trees/{tree['id']}/predictions", {"keep": name}
+    for format in ("csv", "parquet"):
+        file = client.get(f"/v1/datasets/{tree['dataset_id']}/rows?format={format}").data
+        first = client.post(url, data=file, query_string=query).json["predictions"][0]
+        assert (first["kept"], first["class"]) == ({name: "p"}, name)
+        as_csv = client.post(url, data=file, query_string=query, headers={"Accept": "text/csv"})
+        assert as_csv.text.startswith(f"{name},class,probability_{name},probability_b,unseen\np,{name},")

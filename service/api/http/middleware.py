@@ -1,8 +1,11 @@
 """What every request passes before its view: access, a sound address, and the arrival of its body."""
 
+from collections.abc import Callable
+from typing import Any
 from urllib.parse import unquote_to_bytes
 
 from flask import Flask, request
+from polars.exceptions import PanicException
 from werkzeug.exceptions import HTTPException
 
 from ...settings import Settings
@@ -21,6 +24,7 @@ def install(app: Flask, settings: Settings) -> None:
     # Pages read their own queries, so only the API's views list their inputs.
     resources = {name for name, blueprint in app.blueprints.items() if isinstance(blueprint, Blueprint)}
     app.wsgi_app = telemetry.observed(app.wsgi_app)  # type: ignore[assignment]
+    app.dispatch_request = _surviving_panics(app.dispatch_request)  # type: ignore[method-assign]
     app.teardown_request(release_held)
     for kind in (HTTPException, Exception):
         app.register_error_handler(kind, problems.answer)
@@ -40,6 +44,18 @@ def install(app: Flask, settings: Settings) -> None:
         if request.method not in ("GET", "HEAD"):
             limit = settings.max_body_bytes
             receive_body(min(limit, JSON_BYTES) if "json" in inputs else limit)
+
+
+def _surviving_panics(dispatch: Callable[[], Any]) -> Callable[[], Any]:
+    """A panic in Polars is not an Exception, so Flask would close the connection with no answer."""
+
+    def guarded() -> Any:
+        try:
+            return dispatch()
+        except PanicException as panic:
+            raise RuntimeError("Polars panicked").with_traceback(panic.__traceback__) from None
+
+    return guarded
 
 
 def _check_query(is_taken: bool) -> None:

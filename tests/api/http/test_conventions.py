@@ -1,4 +1,7 @@
+from unittest.mock import Mock
+
 import pytest
+from polars.exceptions import PanicException
 
 PROBLEM = "application/problem+json"
 
@@ -164,3 +167,9 @@ def test_a_repeated_request_does_not_bring_back_what_was_deleted(client, upload)
     client.delete(client.post("/v1/runs", **request).location)
     assert client.post("/v1/runs", **request).status_code == 404
     assert client.get("/v1/runs").json["items"] == []
+
+
+def test_a_panic_in_polars_gets_an_answer(client, monkeypatch):
+    monkeypatch.setattr("gaintree.usecases.datasets.read_table", Mock(side_effect=PanicException("a cell")))
+    answer = client.post("/v1/datasets", data="x,y\n1,a\n")
+    assert (answer.status_code, answer.json["code"]) == (500, "internal_error")

@@ -1,6 +1,7 @@
 """Excel workbooks."""
 
 import io
+import zipfile
 
 import openpyxl
 
@@ -24,6 +25,13 @@ def test_a_workbook_gives_its_first_table_unless_sheet_says_otherwise():
     assert '"second"' in warnings(file)["other_sheets"]["message"]
     assert columns(file, sheet="Second") == columns(file, sheet="3") == {"z": [2], "y": ["b"]}
     assert refusal(file, sheet="third").code == "unknown_sheet"
+
+
+def test_a_workbook_whose_zip_headers_disagree_on_a_timestamp_is_read():
+    file = bytearray(workbook(only=[["x", "y"], [1, "a"]]))
+    for member in zipfile.ZipFile(io.BytesIO(file)).infolist():
+        file[member.header_offset + 10] ^= 2  # the time in the member's own header
+    assert columns(bytes(file)) == {"x": [1], "y": ["a"]}
 
 
 def test_a_workbook_may_have_a_title_errors_and_numbers_stored_as_text():

@@ -1,8 +1,5 @@
 """Reading one sheet of a workbook, with Calamine."""
 
-import io
-import zipfile
-import zlib
 from datetime import date, time, timedelta
 from typing import Any
 
@@ -12,22 +9,20 @@ from ....errors import Refusal
 from ...cells import MAX_EXACT, match_spellings, quote
 from ...raw import RawColumn, RawTable, Source, make_warning
 from ...raw.header import HEAD_ROWS, find_blank_rows, find_start, name_columns
+from ..failures import failing_as
+from .archive import open_workbook
 from .size import check_size
-
-_BAD_ARCHIVE = (zipfile.BadZipFile, zlib.error, OSError, EOFError)
-_BAD_CONTENT = (calamine.CalamineError, ValueError, OverflowError, RuntimeError)
 
 
 def read_xlsx(source: Source) -> RawTable:
     data = bytes(source.data)
-    try:
+    message = "The file is not an xlsx workbook, or is damaged. Save it again as xlsx or as CSV."
+    with failing_as(Refusal("bad_xlsx", message, option="format")):
         check_size(data, source.limits)
-        name, sheet, others = _choose_sheet(calamine.CalamineWorkbook.from_filelike(io.BytesIO(data)), source)
+        with open_workbook(data) as book:
+            name, sheet, others = _choose_sheet(book, source)
         source.limits.check_shape(sheet.height, sheet.width)
         grid = sheet.to_python(preserve_errors=True, empty_as_none=True)
-    except _BAD_ARCHIVE + _BAD_CONTENT:
-        message = "The file is not an xlsx workbook, or is damaged. Save it again as xlsx or as CSV."
-        raise Refusal("bad_xlsx", message, option="format") from None
     top = sheet.start[0] if sheet.start else 0
     skip = max((source.options.skip or 0) - top, 0)
     grid, top = grid[skip:], top + skip
