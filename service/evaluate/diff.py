@@ -1,12 +1,14 @@
 """Where two trees part, and the rows on which they disagree."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from ..errors import Refusal
-from ..table import Table, table_as_records
+from ..table import Table, conform, respell, table_as_records
 from ..tree import LEAF, Tree, offsets
 from .scoring import classify, relabel
 
@@ -15,7 +17,7 @@ Document = dict[str, Any]
 
 def find_partings(a: Tree, b: Tree, limit: int) -> Document:
     """Walks both trees from the root, a level at a time, for as long as they make the same tests."""
-    signatures_a, signatures_b = _signatures(a), _signatures(b)
+    signatures_a, signatures_b = _signatures(a, a), _signatures(b, a)
     level = np.zeros((2, 1), np.int64)  # a column for each pair of nodes, one of each tree
     partings, shared = [], 0
     while level.size:
@@ -33,12 +35,16 @@ def find_partings(a: Tree, b: Tree, limit: int) -> Document:
 
 
 def find_disagreement(a: Tree, b: Tree, table: Table, limit: int) -> Document:
-    """Classes are matched by name, so the trees may come from different datasets."""
-    names = sorted({*a.classes, *b.classes, *table.classes})
-    _check_readable(table, a, b)
-    said_a = relabel(classify(a, table.cells(a.inputs)), a.classes, names)
-    said_b = relabel(classify(b, table.cells(b.inputs)), b.classes, names)
-    actual = relabel(table.labels, table.classes, names)
+    """Each tree reads the rows by its own conventions, so the trees may come from different datasets."""
+    if table.target != a.target:
+        message = f"The dataset's target is {table.target!r}. Give a dataset_id whose target is {a.target!r}."
+        raise Refusal("dataset_does_not_fit", message, column=a.target)
+    classes_b = _spell_like(b.classes, a.classes)
+    actual_classes = respell(table.classes, sorted({*a.classes, *classes_b}))
+    names = sorted({*a.classes, *classes_b, *actual_classes})
+    said_a = relabel(_classify(a, table), a.classes, names)
+    said_b = relabel(_classify(b, table), classes_b, names)
+    actual = relabel(table.labels, actual_classes, names)
     rows = np.flatnonzero(said_a != said_b)
     return {
         "rows": table.rows,
@@ -59,21 +65,36 @@ def find_disagreement(a: Tree, b: Tree, table: Table, limit: int) -> Document:
     }
 
 
-def _signatures(tree: Tree) -> np.ndarray:
+def _classify(tree: Tree, table: Table) -> np.ndarray:
+    return classify(tree, conform(table, tree.inputs, tree.conventions).cells(tree.inputs))
+
+
+def _spell_like(own: Sequence[str], others: Sequence[str]) -> list[str]:
+    """One tree's categories as another spells them. Those that it keeps apart stay apart."""
+    spelt = respell(own, others)
+    uses = Counter(spelt)
+    return [new if uses[new] == 1 else old for old, new in zip(own, spelt, strict=True)]
+
+
+def _signatures(tree: Tree, reference: Tree) -> np.ndarray:
     """(nodes, 4) integers, equal where two nodes make the same test or are leaves of the same class.
 
     They rest on names, since each tree numbers its attributes, categories and classes in its own way.
+    Categories and classes are spelt as in `reference`.
     """
     nodes, first_child = tree.nodes, tree.nodes.first_child[:-1]
     names = _hashes([*((attribute.name, attribute.type) for attribute in tree.attributes), None])
-    subject = np.where(nodes.attribute == LEAF, _hashes(tree.classes)[tree.labels], names[nodes.attribute])
+    classes = _hashes(_spell_like(tree.classes, reference.classes))
+    subject = np.where(nodes.attribute == LEAF, classes[tree.labels], names[nodes.attribute])
     threshold = (np.nan_to_num(nodes.threshold) + 0.0).view(np.int64)  # adding zero turns -0.0 into 0.0
     missing = np.maximum(nodes.missing_child - first_child, -1)
 
     # A node's routes hash to the sum of each category's hash times an odd number for its branch.
     owner = np.repeat(np.arange(len(tree)), np.diff(nodes.first_route))
     starts = offsets([len(attribute.categories) for attribute in tree.inputs])
-    categories = _hashes(category for attribute in tree.inputs for category in attribute.categories)
+    known = {attribute.name: attribute.categories for attribute in reference.inputs}
+    spelt = (_spell_like(attribute.categories, known.get(attribute.name, ())) for attribute in tree.inputs)
+    categories = _hashes(chain.from_iterable(spelt))
     category = categories[starts[tree.input_of[owner]] + nodes.route_category]
     routes = np.zeros(len(tree), np.int64)
     np.add.at(routes, owner, category * (2 * (nodes.route_child - first_child[owner]) + 1))
@@ -111,18 +132,3 @@ def _describe_node(tree: Tree, node: int) -> Document:
         "attribute": tested.name if tested else None,
         "branches": [branch.as_json() for branch in tree.branches(node)],
     }
-
-
-def _check_readable(table: Table, a: Tree, b: Tree) -> None:
-    if table.target != a.target:
-        message = f"The dataset's target is {table.target!r}. Give a dataset_id whose target is {a.target!r}."
-        raise Refusal("dataset_does_not_fit", message, column=a.target)
-    for attribute in (*a.inputs, *b.inputs):
-        column = table.by_name.get(attribute.name)
-        if column is None or (column.type != attribute.type and len(column.values)):
-            raise Refusal(
-                "dataset_does_not_fit",
-                f"The dataset has no {attribute.type} column {attribute.name!r}, which a tree tests. "
-                "Give a dataset_id whose rows both trees can read.",
-                column=attribute.name,
-            )

@@ -4,16 +4,18 @@ The modules here hold the encoded table and its storage form. A file gets there 
 
 - `formats` has one reader for each file format. Each gives a `raw` table, whose types are not decided yet.
 - `infer` decides each column's type, and parses its numbers or dates.
-- `read` runs those steps, for an upload or for new rows to predict.
+- `read` runs those steps, for an upload or for new rows to predict. `read/new_cells.py` states what
+  a new cell means to a tree.
 - `cells` has the rules for what one cell means, which all the others share.
 """
 
-from .cells import ALWAYS_MISSING, LATEST, UNSEEN, format_date, parse_date
+from .cells import ALWAYS_MISSING, LATEST, UNSEEN, float32_bound, format_date, parse_date, respell
 from .codec import pack, unpack
 from .formats import FORMATS, format_of
 from .formats.csv.prescan import warm_up
 from .options import Limits, ReadOptions
 from .profile import describe, fingerprint
+from .read.new_cells import conform
 from .read.rows import read_rows
 from .read.upload import Upload, read_table
 from .table import Attribute, Column, Conventions, Table

@@ -54,7 +54,10 @@ def unpack(chunks: Iterable[bytes]) -> Table:
         values = _unpack_values(next(blocks), head)
         codes = _unpack_integers(next(blocks), head["code_bytes"])
         columns.append(Column(head["name"], head["type"], values, codes))
-    conventions = header["conventions"] | {"missing": tuple(header["conventions"]["missing"])}
+    stored = header["conventions"].items()
+    conventions: dict[str, Any] = {
+        key: tuple(value) if type(value) is list else value for key, value in stored
+    }
     return Table(columns, header["target"], Conventions(**conventions))
 
 

@@ -84,7 +84,7 @@ def encode_categories(
 ) -> Column:
     """The cells cleaned, and without the `missing` markers. Folding case keeps each commonest spelling."""
     column = encode_text(name, cells)
-    column = _recode(column, [clean(value) for value in column.values.tolist()], missing)
+    column = recode(column, [clean(value) for value in column.values.tolist()], missing)
     if not fold_case:
         return column
     values = column.values.tolist()
@@ -92,10 +92,10 @@ def encode_categories(
     spellings = group_by(values, str.casefold)
     kept = {folded: max(alike, key=lambda value: counts[value]) for folded, alike in spellings.items()}
     kept |= {marker.casefold(): "" for marker in missing}
-    return _recode(column, [kept[value.casefold()] for value in values], missing)
+    return recode(column, [kept[value.casefold()] for value in values], missing)
 
 
-def _recode(column: Column, replacements: list[str], missing: Collection[str]) -> Column:
+def recode(column: Column, replacements: list[str], missing: Collection[str]) -> Column:
     """The column with each of its values replaced by the text at the same index."""
     values = sorted(set(replacements).difference(missing))
     if values == replacements == column.values.tolist():

@@ -1,25 +1,32 @@
 """The encoded table that every other part works on."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
-from .cells import match_categories
+from .cells import UNSEEN
 
 ColumnType = Literal["categorical", "numeric", "date"]
 
 
 @dataclass(frozen=True)
 class Conventions:
-    """How a dataset's cells were read. Its trees carry this, to read new rows the same way."""
+    """How a dataset's cells were read. Its trees carry this, to read new rows the same way.
+
+    `read/new_cells.py` states the rules. It is stored, so each default is how older datasets were read.
+    """
 
     missing: Sequence[str] = ()
     fold_case: bool = False
     decimal: str | None = None
     date_format: str | None = None
+    units: Mapping[str, str] = field(default_factory=dict)
+    """By column, the unit that its numbers were written with, such as `$` or `kg`."""
+    float32: Sequence[str] = ()
+    """The columns that came in single precision."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +65,7 @@ class Column:
             return np.append(self.values, np.nan)
         if attribute is self.attribute:
             return np.append(np.arange(len(self.values)), np.nan)
-        known = match_categories(self.values.tolist(), attribute.positions, sent_as_numbers=False)
+        known = [attribute.positions.get(value, UNSEEN) for value in self.values.tolist()]
         return np.array([*known, np.nan])
 
 
@@ -91,6 +98,7 @@ class Table:
         """Rows as a tree reads them: (attributes, rows) doubles.
 
         A cell is a number, a date, an index into the attribute's categories, UNSEEN, or NaN for missing.
+        For a tree of another dataset, `conform` the table first.
         """
         cells = np.empty((len(attributes), self.rows if rows is None else len(rows)))
         for line, attribute in zip(cells, attributes, strict=True):

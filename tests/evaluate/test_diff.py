@@ -69,3 +69,13 @@ def test_a_table_that_lacks_a_tested_column_is_refused():
 
     with pytest.raises(Refusal, match="no numeric column 'size'"):
         find_disagreement(tree, tree, make_table({"colour": ["red"], "size": ["big"], "y": ["b"]}), 1)
+
+
+def test_categories_and_classes_match_as_in_new_rows():
+    ours = {"m": ["True", "True", "False"], "y": ["0", "0", "1"]}
+    theirs = {"m": ["TRUE", "TRUE", "FALSE"], "y": ["0.0", "0.0", "1.0"]}
+    swapped = grow(ours | {"y": ["1", "1", "0"]})
+
+    assert find_partings(grow(ours), grow(theirs), 1)["identical"]
+    assert find_disagreement(grow(ours), grow(theirs), make_table(theirs), 1)["count"] == 0
+    assert find_disagreement(grow(ours), swapped, make_table(theirs), 1)["a_right"] == 3

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ...table import Table
+from ...table import Attribute, Table, conform
 from ...tree import Tree
 from ..prose import join_words
 from .fold_result import TableRows, score_fold
@@ -13,12 +13,15 @@ from .report import MetricsReport
 
 def evaluate_tree(tree: Tree, train: Table, test: Table, build_seconds: float) -> dict[str, Any]:
     """The metrics, as one fold, of a tree that was built on all of `train`."""
+    target = Attribute(tree.target, "categorical", tree.classes)
+    test = conform(test, [*tree.inputs, target], tree.conventions)
+    with_class = np.flatnonzero(test.labels < len(test.classes))
     new = sorted(set(test.classes) - set(tree.classes))
     classes, adjustments = [*tree.classes, *new], {}
     if new:
         names = join_words(map(repr, new))
         adjustments["new_classes"] = f"Only the test dataset has {names}. Log loss leaves those rows out."
-    train_rows, test_rows = TableRows(train, np.arange(train.rows)), TableRows(test, np.arange(test.rows))
+    train_rows, test_rows = TableRows(train, np.arange(train.rows)), TableRows(test, with_class)
     report = MetricsReport(classes, 1, adjustments)
     report.add(score_fold(tree, build_seconds, train_rows, test_rows, classes))
     return report.write()

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from ...errors import Refusal
+from ...table import respell
 
 Fields = Mapping[str, Any]
 
@@ -38,7 +39,7 @@ def check_validation(
 ) -> dict[str, Any]:
     """The given settings with the defaults that apply to them, or a Refusal.
 
-    It needs no rows. Of a dataset it reads `target`, `fingerprint` and `columns` (name, type, distinct).
+    It needs no rows. Of a dataset it reads `target`, `classes`, `fingerprint` and `columns`.
     """
     given = {name: value for name, value in given.items() if value is not None}
     validation = Validation(**given)
@@ -88,8 +89,17 @@ def _check_test_dataset(dataset: Fields, test: Fields, options: Fields) -> None:
         raise refuse("holds the training rows themselves. Give other rows, or use folds.")
     if test["target"] != dataset["target"]:
         raise refuse(f"has the target {test['target']!r}. Upload it with target={dataset['target']}.")
+    known, own = list(dataset["classes"]), list(test["classes"])
+    if set(known).isdisjoint(respell(own, known)):
+        raise refuse(
+            f"has none of the training dataset's classes: it has {own[0]!r}, and they are like {known[0]!r}. "
+            "Spell the classes alike in both.",
+            column=dataset["target"],
+        )
     ignored = options.get("ignore", ())
     offered = {column["name"]: column for column in test["columns"]}
+    if weights := offered.get(options.get("weight_column")):
+        _check_weights(weights)
     for column in dataset["columns"]:
         name, kind = column["name"], column["type"]
         if name not in offered:
@@ -98,6 +108,16 @@ def _check_test_dataset(dataset: Fields, test: Fields, options: Fields) -> None:
         elif offered[name]["type"] != kind and offered[name]["distinct"] and name not in ignored:
             raise refuse(
                 f"has {name!r} as {offered[name]['type']}, and the training dataset has it as {kind}. "
-                "Upload one of them again with categorical= or numeric=.",
+                "Upload one of them again with categorical=, numeric= or missing=.",
                 column=name,
             )
+
+
+def _check_weights(column: Fields) -> None:
+    name = column["name"]
+    if column["type"] != "numeric" or column["missing"] or column["min"] < 0 or column["max"] == 0:
+        message = (
+            f"The test dataset cannot be weighted by {name!r}. Every weight must be a number that is 0 or "
+            "more, and some must be above 0."
+        )
+        raise Refusal("invalid_weights", message, column=name, option="test_dataset_id")

@@ -1,4 +1,4 @@
-"""Which of a tree's categories a cell stands for. Predictions, test datasets and the diff all ask here."""
+"""Which of a tree's categories or classes a cell stands for, and which spellings are one value."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,11 +10,11 @@ UNSEEN = -1.0
 """The cell of a category that the attribute does not know."""
 
 _NUMBER = re.compile(r"[+-]?(?:\d{1,40}(?:[.,]\d{0,40})?|\.\d{1,40})(?:[eE][+-]?\d{1,3})?", re.ASCII)
-_WHOLE_NUMBER = re.compile(r"-?(?:0|[1-9]\d*)(?:[.,]0+)?")
+_WHOLE_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,39})(?:\.0{1,40}|,00?)?", re.ASCII)  # 1,000 is not 1
 
 
 def match_categories(
-    cells: Sequence[str], positions: Mapping[str, int], sent_as_numbers: bool
+    cells: Sequence[str], positions: Mapping[str, int], sent_as_numbers: bool = False
 ) -> list[float]:
     """Each cell's position among the categories, or UNSEEN.
 
@@ -27,11 +27,15 @@ def match_categories(
     return [positions.get(found.get(cell, cell), UNSEEN) for cell in cells]
 
 
-def _match_numbers(cells: Sequence[str], categories: Iterable[str], sent_as_numbers: bool) -> dict[str, str]:
-    def is_number(text: str) -> bool:
-        # Text must be a whole number to match by value: 1.0 is how pandas writes 1, but 1.10 is not 1.1.
-        return bool(_NUMBER.fullmatch(text) and (sent_as_numbers or _WHOLE_NUMBER.fullmatch(text)))
+def respell(cells: Sequence[str], categories: Sequence[str]) -> list[str]:
+    """Each cell as the category that it matches is spelt, or as it is if it matches none."""
+    found = match_categories(cells, {category: index for index, category in enumerate(categories)})
+    return [cell if at == UNSEEN else categories[int(at)] for cell, at in zip(cells, found, strict=True)]
 
+
+def _match_numbers(cells: Sequence[str], categories: Iterable[str], sent_as_numbers: bool) -> dict[str, str]:
+    # Text must be a whole number to match by value: 1.0 is how pandas writes 1, but 1.10 is not 1.1.
+    is_number = (_NUMBER if sent_as_numbers else _WHOLE_NUMBER).fullmatch
     if not (numbers := list(filter(is_number, cells))):
         return {}
     by_value = group_by(filter(is_number, categories), _value)

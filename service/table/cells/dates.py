@@ -87,7 +87,7 @@ def read_dates(cells: Sequence[str], pattern: str | None) -> tuple[np.ndarray, n
     both = np.tile(np.full(len(cells), nan) if pattern else _read_many_iso(cells), (2, 1))
     others = np.flatnonzero(np.isnan(both[0]))
     readings = [_read(cells[index], pattern) for index in others.tolist()]
-    both[:, others] = np.array([reading[:2] for reading in readings]).T
+    both[:, others] = np.array([reading[:2] for reading in readings]).reshape(-1, 2).T
     return both[0], both[1], next((gap for _, _, gap in readings if gap), "/")
 
 

@@ -19,6 +19,7 @@ _NUMBER_LIKE = re.compile(r"[-+−]?[.,]?\d[\d.,'’\s]*(?:[eE][-+]?\d+)?")
 _DECORATED = re.compile(rf"[-+−(<>~]?\s?(?:[$€£¥₽₹]\s?)?{_NUMBER_LIKE.pattern}[^\d]{{0,8}}")
 _ONE_WAY = re.compile(r"-?[0-9]+([.,])(?:[0-9]{1,2}|[0-9]{4,})")
 """A number whose mark cannot group thousands. One in the first cells saves trying both marks."""
+_MAY_GROUP = r"[.,][0-9]{3}(?:[^0-9]|$)"
 _HEAD = 30
 _TYPESET = dict(zip("−\u00a0\u202f\u2009０１２３４５６７８９．－", "-   0123456789.-", strict=True))
 
@@ -39,11 +40,32 @@ class Numbers:
     cells: np.ndarray
     mark: str | None = None
     """The decimal mark, if some cell shows it."""
-    with_comma: np.ndarray | None = None
-    """Where every mark could as well group thousands: the other reading. `cells` is then with a point."""
+    alternative: np.ndarray | None = None
+    """The reading with the other mark, if some cell's mark could as well group thousands."""
+
+
+def read_each_number(text: pl.Series, mark: str) -> Numbers:
+    """Each cell by itself: with `mark` if it can be, and else with the other, which is then the one shown."""
+    other = "," if mark == "." else "."
+    cells = _parse(text, mark)
+    rows = np.flatnonzero(np.isnan(cells) | text.str.contains(_MAY_GROUP).fill_null(False).to_numpy())
+    if not len(rows):
+        return Numbers(cells)
+    alternative = cells.copy()
+    alternative[rows] = _parse(text.gather(rows), other)
+    needs_other = np.isnan(cells) & ~np.isnan(alternative)
+    cells[needs_other] = alternative[needs_other]
+    reads_two_ways = (np.abs(cells[rows] - alternative[rows]) > 0).any()
+    return Numbers(cells, other if needs_other.any() else None, alternative if reads_two_ways else None)
+
+
+def shows_mark(text: pl.Series, mark: str) -> bool:
+    """Whether some cell is a number in which this can only be the decimal mark."""
+    return text.str.contains(rf"^\s*[-+−]?[0-9]+[{mark}](?:[0-9]{{1,2}}|[0-9]{{4,}})\s*$").any()
 
 
 def read_numbers(text: pl.Series) -> Numbers:
+    """A whole column with the one mark that most cells show. If none shows one, `cells` is with a point."""
     marks = {found[1] for cell in text.head(_HEAD).to_list() if (found := _ONE_WAY.fullmatch(cell or ""))}
     if len(marks) == 1:
         (mark,) = marks
@@ -58,7 +80,7 @@ def read_numbers(text: pl.Series) -> Numbers:
     if for_point or for_comma:
         return Numbers(with_comma, ",") if for_comma > for_point else Numbers(with_point, ".")
     agree = np.array_equal(with_point, with_comma, equal_nan=True)
-    return Numbers(with_point, with_comma=None if agree else with_comma)
+    return Numbers(with_point, alternative=None if agree else with_comma)
 
 
 def _parse(text: pl.Series, mark: str) -> np.ndarray:

@@ -14,11 +14,11 @@ from .parsing import ParsedColumn
 
 
 def resolve_ambiguity(
-    columns: Sequence[ParsedColumn], table: RawTable, options: ReadOptions, known: Conventions
+    columns: Sequence[ParsedColumn], table: RawTable, options: ReadOptions
 ) -> tuple[list[ParsedColumn], Conventions]:
-    """Each column with one reading, and the conventions that chose it.
+    """Each column of an upload with one reading, and the decimal mark and date format that chose it.
 
-    An option comes first, then what the file's other columns show, then the conventions that are known.
+    An option comes first, and then what the file's other columns show.
     """
     marks = {column.convention for column in columns if column.type == "numeric"}
     marks = (marks | {table.reading.get("decimal")}) - {None}
@@ -31,46 +31,38 @@ def resolve_ambiguity(
         if column.alternative is not None:
             row = int(np.argmax(np.abs(column.cells - column.alternative) > 0))
             if column.type == "date":
-                is_first = is_day_first(date_format or known.date_format)
+                is_first = is_day_first(date_format)
                 if is_first is None:
-                    raise _ambiguous_date(column, row, table)
+                    raise ambiguous_date(column, row, table)
             else:
-                decimal = decimal or _assume_mark(column, row, table, known, contested=len(marks) > 1)
+                decimal = decimal or _assume_mark(column, row, table, contested=len(marks) > 1)
                 is_first = decimal == "."
             column = replace(column, cells=column.cells if is_first else column.alternative, alternative=None)
         resolved.append(column)
-    return resolved, Conventions(known.missing, known.fold_case, decimal, date_format)
+    return resolved, Conventions(decimal=decimal, date_format=date_format)
 
 
-def _assume_mark(column: ParsedColumn, row: int, table: RawTable, known: Conventions, contested: bool) -> str:
+def _assume_mark(column: ParsedColumn, row: int, table: RawTable, contested: bool) -> str:
     """A point is a decimal point, except between semicolons, which is how decimal commas are saved."""
-    text, delimiter = column.text_at(row), table.reading.get("delimiter")
-    is_point = "." in text and not contested
-    if is_point and delimiter != ";" and not known.decimal:
+    if "." in column.text_at(row) and not contested and table.reading.get("delimiter") != ";":
         return "."
-    if is_point and delimiter == "," and not _has_decimal_commas(table):
-        return "."
-    if known.decimal:
-        return known.decimal
+    raise ambiguous_number(column, row, table)
+
+
+def ambiguous_number(column: ParsedColumn, row: int, table: RawTable) -> Refusal:
     assert column.alternative is not None
     problem = (
-        f"{quote(text)} can be {column.cells[row]:g} or {column.alternative[row]:g}, and nothing in the file "
-        "tells which. Name the decimal mark with decimal=. or decimal=,"
+        f"{quote(column.text_at(row))} can be {column.cells[row]:g} or {column.alternative[row]:g}. "
+        "Name the decimal mark with decimal=. or decimal=, and write all of a column's cells with it."
     )
-    raise table.refusal("ambiguous_number", row, column.raw.name, problem, option="decimal")
+    return table.refusal("ambiguous_number", row, column.raw.name, problem, option="decimal")
 
 
-def _has_decimal_commas(table: RawTable) -> bool:
-    """In any column, even one that the tree does not test."""
-    texts = (raw.text for raw in table.columns if raw.text is not None)
-    return any(text.str.contains(r"^\s*[-+−]?[\d.\s]*\d,\d+\s*$").any() for text in texts)
-
-
-def _ambiguous_date(column: ParsedColumn, row: int, table: RawTable) -> Refusal:
+def ambiguous_date(column: ParsedColumn, row: int, table: RawTable) -> Refusal:
     assert column.alternative is not None
     problem = (
         f"{quote(column.text_at(row))} can be {format_date(column.cells[row])} or "
-        f"{format_date(column.alternative[row])}, and no cell tells day from month. "
+        f"{format_date(column.alternative[row])}. "
         "Say which with date_format=DD/MM/YYYY or date_format=MM/DD/YYYY."
     )
     return table.refusal("ambiguous_date", row, column.raw.name, problem, option="date_format")

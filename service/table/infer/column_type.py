@@ -11,7 +11,7 @@ import polars as pl
 from ..cells import are_codes, clean, holds_number, is_date, is_not_available, quote
 from ..raw import RawColumn, RawTable, ReadWarning, make_warning
 from ..table import ColumnType
-from .parsing import ParsedColumn, parse_column, refuse_invalid_cell
+from .parsing import ParsedColumn, parse_dates, parse_numbers, refuse_invalid_cell
 
 _SAMPLE_CELLS = 64
 _FEW_VALUES = 10
@@ -28,20 +28,21 @@ class Inference:
 
 
 def infer_type(
-    raw: RawColumn, type: ColumnType | None, missing: Collection[str], date_format: str | None
+    raw: RawColumn, type: ColumnType | None, missing: frozenset[str], date_format: str | None
 ) -> Inference:
     """`type` is what an option or the file itself declares."""
     if type == "categorical":
         return Inference(raw)
     if type:
-        return Inference(raw, parse_column(raw, type, missing, date_format), is_forced=True)
+        forced = parse_dates(raw, missing, date_format) if type == "date" else parse_numbers(raw, missing)
+        return Inference(raw, forced, is_forced=True)
     if raw.text is not None:
         sample = _sample(raw.text, missing)
         if _most(sample, lambda cell: is_date(cell, date_format)):
-            return Inference(raw, parse_column(raw, "date", missing, date_format))
+            return Inference(raw, parse_dates(raw, missing, date_format))
         if raw.numbers is None and _most(sample, lambda cell: not holds_number(cell)):
             return Inference(raw)
-    parsed = parse_column(raw, "numeric", missing, date_format)
+    parsed = parse_numbers(raw, missing)
     return Inference(raw, None if raw.text is not None and are_codes(raw.text, parsed.cells) else parsed)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import NoneType
 from typing import Any
 
@@ -27,6 +27,7 @@ class RawColumn:
     declared: ColumnType | None = None
     as_sent: Callable[[], pl.Series] | None = None
     """Every cell in the format's own type, if the format has numbers and booleans."""
+    is_float32: bool = False
 
     @classmethod
     def of_text(cls, name: str, text: pl.Series, declared: ColumnType | None = None) -> "RawColumn":
@@ -73,8 +74,8 @@ class RawColumn:
             return self.of_text(self.name, text, self.declared)
         sent = self.as_sent
         as_sent = None if sent is None else lambda: sent().gather(rows)
-        return RawColumn(
-            self.name, numbers, text, lambda: self.as_text().gather(rows), self.declared, as_sent
+        return replace(
+            self, numbers=numbers, text=text, as_text=lambda: self.as_text().gather(rows), as_sent=as_sent
         )
 
     def count_distinct(self) -> int:

@@ -9,14 +9,12 @@ import polars as pl
 
 from ...errors import Refusal
 from ...threads import in_parallel
-from ..cells import match_categories, match_spellings, quote
-from ..encode import encode_categories
+from ..cells import match_spellings, quote
 from ..formats import read_raw_table
-from ..infer.ambiguity import resolve_ambiguity
-from ..infer.parsing import ParsedColumn, parse_column, refuse_invalid_cell
 from ..options import Limits, ReadOptions
 from ..raw import RawColumn, RawTable, Source, read_content, suggest
 from ..table import Attribute, Conventions
+from .new_cells import CellReader
 
 
 def read_rows(
@@ -31,28 +29,12 @@ def read_rows(
     wanted = [attribute.name for attribute in attributes]
     table = read_raw_table(Source(read_content(body, limits), options, limits, [*wanted, *keep]))
     raws = _find_columns(table, wanted)
-    missing = options.markers.union(conventions.missing)
-    cells = np.empty((len(attributes), table.rows))
-    date_formats = options.date_format, conventions.date_format
-    parsed: dict[int, ParsedColumn] = {}
+    reader, cells = CellReader(table, options, conventions), np.empty((len(attributes), table.rows))
 
     def read(index: int) -> None:
-        raw, attribute = raws[index], attributes[index]
-        if attribute.type == "categorical":
-            column = encode_categories(raw.name, raw.as_text(), missing, conventions.fold_case)
-            known = match_categories(column.values.tolist(), attribute.positions, raw.as_sent is not None)
-            cells[index] = np.array([*known, np.nan])[column.codes]
-        else:
-            parsed[index] = parse_column(raw, attribute.type, missing, *date_formats)
+        cells[index] = reader.read(raws[index], attributes[index])
 
     in_parallel(read, range(len(attributes)), table.rows)
-    indexes = sorted(parsed)
-    for index in indexes:
-        if len(parsed[index].invalid_rows):
-            refuse_invalid_cell(parsed[index], table, may_be_categorical=False)
-    resolved, _ = resolve_ambiguity([parsed[index] for index in indexes], table, options, conventions)
-    for index, column in zip(indexes, resolved, strict=True):
-        cells[index] = column.cells
     return cells, _keep_columns(table, keep)
 
 

@@ -14,7 +14,7 @@ from ..infer.ambiguity import resolve_ambiguity
 from ..infer.column_type import Inference, check_invalid_cells, infer_type, refuse_second_header
 from ..options import Limits, ReadOptions
 from ..raw import RawColumn, RawTable, ReadWarning, Source, make_warning, read_content
-from ..table import Column, ColumnType, Conventions, Table
+from ..table import Column, ColumnType, Table
 from .warnings import column_warnings, header_warnings
 
 _MANY_CLASSES = 100
@@ -29,7 +29,6 @@ class Upload:
 
 
 def read_table(body: BinaryIO, options: ReadOptions = ReadOptions(), limits: Limits = Limits()) -> Upload:
-    known = Conventions(tuple(map(clean, options.missing)), options.fold_case)
     raw_table = _name_every_column(read_raw_table(Source(read_content(body, limits), options, limits)))
     raw_table, target = _read_target(raw_table, options)
     _check_classes(target, limits)
@@ -38,7 +37,14 @@ def read_table(body: BinaryIO, options: ReadOptions = ReadOptions(), limits: Lim
     for inference in inferences:
         warnings += check_invalid_cells(inference, raw_table)
     valid = [each.parsed for each in inferences if each.parsed and not len(each.parsed.invalid_rows)]
-    resolved, conventions = resolve_ambiguity(valid, raw_table, options, known)
+    resolved, conventions = resolve_ambiguity(valid, raw_table, options)
+    conventions = replace(
+        conventions,
+        missing=tuple(map(clean, options.missing)),
+        fold_case=bool(options.fold_case),
+        units={column.raw.name: column.unit for column in resolved if column.unit},
+        float32=tuple(column.raw.name for column in resolved if column.raw.is_float32),
+    )
     parsed = {column.raw.name: column for column in resolved}
 
     def encode(raw: RawColumn) -> Column:

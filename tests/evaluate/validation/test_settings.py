@@ -40,6 +40,7 @@ def test_only_the_defaults_that_apply_are_filled_in(given, filled):
         (ON_TEST, dataset(y=["a"], flat=[1], site=["p"]), "target=y"),
         (ON_TEST, dataset(site=["p"], y=["a"]), "lacks the column 'flat'"),
         (ON_TEST, dataset(site=[7], flat=[1], y=["a"]), "'site' as numeric"),
+        (ON_TEST, dataset(site=["p"], flat=[1], y=["c"]), "none of the training dataset's classes"),
     ],
 )
 def test_settings_that_cannot_work_are_refused_with_the_cause(given, test, cause):
@@ -51,6 +52,14 @@ def test_a_test_dataset_may_lack_ignored_columns_and_have_empty_ones():
     test = dataset(site=[None], y=["a"])
 
     assert check_validation(ON_TEST, {"ignore": ["flat"]}, TRAIN, test) == ON_TEST
+
+
+@pytest.mark.parametrize("weights", [[5, -9], [5, None], [0, 0], ["heavy", "light"]])
+def test_a_test_datasets_weights_are_checked_as_in_training(weights):
+    test = dataset(site=["p", "q"], flat=weights, y=["A", "B"])
+
+    with pytest.raises(Refusal, match="cannot be weighted by 'flat'"):
+        check_validation(ON_TEST, {"weight_column": "flat"}, TRAIN, test)
 
 
 def test_the_group_column_is_ignored_once():

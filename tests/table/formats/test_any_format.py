@@ -18,7 +18,11 @@ def test_every_way_of_saving_gives_the_same_table_and_the_same_new_rows(name, wa
     assert columns(file, target=clean.target) == columns(frame.to_csv(index=False))
     assert fingerprint(read(file, target=clean.target).table) == fingerprint(clean)
     expected = clean.cells([column.attribute for column in clean.columns[:-1]])
-    assert new_cells(clean, file)[0] == pytest.approx(expected, rel=0, abs=0, nan_ok=True)
+    # Dates in ISO 8601 taught the tree no order of day and month, so the request names it.
+    date_format = read(file, target=clean.target).reading["date_format"]
+    assert new_cells(clean, file, date_format=date_format)[0] == pytest.approx(
+        expected, rel=0, abs=0, nan_ok=True
+    )
 
 
 def test_the_fingerprint_follows_the_cells_and_the_target_but_not_the_order_of_columns():

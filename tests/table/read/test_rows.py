@@ -1,7 +1,6 @@
 """Reading new rows for a tree."""
 
 import json
-from dataclasses import replace
 
 import pytest
 
@@ -112,19 +111,28 @@ def test_the_datasets_decimal_mark_settles_only_what_is_ambiguous():
     table = read("x;y\n1,5;a\n2;b\n").table
     assert new_rows(table, "x\n1,234\n") == [[1.234]]
     assert new_rows(table, "x;id\n1.234;a\n") == [[1234]]
-    assert new_rows(table, "x;id\n1.234;a\n2.5;b\n") == [[1.234], [2.5]]
-    assert new_rows(table, "x,id\n1.234,a\n") == [[1.234]]
+    assert new_rows(table, "x,id\n2.5,a\n") == [[2.5]]
     assert as_json(table, {"x": 1.234}, {"x": "1,234"}) == [[1.234], [1.234]]
 
 
-@pytest.mark.parametrize(("other", "options"), [("12,5", {}), ("1,250", {"decimal": ","})])
-def test_a_comma_file_with_decimal_commas_is_read_as_at_upload_whatever_the_tree_tests(other, options):
-    file = f'x,other,y\n1.234,"{other}",a\n2.345,3,b\n'
-    table = read(file, **options).table
-    only_x = replace(table, columns=[table.by_name["x"], table.by_name["y"]])
-    assert new_rows(only_x, file) == [[1234], [2345]]
-    assert new_rows(table, file)[0] == [1234, float(other.replace(",", "."))]
-    assert new_rows(only_x, 'x,other\n1.234,"1,234.5"\nNaN,2\n') == [[1.234], [None]]
+@pytest.mark.parametrize(
+    ("trained", "file"),
+    [
+        ("1,5", "x,id\n1.234,a\n"),
+        ("1,5", "x;id\n1.234;a\n2.5;b\n"),
+        ("1.5", "x;id\n1,234;a\n"),
+        ("1.5", "x\tid\n1.234\t2,5\n"),
+        ("1", "x;id\n1.234;a\n"),
+    ],
+)
+def test_a_number_that_reads_two_ways_is_refused_if_the_file_speaks_against_the_mark(trained, file):
+    error = refused(read(f"x;y\n{trained};a\n2;b\n").table, file)
+    assert (error.code, error.place) == ("ambiguous_number", {"line": 2, "column": "x", "option": "decimal"})
+
+
+@pytest.mark.parametrize(("mark", "number"), [(".", 1.234), (",", 1234)])
+def test_the_requests_decimal_mark_settles_the_doubt(mark, number):
+    assert new_rows(read("x;y\n1,5;a\n2;b\n").table, "x,id\n1.234,a\n", decimal=mark) == [[number]]
 
 
 def test_an_ambiguous_number_is_refused_if_the_dataset_had_no_mark():
@@ -135,13 +143,21 @@ def test_an_ambiguous_number_is_refused_if_the_dataset_had_no_mark():
 def test_the_datasets_date_format_settles_only_what_is_ambiguous(options):
     table = read("day,y\n25/03/2024,a\n26/03/2024,b\n", **options).table
     assert new_rows(table, "day\n01/02/2024\n") == [[parse_date("2024-02-01")]]
-    assert new_rows(table, "day\n01/02/2024\n01/13/2024\n")[0] == [parse_date("2024-01-02")]
+    error = refused(table, "day\n01/09/2024\n01/13/2024\n")
+    assert error.place == {"line": 3, "column": "day", "option": "date_format"}
+    assert new_rows(table, "day\n01/13/2024\n", date_format="MM/DD/YYYY") == [[parse_date("2024-01-13")]]
     assert as_json(table, {"day": "2024-01-02"}) == [[parse_date("2024-01-02")]]
 
 
 def test_a_date_format_that_starts_with_the_year_comes_before_the_common_spellings():
     table = read("day,y\n24/03/05,a\n24/03/06,b\n", date_format="YY/MM/DD").table
     assert new_rows(table, "day\n24/03/05\n2024-03-05\n") == [[parse_date("2024-03-05")]] * 2
+
+
+@pytest.mark.parametrize("other", ["13/01/2024", "01/13/2024"])
+def test_another_row_never_tells_day_from_month(other):
+    error = refused(read("day,y\n2024-03-25,a\n").table, f"day\n01/09/2024\n{other}\n")
+    assert error.place == {"line": 2, "column": "day", "option": "date_format"}
 
 
 def test_an_unusual_date_format_carries_over():

@@ -1,0 +1,187 @@
+"""What a new cell means to a tree. Predictions, test datasets and the diff all read by these rules.
+
+A cell's meaning follows from the cell, the tree's attribute and `Conventions`, and the request's options.
+Other rows never change it. At most they show that the file breaks the conventions, and then it is refused.
+
+Text is first cleaned (`cells.clean`). Null, an empty cell, `?` and the markers in `missing` are missing.
+
+**A category**, and likewise a class, is the first of these that fits (`cells.match_categories`):
+
+1. Under `fold_case`, missing if it is a marker in another case.
+2. The category that is spelt the same. A boolean is spelt `true` or `false`.
+3. The only category that is the same number. A cell that was sent as a number matches any spelling of its
+   value, so 2134 matches `02134`. As text, both must be whole numbers with no leading zero: `1.0` and `1`.
+4. The only category that differs just by case. This also finds the spellings that the upload merged.
+5. Otherwise it is unseen.
+
+**A number** is missing also as `NA`, `null`, `#N/A` and the like, or if it has the value of a marker.
+
+1. The column's unit in `units` may stand before or after it, or be left out. `12%` and `12` are both 12.
+2. Text that is a number under only one decimal mark is that number: `2.5`, `2,5`, `1.234,5`.
+3. Text such as `1,234` or `1.234` is read with the request's mark, or else with `decimal`, or else with a
+   point. It is refused where that is in doubt (`_is_in_doubt`).
+4. In a column of `float32` it is rounded to single precision, so 0.10000000149 is 0.1. Comparing the cell
+   as it came with `cells.float32_bound` of a threshold has the same effect.
+5. Anything else is refused, infinity and booleans included.
+
+**A date** is missing also as `NA` and the like. It may have any common spelling, or the request's or the
+tree's `date_format`. That format also gives the order of day and month, and a cell in the other order is
+refused. With no format, a cell such as `01/02/2024` is refused.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from ...errors import Refusal
+from ..cells import (
+    ALWAYS_MISSING,
+    is_day_first,
+    match_categories,
+    read_dates,
+    read_each_number,
+    respell,
+    round_to_float32,
+    shows_mark,
+)
+from ..encode import encode_categories, encode_numbers, recode
+from ..infer.ambiguity import ambiguous_date, ambiguous_number
+from ..infer.parsing import ParsedColumn, distinct_dates, parse_numbers, refuse_invalid_cell, without_markers
+from ..options import ReadOptions
+from ..raw import RawColumn, RawTable
+from ..table import Attribute, Column, Conventions, Table
+
+_USUAL_MARK = {",": ".", ";": ","}
+"""The decimal mark that usually goes with a separator."""
+
+
+class CellReader:
+    """Reads the columns of one file of new rows."""
+
+    def __init__(self, table: RawTable, options: ReadOptions, conventions: Conventions) -> None:
+        self._table, self._options, self._conventions = table, options, conventions
+        self._missing = options.markers.union(conventions.missing)
+        self._mark = options.decimal or conventions.decimal or "."
+        self._delimiter = table.reading.get("delimiter")
+
+    def read(self, raw: RawColumn, attribute: Attribute) -> np.ndarray:
+        """The column as `Table.cells` describes it."""
+        if attribute.type == "categorical":
+            return self._read_categories(raw, attribute)
+        if attribute.type == "date":
+            return self._read_dates(raw)
+        cells = self._read_numbers(raw, self._conventions.units.get(attribute.name))
+        return round_to_float32(cells) if attribute.name in self._conventions.float32 else cells
+
+    def _read_categories(self, raw: RawColumn, attribute: Attribute) -> np.ndarray:
+        column = encode_categories(raw.name, raw.as_text(), self._missing, self._conventions.fold_case)
+
+        def match(sent_as_numbers: bool) -> np.ndarray:
+            known = match_categories(column.values.tolist(), attribute.positions, sent_as_numbers)
+            return np.array([*known, np.nan])[column.codes]
+
+        if raw.as_sent is None or raw.numbers is None:
+            return match(False)
+        return np.where(np.isnan(raw.numbers), match(False), match(True))
+
+    def _read_numbers(self, raw: RawColumn, unit: str | None) -> np.ndarray:
+        if raw.text is None and self._delimiter and self._mark == ",":
+            raw = RawColumn.of_text(raw.name, raw.as_text())  # the parser took each point as a decimal point
+        column = parse_numbers(raw, self._missing, unit, partial(read_each_number, mark=self._mark))
+        if len(column.invalid_rows):
+            refuse_invalid_cell(column, self._table, may_be_categorical=False)
+        if column.alternative is not None and (rows := np.flatnonzero(self._is_in_doubt(column))).size:
+            raise ambiguous_number(column, int(rows[0]), self._table)
+        return column.cells
+
+    def _is_in_doubt(self, column: ParsedColumn) -> np.ndarray:
+        """For each row, whether it reads two ways and there is reason to distrust the mark in use."""
+        assert column.alternative is not None
+        reads_two_ways = np.abs(column.cells - column.alternative) > 0
+        as_thousands = np.abs(column.cells) > np.abs(column.alternative)
+        other = "," if self._mark == "." else "."
+        if column.convention == other:
+            return reads_two_ways
+        if self._options.decimal:
+            return np.zeros_like(reads_two_ways)
+        if any(shows_mark(raw.text, other) for raw in self._table.columns if raw.text is not None):
+            return reads_two_ways
+        separator_disagrees = _USUAL_MARK.get(self._delimiter or "") == other
+        if self._conventions.decimal:
+            return as_thousands & separator_disagrees
+        return reads_two_ways if separator_disagrees else as_thousands
+
+    def _read_dates(self, raw: RawColumn) -> np.ndarray:
+        if raw.declared == "date" and raw.numbers is not None:
+            return raw.numbers
+        given, usual = self._options.date_format, self._conventions.date_format
+        texts, has_value, codes = distinct_dates(raw, self._missing)
+        first, second = _read_both_orders(texts, given or usual)
+        is_first = is_day_first(given if is_day_first(given) is not None else usual)
+        cells = np.fmin(first, second) if is_first is None else first if is_first else second
+        invalid_rows = np.flatnonzero((np.isnan(cells) & has_value)[codes])
+        column = ParsedColumn(raw, "date", cells[codes], invalid_rows)
+        if len(invalid_rows):
+            refuse_invalid_cell(column, self._table, may_be_categorical=False)
+        if is_first is None and (rows := np.flatnonzero((np.abs(first - second) > 0)[codes])).size:
+            both = replace(column, cells=first[codes], alternative=second[codes])
+            raise ambiguous_date(both, int(rows[0]), self._table)
+        return column.cells
+
+
+def _read_both_orders(texts: Sequence[str], pattern: str | None) -> np.ndarray:
+    """With the day first, and with the month first.
+
+    The common spellings are quicker than a pattern, but would misread one like YY/MM/DD, so that comes first.
+    """
+    if is_day_first(pattern) is None:
+        return np.array(read_dates(texts, pattern)[:2])
+    both = np.array(read_dates(texts, None)[:2])
+    unread = np.flatnonzero(np.isnan(both).all(axis=0))
+    both[:, unread] = read_dates([texts[index] for index in unread.tolist()], pattern)[:2]
+    return both
+
+
+def conform(table: Table, attributes: Sequence[Attribute], conventions: Conventions) -> Table:
+    """Another dataset, with the columns of these attributes spelt and rounded as a tree reads them.
+
+    The target may be among them. A row whose class is one of the tree's markers then has no class.
+    """
+    columns = dict(table.by_name)
+    for attribute in attributes:
+        _check_fit(table, attribute, conventions.units.get(attribute.name))
+        columns[attribute.name] = _conform_column(columns[attribute.name], attribute, conventions)
+    return Table(list(columns.values()), table.target, conventions)
+
+
+def _check_fit(table: Table, attribute: Attribute, unit: str | None) -> None:
+    name = attribute.name
+    column, own_unit = table.by_name.get(name), table.conventions.units.get(name)
+    if column is None or (column.type != attribute.type and len(column.values)):
+        problem = f"has no {attribute.type} column {name!r}, which a tree tests"
+    elif unit and own_unit and unit != own_unit:
+        problem = f"has {name!r} in {own_unit}, and a tree has it in {unit}"
+    else:
+        return
+    message = f"The dataset {problem}. Give a dataset whose rows the tree can read."
+    raise Refusal("dataset_does_not_fit", message, column=name)
+
+
+def _conform_column(column: Column, attribute: Attribute, conventions: Conventions) -> Column:
+    missing = ALWAYS_MISSING.union(conventions.missing)
+    if column.type == "categorical":
+        values = column.values.tolist()
+        if conventions.fold_case:
+            folded = set(map(str.casefold, missing))
+            missing = missing.union(value for value in values if value.casefold() in folded)
+        spelt = zip(values, respell(values, attribute.categories), strict=True)
+        return recode(column, ["" if value in missing else known for value, known in spelt], [""])
+    if column.type == "date":
+        return column
+    cells = without_markers(np.append(column.values, np.nan), missing)
+    distinct = encode_numbers(
+        column.name, round_to_float32(cells) if column.name in conventions.float32 else cells
+    )
+    return replace(distinct, codes=distinct.codes[column.codes])
