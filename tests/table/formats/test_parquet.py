@@ -1,6 +1,7 @@
 """Parquet's types, and its download."""
 
 import io
+import json
 from datetime import date
 from decimal import Decimal
 
@@ -60,6 +61,11 @@ def test_parquet_types_keep_their_meaning():
         "day": ["2024-01-05", None],
         "y": ["0", "1"],
     }
+
+
+def test_single_precision_rows_land_where_they_trained_when_sent_as_doubles():
+    frame = pd.DataFrame({"x": pd.Series([0.1, 0.3], dtype="float32"), "y": ["a", "b"]})
+    assert new_rows(read(from_pandas(frame)).table, json.dumps(frame.to_dict("records"))) == [[0.1], [0.3]]
 
 
 @pytest.mark.parametrize("index", [["store"], ["store", "week"], ["week"]])

@@ -48,7 +48,7 @@ def _dates(name: str, cells: pl.Series) -> RawColumn:
 def _numbers_or_text(name: str, cells: pl.Series) -> RawColumn:
     if cells.dtype == pl.Duration:
         cells = cells.dt.total_milliseconds() / 1000
-    if cells.dtype == pl.Float32:
+    if is_float32 := cells.dtype == pl.Float32:
         cells = cells.cast(pl.String).cast(pl.Float64)  # 5.1, as it was meant, and not 5.099999904632568
     if not cells.dtype.is_numeric():
         return RawColumn.of_text(name, cells.cast(pl.String))
@@ -56,4 +56,6 @@ def _numbers_or_text(name: str, cells: pl.Series) -> RawColumn:
     numbers = cells.cast(pl.Float64).to_numpy()
     if np.any(np.abs(numbers) >= (np.inf if cells.dtype.is_float() else MAX_EXACT)):
         return RawColumn.of_values(name, cells.to_list())
-    return RawColumn(name, numbers, None, lambda: typed.cast(pl.String), as_sent=lambda: typed)
+    return RawColumn(
+        name, numbers, None, lambda: typed.cast(pl.String), as_sent=lambda: typed, is_float32=is_float32
+    )
