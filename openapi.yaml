@@ -6,13 +6,24 @@ components:
           schema:
             $ref: '#/components/schemas/Problem'
       description: Any other error
-    UNPROCESSABLE_ENTITY:
+    REFUSED:
       content:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
       description: Refused
   schemas:
+    Adjustment:
+      additionalProperties: false
+      properties:
+        code:
+          type: string
+        message:
+          type: string
+      required:
+      - code
+      - message
+      type: object
     Alias:
       additionalProperties: false
       properties:
@@ -176,6 +187,30 @@ components:
       - name
       - reason
       type: object
+    ClassFigures:
+      additionalProperties: false
+      properties:
+        f1:
+          type:
+          - number
+          - 'null'
+        precision:
+          type:
+          - number
+          - 'null'
+        recall:
+          type:
+          - number
+          - 'null'
+        support:
+          description: The weight of the test rows of this class.
+          type: number
+      required:
+      - f1
+      - precision
+      - recall
+      - support
+      type: object
     Column:
       additionalProperties: false
       properties:
@@ -204,6 +239,20 @@ components:
       - missing
       - name
       - type
+      type: object
+    CommonError:
+      additionalProperties: false
+      properties:
+        actual:
+          type: string
+        count:
+          type: number
+        predicted:
+          type: string
+      required:
+      - actual
+      - count
+      - predicted
       type: object
     CommonValue:
       additionalProperties: false
@@ -324,6 +373,31 @@ components:
       - rope
       - runs
       - summary
+      type: object
+    Condition:
+      additionalProperties: false
+      properties:
+        missing:
+          description: Whether rows without the value take this branch alone.
+          type: boolean
+        op:
+          enum:
+          - in
+          - <=
+          - '>'
+          type: string
+        value:
+          description: 'With `<=` and `>`: a number or a date.'
+          type: &id005
+          - number
+          - string
+        values:
+          description: With `in`.
+          items:
+            type: string
+          type: array
+      required:
+      - op
       type: object
     Criteria:
       additionalProperties: false
@@ -746,10 +820,9 @@ components:
         omitted_paths:
           type: integer
         paths:
-          description: 'Heaviest first: `weight`, `tests`, `node`, `support`.'
+          description: Heaviest first.
           items:
-            additionalProperties: {}
-            type: object
+            $ref: '#/components/schemas/Path'
           type: array
         unseen:
           items:
@@ -760,6 +833,130 @@ components:
       - omitted_paths
       - paths
       - unseen
+      type: object
+    FigureLists:
+      additionalProperties: false
+      properties:
+        accuracy:
+          items:
+            type:
+            - number
+            - 'null'
+          type: array
+        balanced_accuracy:
+          items:
+            type:
+            - number
+            - 'null'
+          type: array
+        kappa:
+          items:
+            type:
+            - number
+            - 'null'
+          type: array
+        log_loss:
+          items:
+            type:
+            - number
+            - 'null'
+          type: array
+        macro_f1:
+          items:
+            type:
+            - number
+            - 'null'
+          type: array
+        roc_auc:
+          items:
+            type:
+            - number
+            - 'null'
+          type: array
+      type: object
+    Figures:
+      additionalProperties: false
+      properties:
+        accuracy:
+          type:
+          - number
+          - 'null'
+        balanced_accuracy:
+          type:
+          - number
+          - 'null'
+        kappa:
+          type:
+          - number
+          - 'null'
+        log_loss:
+          type:
+          - number
+          - 'null'
+        macro_f1:
+          type:
+          - number
+          - 'null'
+        roc_auc:
+          type:
+          - number
+          - 'null'
+      type: object
+    Fold:
+      additionalProperties: false
+      properties:
+        accuracy:
+          type:
+          - number
+          - 'null'
+        balanced_accuracy:
+          type:
+          - number
+          - 'null'
+        by_class:
+          additionalProperties:
+            $ref: '#/components/schemas/ClassFigures'
+          type: object
+        confusion_matrix:
+          description: A row for each actual class, and a column for each predicted
+            one.
+          items:
+            items:
+              type: number
+            type: array
+          type:
+          - array
+          - 'null'
+        depth:
+          type: number
+        kappa:
+          type:
+          - number
+          - 'null'
+        leaves:
+          type: number
+        log_loss:
+          type:
+          - number
+          - 'null'
+        macro_f1:
+          type:
+          - number
+          - 'null'
+        roc_auc:
+          type:
+          - number
+          - 'null'
+        seconds:
+          description: To build one tree.
+          type: number
+        test_rows:
+          type: integer
+        train_rows:
+          type: integer
+      required:
+      - test_rows
+      - train_rows
       type: object
     Friedman:
       additionalProperties: false
@@ -783,15 +980,22 @@ components:
           type: number
         informative_value:
           type: number
+        missing:
+          description: Whether rows without the value take this branch alone.
+          type: boolean
         op:
+          enum:
+          - in
+          - <=
+          - '>'
           type: string
         share:
           type: number
         value:
-          type:
-          - number
-          - string
+          description: 'With `<=` and `>`: a number or a date.'
+          type: *id005
         values:
+          description: With `in`.
           items:
             type: string
           type: array
@@ -862,7 +1066,7 @@ components:
           uniqueItems: true
         class_weights:
           items:
-            additionalProperties: &id011
+            additionalProperties: &id012
               type: number
             description: '`balanced`, or a weight for each class.'
             pattern: ^balanced$
@@ -995,6 +1199,50 @@ components:
       required:
       - status
       type: object
+    Jackknife:
+      additionalProperties: false
+      properties:
+        accuracy:
+          items:
+            type:
+            - number
+            - 'null'
+          type: array
+        balanced_accuracy:
+          items:
+            type:
+            - number
+            - 'null'
+          type: array
+        baseline:
+          $ref: '#/components/schemas/FigureLists'
+        kappa:
+          items:
+            type:
+            - number
+            - 'null'
+          type: array
+        log_loss:
+          items:
+            type:
+            - number
+            - 'null'
+          type: array
+        macro_f1:
+          items:
+            type:
+            - number
+            - 'null'
+          type: array
+        roc_auc:
+          items:
+            type:
+            - number
+            - 'null'
+          type: array
+      required:
+      - baseline
+      type: object
     Labels:
       additionalProperties: false
       properties:
@@ -1007,17 +1255,17 @@ components:
           - 'null'
         tags:
           description: 'Strings, as ["baseline"] or as {"team": "risk"}.'
-          examples: &id006
+          examples: &id007
           - - baseline
           oneOf:
-          - &id007
-            items: &id005
+          - &id008
+            items: &id006
               maxLength: 200
               minLength: 1
               type: string
             type: array
-          - &id008
-            additionalProperties: *id005
+          - &id009
+            additionalProperties: *id006
             type: object
       type: object
     LeftOutRun:
@@ -1075,34 +1323,65 @@ components:
       - residual_entropy
       type: object
     Metrics:
-      additionalProperties: true
+      additionalProperties: false
       properties:
         accuracy:
           type:
           - number
           - 'null'
+        adjustments:
+          description: Where the validation departed from what was asked.
+          items:
+            $ref: '#/components/schemas/Adjustment'
+          type: array
         balanced_accuracy:
           type:
           - number
           - 'null'
-        confusion_matrix: {}
-        depth:
+        baseline:
+          $ref: '#/components/schemas/Figures'
+          description: Of always answering the commonest class.
+        by_class:
+          additionalProperties:
+            $ref: '#/components/schemas/ClassFigures'
+          type: object
+        classes:
+          description: In the order of the confusion matrix.
+          items:
+            type: string
+          type: array
+        commonest_errors:
+          items:
+            $ref: '#/components/schemas/CommonError'
+          type: array
+        confusion_matrix:
+          description: A row for each actual class, and a column for each predicted
+            one.
+          items:
+            items:
+              type: number
+            type: array
           type:
-          - number
+          - array
           - 'null'
+        depth:
+          type: number
         folds:
           items:
-            additionalProperties: {}
-            type: object
+            $ref: '#/components/schemas/Fold'
           type: array
+        folds_fingerprint:
+          description: The same for runs that were tested on the same rows.
+          type: string
+        jackknife:
+          $ref: '#/components/schemas/Jackknife'
+          description: Each metric with one part of the test rows left out in turn.
         kappa:
           type:
           - number
           - 'null'
         leaves:
-          type:
-          - number
-          - 'null'
+          type: number
         log_loss:
           type:
           - number
@@ -1115,6 +1394,12 @@ components:
           type:
           - number
           - 'null'
+        seconds:
+          description: To build one tree.
+          type: number
+        trees_fingerprint:
+          description: The same for runs whose folds had the same trees.
+          type: string
       type: object
     NewExperiment:
       additionalProperties: false
@@ -1149,20 +1434,20 @@ components:
           - 'null'
         options:
           $ref: '#/components/schemas/Options'
-          examples: &id009
+          examples: &id010
           - min_cases: 2
         tags:
           description: 'Strings, as ["baseline"] or as {"team": "risk"}.'
-          examples: *id006
+          examples: *id007
           oneOf:
-          - *id007
           - *id008
+          - *id009
         validation:
           anyOf:
           - $ref: '#/components/schemas/Validation'
           - type: 'null'
           description: null builds the tree alone.
-          examples: &id010
+          examples: &id011
           - folds: 10
             repeats: 1
             seed: 0
@@ -1193,19 +1478,19 @@ components:
           - 'null'
         options:
           $ref: '#/components/schemas/Options'
-          examples: *id009
+          examples: *id010
         tags:
           description: 'Strings, as ["baseline"] or as {"team": "risk"}.'
-          examples: *id006
+          examples: *id007
           oneOf:
-          - *id007
           - *id008
+          - *id009
         validation:
           anyOf:
           - $ref: '#/components/schemas/Validation'
           - type: 'null'
           description: null builds the tree alone.
-          examples: *id010
+          examples: *id011
       required:
       - dataset_id
       type: object
@@ -1268,7 +1553,7 @@ components:
           - grouped
           type: string
         class_weights:
-          additionalProperties: *id011
+          additionalProperties: *id012
           description: '`balanced`, or a weight for each class.'
           pattern: ^balanced$
           type:
@@ -1430,10 +1715,8 @@ components:
           - string
           - 'null'
         branches:
-          description: As in a tree's document.
           items:
-            additionalProperties: {}
-            type: object
+            $ref: '#/components/schemas/Condition'
           type: array
         class:
           type: string
@@ -1467,10 +1750,9 @@ components:
           - class
           type: string
         path:
-          description: The branches that lead here in both trees, each with its `attribute`.
+          description: The branches that lead here in both trees.
           items:
-            additionalProperties: {}
-            type: object
+            $ref: '#/components/schemas/Step'
           type: array
       required:
       - a
@@ -1478,6 +1760,79 @@ components:
       - depth
       - kind
       - path
+      type: object
+    Path:
+      additionalProperties: false
+      properties:
+        class:
+          type: string
+        counts:
+          items:
+            type: number
+          type: array
+        leaf:
+          description: False if a category had no branch at that node.
+          type: boolean
+        node:
+          description: Where the path ends.
+          type: integer
+        probabilities:
+          additionalProperties:
+            type: number
+          type: object
+        support:
+          description: The node's training weight.
+          type: number
+        tests:
+          items:
+            $ref: '#/components/schemas/PathTest'
+          type: array
+        weight:
+          description: The part of the row that took this path.
+          type: number
+      required:
+      - class
+      - counts
+      - leaf
+      - node
+      - probabilities
+      - support
+      - tests
+      - weight
+      type: object
+    PathTest:
+      additionalProperties: false
+      properties:
+        attribute:
+          type: string
+        missing:
+          description: Whether this row lacks the value.
+          type: boolean
+        node:
+          type: integer
+        op:
+          enum:
+          - in
+          - <=
+          - '>'
+          type: string
+        share:
+          description: The part of the row that took this branch.
+          type: number
+        value:
+          description: 'With `<=` and `>`: a number or a date.'
+          type: *id005
+        values:
+          description: With `in`.
+          items:
+            type: string
+          type: array
+      required:
+      - attribute
+      - missing
+      - node
+      - op
+      - share
       type: object
     Prediction:
       additionalProperties: false
@@ -1751,11 +2106,17 @@ components:
       - validation
       type: object
     RunError:
-      additionalProperties: true
+      additionalProperties: false
       properties:
         code:
           type: string
+        column:
+          type: string
+        line:
+          type: integer
         message:
+          type: string
+        option:
           type: string
       required:
       - code
@@ -1799,8 +2160,34 @@ components:
       - gain
       - score
       type: object
+    Step:
+      additionalProperties: false
+      properties:
+        attribute:
+          type: string
+        missing:
+          description: Whether rows without the value take this branch alone.
+          type: boolean
+        op:
+          enum:
+          - in
+          - <=
+          - '>'
+          type: string
+        value:
+          description: 'With `<=` and `>`: a number or a date.'
+          type: *id005
+        values:
+          description: With `in`.
+          items:
+            type: string
+          type: array
+      required:
+      - attribute
+      - op
+      type: object
     Timing:
-      additionalProperties: true
+      additionalProperties: false
       properties:
         build_seconds:
           type:
@@ -2096,7 +2483,7 @@ paths:
                 $ref: '#/components/schemas/AliasPage'
           description: OK
         '422':
-          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+          $ref: '#/components/responses/REFUSED'
         default:
           $ref: '#/components/responses/DEFAULT_ERROR'
       summary: List aliases
@@ -2156,7 +2543,7 @@ paths:
                 $ref: '#/components/schemas/Alias'
           description: Created
         '422':
-          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+          $ref: '#/components/responses/REFUSED'
         default:
           $ref: '#/components/responses/DEFAULT_ERROR'
       summary: Make or move an alias
@@ -2197,15 +2584,6 @@ paths:
           maximum: 1.0
           minimum: 0.0
           type: number
-      - description: Overrides `Accept`.
-        in: query
-        name: format
-        required: false
-        schema:
-          enum:
-          - json
-          - csv
-          type: string
       - description: What a CSV has a row for.
         in: query
         name: table
@@ -2241,12 +2619,87 @@ paths:
             text/csv:
               schema:
                 type: string
-          description: OK
+          description: JSON, unless `Accept` asks for another of these.
         '422':
-          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+          $ref: '#/components/responses/REFUSED'
         default:
           $ref: '#/components/responses/DEFAULT_ERROR'
       summary: Compare any stored runs
+      tags:
+      - comparisons
+  /v1/comparison.csv:
+    get:
+      description: Runs on one dataset must have been validated on the same folds.
+      operationId: get_comparison_as_csv
+      parameters:
+      - description: '`wait=N` holds the answer until the work ends or N seconds pass.'
+        in: header
+        name: Prefer
+        required: false
+        schema:
+          example: wait=30
+          type: string
+      - in: query
+        name: metric
+        required: false
+        schema:
+          default: accuracy
+          enum:
+          - accuracy
+          - balanced_accuracy
+          - macro_f1
+          - kappa
+          - log_loss
+          - roc_auc
+          type: string
+      - description: The largest difference that counts as equivalent. One point is
+          0.01.
+        in: query
+        name: rope
+        required: false
+        schema:
+          default: 0.01
+          maximum: 1.0
+          minimum: 0.0
+          type: number
+      - description: What a CSV has a row for.
+        in: query
+        name: table
+        required: false
+        schema:
+          default: runs
+          enum:
+          - runs
+          - pairs
+          - ranks
+          type: string
+      - description: Run ids.
+        explode: true
+        in: query
+        name: run
+        required: true
+        schema:
+          items:
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00]*$
+            type: string
+          maxItems: 1000
+          minItems: 1
+          type: array
+        style: form
+      responses:
+        '200':
+          content:
+            text/csv:
+              schema:
+                type: string
+          description: OK
+        '422':
+          $ref: '#/components/responses/REFUSED'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Compare any stored runs, as a .csv file
       tags:
       - comparisons
   /v1/criteria:
@@ -2318,14 +2771,15 @@ paths:
                 $ref: '#/components/schemas/DatasetPage'
           description: OK
         '422':
-          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+          $ref: '#/components/responses/REFUSED'
         default:
           $ref: '#/components/responses/DEFAULT_ERROR'
       summary: List datasets
       tags:
       - datasets
     post:
-      description: The body is the file, or multipart with the field `file`.
+      description: The body is the file, or multipart with the field `file`. JSON
+        needs `target`.
       operationId: create_dataset
       parameters:
       - description: Within a day, the same request with the same key answers with
@@ -2476,6 +2930,21 @@ paths:
           type: boolean
       requestBody:
         content:
+          application/json:
+            example:
+              rows:
+              - humidity: 65
+                outlook: sunny
+                wind: 'no'
+            schema:
+              properties:
+                rows:
+                  items:
+                    type: object
+                  type: array
+              required:
+              - rows
+              type: object
           application/octet-stream:
             schema:
               format: binary
@@ -2515,7 +2984,7 @@ paths:
               schema:
                 type: string
         '422':
-          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+          $ref: '#/components/responses/REFUSED'
         default:
           $ref: '#/components/responses/DEFAULT_ERROR'
       summary: Upload a table
@@ -2543,7 +3012,7 @@ paths:
         '204':
           description: No Content
         '422':
-          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+          $ref: '#/components/responses/REFUSED'
         default:
           $ref: '#/components/responses/DEFAULT_ERROR'
       summary: Delete a dataset
@@ -2586,7 +3055,7 @@ paths:
                 $ref: '#/components/schemas/Dataset'
           description: OK
         '422':
-          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+          $ref: '#/components/responses/REFUSED'
         default:
           $ref: '#/components/responses/DEFAULT_ERROR'
       summary: Change a dataset's name or tags
@@ -2631,7 +3100,7 @@ paths:
                 $ref: '#/components/schemas/Bias'
           description: OK
         '422':
-          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+          $ref: '#/components/responses/REFUSED'
         default:
           $ref: '#/components/responses/DEFAULT_ERROR'
       summary: Set columns of noise against a dataset's attributes
@@ -2666,7 +3135,7 @@ paths:
                 $ref: '#/components/schemas/GainTable'
           description: OK
         '422':
-          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+          $ref: '#/components/responses/REFUSED'
         default:
           $ref: '#/components/responses/DEFAULT_ERROR'
       summary: Get a dataset's gain table
@@ -2696,7 +3165,7 @@ paths:
         '204':
           description: No Content
         '422':
-          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+          $ref: '#/components/responses/REFUSED'
         default:
           $ref: '#/components/responses/DEFAULT_ERROR'
       summary: Erase a dataset's rows
@@ -2705,16 +3174,6 @@ paths:
     get:
       operationId: get_rows
       parameters:
-      - description: Overrides `Accept`. JSON comes in pages, and the others whole.
-        in: query
-        name: format
-        required: false
-        schema:
-          enum:
-          - json
-          - csv
-          - parquet
-          type: string
       - in: query
         name: limit
         required: false
@@ -2745,12 +3204,67 @@ paths:
             text/csv:
               schema:
                 type: string
-          description: OK
+          description: JSON, unless `Accept` asks for another of these.
         '422':
-          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+          $ref: '#/components/responses/REFUSED'
         default:
           $ref: '#/components/responses/DEFAULT_ERROR'
       summary: Get a dataset's rows
+      tags:
+      - datasets
+    parameters:
+    - in: path
+      name: dataset_id
+      required: true
+      schema:
+        minLength: 1
+        type: string
+  /v1/datasets/{dataset_id}/rows.csv:
+    get:
+      operationId: get_rows_as_csv
+      parameters: []
+      responses:
+        '200':
+          content:
+            text/csv:
+              schema:
+                type: string
+          description: OK
+        '422':
+          $ref: '#/components/responses/REFUSED'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Get a dataset's rows, as a .csv file
+      tags:
+      - datasets
+    parameters:
+    - in: path
+      name: dataset_id
+      required: true
+      schema:
+        minLength: 1
+        type: string
+  /v1/datasets/{dataset_id}/rows.parquet:
+    get:
+      operationId: get_rows_as_parquet
+      parameters: []
+      responses:
+        '200':
+          content:
+            application/octet-stream:
+              schema:
+                format: binary
+                type: string
+            application/vnd.apache.parquet:
+              schema:
+                format: binary
+                type: string
+          description: OK
+        '422':
+          $ref: '#/components/responses/REFUSED'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Get a dataset's rows, as a .parquet file
       tags:
       - datasets
     parameters:
@@ -2805,7 +3319,7 @@ paths:
                 $ref: '#/components/schemas/ExperimentEntryPage'
           description: OK
         '422':
-          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+          $ref: '#/components/responses/REFUSED'
         default:
           $ref: '#/components/responses/DEFAULT_ERROR'
       summary: List experiments
@@ -2858,7 +3372,7 @@ paths:
               schema:
                 type: string
         '422':
-          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+          $ref: '#/components/responses/REFUSED'
         default:
           $ref: '#/components/responses/DEFAULT_ERROR'
       summary: Start an experiment
@@ -2880,7 +3394,7 @@ paths:
         '204':
           description: No Content
         '422':
-          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+          $ref: '#/components/responses/REFUSED'
         default:
           $ref: '#/components/responses/DEFAULT_ERROR'
       summary: Delete an experiment, with its runs and their trees
@@ -2904,7 +3418,7 @@ paths:
                 $ref: '#/components/schemas/Experiment'
           description: OK
         '422':
-          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+          $ref: '#/components/responses/REFUSED'
         default:
           $ref: '#/components/responses/DEFAULT_ERROR'
       summary: Get an experiment
@@ -2933,7 +3447,7 @@ paths:
                 $ref: '#/components/schemas/Experiment'
           description: OK
         '422':
-          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+          $ref: '#/components/responses/REFUSED'
         default:
           $ref: '#/components/responses/DEFAULT_ERROR'
       summary: Change an experiment's name or tags
@@ -2997,15 +3511,6 @@ paths:
           maximum: 1.0
           minimum: 0.0
           type: number
-      - description: Overrides `Accept`.
-        in: query
-        name: format
-        required: false
-        schema:
-          enum:
-          - json
-          - csv
-          type: string
       - description: What a CSV has a row for.
         in: query
         name: table
@@ -3026,12 +3531,79 @@ paths:
             text/csv:
               schema:
                 type: string
-          description: OK
+          description: JSON, unless `Accept` asks for another of these.
         '422':
-          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+          $ref: '#/components/responses/REFUSED'
         default:
           $ref: '#/components/responses/DEFAULT_ERROR'
       summary: Compare an experiment's runs
+      tags:
+      - comparisons
+    parameters:
+    - in: path
+      name: experiment_id
+      required: true
+      schema:
+        minLength: 1
+        type: string
+  /v1/experiments/{experiment_id}/comparison.csv:
+    get:
+      description: Until all have ended, the answer is 409.
+      operationId: get_experiment_comparison_as_csv
+      parameters:
+      - description: '`wait=N` holds the answer until the work ends or N seconds pass.'
+        in: header
+        name: Prefer
+        required: false
+        schema:
+          example: wait=30
+          type: string
+      - in: query
+        name: metric
+        required: false
+        schema:
+          default: accuracy
+          enum:
+          - accuracy
+          - balanced_accuracy
+          - macro_f1
+          - kappa
+          - log_loss
+          - roc_auc
+          type: string
+      - description: The largest difference that counts as equivalent. One point is
+          0.01.
+        in: query
+        name: rope
+        required: false
+        schema:
+          default: 0.01
+          maximum: 1.0
+          minimum: 0.0
+          type: number
+      - description: What a CSV has a row for.
+        in: query
+        name: table
+        required: false
+        schema:
+          default: runs
+          enum:
+          - runs
+          - pairs
+          - ranks
+          type: string
+      responses:
+        '200':
+          content:
+            text/csv:
+              schema:
+                type: string
+          description: OK
+        '422':
+          $ref: '#/components/responses/REFUSED'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Compare an experiment's runs, as a .csv file
       tags:
       - comparisons
     parameters:
@@ -3145,7 +3717,7 @@ paths:
                 $ref: '#/components/schemas/RunPage'
           description: OK
         '422':
-          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+          $ref: '#/components/responses/REFUSED'
         default:
           $ref: '#/components/responses/DEFAULT_ERROR'
       summary: List runs
@@ -3198,7 +3770,7 @@ paths:
               schema:
                 type: string
         '422':
-          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+          $ref: '#/components/responses/REFUSED'
         default:
           $ref: '#/components/responses/DEFAULT_ERROR'
       summary: Start a run
@@ -3221,7 +3793,7 @@ paths:
         '204':
           description: No Content
         '422':
-          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+          $ref: '#/components/responses/REFUSED'
         default:
           $ref: '#/components/responses/DEFAULT_ERROR'
       summary: Delete a run and its tree
@@ -3245,7 +3817,7 @@ paths:
                 $ref: '#/components/schemas/Run'
           description: OK
         '422':
-          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+          $ref: '#/components/responses/REFUSED'
         default:
           $ref: '#/components/responses/DEFAULT_ERROR'
       summary: Get a run
@@ -3274,7 +3846,7 @@ paths:
                 $ref: '#/components/schemas/Run'
           description: OK
         '422':
-          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+          $ref: '#/components/responses/REFUSED'
         default:
           $ref: '#/components/responses/DEFAULT_ERROR'
       summary: Change a run's name or tags
@@ -3392,7 +3964,7 @@ paths:
                 $ref: '#/components/schemas/TreeEntryPage'
           description: OK
         '422':
-          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+          $ref: '#/components/responses/REFUSED'
         default:
           $ref: '#/components/responses/DEFAULT_ERROR'
       summary: List trees
@@ -3428,7 +4000,7 @@ paths:
               schema:
                 type: string
         '422':
-          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+          $ref: '#/components/responses/REFUSED'
         default:
           $ref: '#/components/responses/DEFAULT_ERROR'
       summary: Get a tree's document
@@ -3475,7 +4047,7 @@ paths:
                 $ref: '#/components/schemas/Diff'
           description: OK
         '422':
-          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+          $ref: '#/components/responses/REFUSED'
         default:
           $ref: '#/components/responses/DEFAULT_ERROR'
       summary: Compare two trees node by node and row by row
@@ -3547,9 +4119,8 @@ paths:
       responses:
         '200':
           content:
-            application/json:
-              schema:
-                type: object
+            application/*:
+              schema: {}
             application/sql:
               schema:
                 type: string
@@ -3570,7 +4141,7 @@ paths:
                 type: string
           description: OK
         '422':
-          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+          $ref: '#/components/responses/REFUSED'
         default:
           $ref: '#/components/responses/DEFAULT_ERROR'
       summary: Export a tree
@@ -3603,7 +4174,7 @@ paths:
                 $ref: '#/components/schemas/GainTable'
           description: OK
         '422':
-          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+          $ref: '#/components/responses/REFUSED'
         default:
           $ref: '#/components/responses/DEFAULT_ERROR'
       summary: Get the gain table of a node's rows, and why each attribute won or
@@ -3789,12 +4360,183 @@ paths:
             text/csv:
               schema:
                 type: string
-          description: OK
+          description: JSON, unless `Accept` asks for another of these.
         '422':
-          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+          $ref: '#/components/responses/REFUSED'
         default:
           $ref: '#/components/responses/DEFAULT_ERROR'
       summary: Predict the class of each row
+      tags:
+      - predictions
+  /v1/trees/{tree_id}/predictions.csv:
+    parameters:
+    - in: path
+      name: tree_id
+      required: true
+      schema:
+        minLength: 1
+        type: string
+    post:
+      operationId: predict_rows_as_csv
+      parameters:
+      - description: Overrides the content type and the file's name.
+        in: query
+        name: format
+        required: false
+        schema:
+          enum:
+          - csv
+          - tsv
+          - json
+          - jsonl
+          - parquet
+          - xlsx
+          - arff
+          type: string
+      - description: 'Of text, if it is not UTF-8: `cp1252`, `utf-16`.'
+        in: query
+        name: encoding
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      - description: One character, or `tab`.
+        in: query
+        name: delimiter
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      - description: The decimal mark.
+        in: query
+        name: decimal
+        required: false
+        schema:
+          enum:
+          - .
+          - ','
+          type: string
+      - description: Like `DD/MM/YYYY`, or a `strptime` pattern.
+        in: query
+        name: date_format
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      - description: When false, the columns are `column_1`, `column_2` and so on.
+        in: query
+        name: header
+        required: false
+        schema:
+          type: boolean
+      - description: The lines above the header.
+        in: query
+        name: skip
+        required: false
+        schema:
+          maximum: 10000
+          minimum: 0
+          type: integer
+      - description: A workbook's sheet, by name or by number from 1.
+        in: query
+        name: sheet
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      - description: More markers of a missing value.
+        explode: true
+        in: query
+        name: missing
+        required: false
+        schema:
+          items:
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00]*$
+            type: string
+          type: array
+        style: form
+      - description: Adds the paths that each row took.
+        in: query
+        name: explain
+        required: false
+        schema:
+          default: false
+          type: boolean
+      - description: Columns to echo, such as an id.
+        explode: true
+        in: query
+        name: keep
+        required: false
+        schema:
+          items:
+            type: string
+          type: array
+        style: form
+      requestBody:
+        content:
+          application/json:
+            example:
+              rows:
+              - humidity: 65
+                outlook: sunny
+                wind: 'no'
+            schema:
+              properties:
+                rows:
+                  items:
+                    type: object
+                  type: array
+              required:
+              - rows
+              type: object
+          application/octet-stream:
+            schema:
+              format: binary
+              type: string
+          multipart/form-data:
+            schema:
+              properties:
+                file:
+                  format: binary
+                  type: string
+              required:
+              - file
+              type: object
+          text/csv:
+            example: 'wind,play
+
+              weak,yes
+
+              strong,no
+
+              '
+            schema:
+              type: string
+        description: Delimited text, JSON, JSON Lines, Parquet, xlsx or ARFF, gzipped
+          or not.
+        required: true
+      responses:
+        '200':
+          content:
+            text/csv:
+              schema:
+                type: string
+          description: OK
+        '422':
+          $ref: '#/components/responses/REFUSED'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Predict the class of each row, as a .csv file
       tags:
       - predictions
 security:

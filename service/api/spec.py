@@ -1,6 +1,5 @@
 """The OpenAPI document, and the page that shows it."""
 
-from http import HTTPStatus
 from importlib.metadata import version
 from importlib.resources import files
 from typing import Any
@@ -9,6 +8,7 @@ from apispec import BasePlugin
 from flask import Flask, Response, send_from_directory
 from flask_smorest import Api
 
+from .http.headers import MEDIA_TYPES
 from .http.problems import MEDIA_TYPE
 from .resources import BLUEPRINTS
 from .schemas.common import ProblemSchema
@@ -38,20 +38,64 @@ class _OperationIds(BasePlugin):
             operation["operationId"] = more["rule"].endpoint.rpartition(".")[2]
 
 
+class _OneFormatEach(BasePlugin):
+    """A generated client reads all of an operation's answers as the first media type that is listed.
+
+    So the spec offers CSV and Parquet at their own paths, and not through the parameter `format`.
+    """
+
+    def operation_helper(self, path: Any = None, operations: Any = None, **more: Any) -> None:
+        extension = path.rpartition(".")[2]
+        for operation in operations.values():
+            answer = operation["responses"].get(200, {})
+            content = answer.get("content", {})
+            if MEDIA_TYPES["csv"] not in content:
+                continue
+            parameters = [each for each in operation["parameters"] if not _picks_format(each)]
+            if extension in MEDIA_TYPES:
+                operation["summary"] += f", as a .{extension} file"
+                parameters = [each for each in parameters if each["name"] not in ("limit", "cursor")]
+                answer["content"] = _content_of_file(content, MEDIA_TYPES[extension])
+            else:
+                answer["description"] = "JSON, unless `Accept` asks for another of these."
+                answer["content"] = dict(sorted(content.items()))  # application/json comes first
+            operation["parameters"] = parameters
+
+
+def _picks_format(parameter: dict[str, Any]) -> bool:
+    """A prediction's `format` is that of the file which it is sent, and has more values."""
+    return parameter["name"] == "format" and set(parameter["schema"]["enum"]) <= set(MEDIA_TYPES)
+
+
+def _content_of_file(content: dict[str, Any], media_type: str) -> dict[str, Any]:
+    """Generators know binary answers only by the name `application/octet-stream`."""
+    names = [media_type] if media_type.startswith("text/") else [media_type, "application/octet-stream"]
+    return {name: {"schema": dict(content[media_type]["schema"])} for name in names}
+
+
+class _Refusals(BasePlugin):
+    """flask-smorest names this answer after `http.HTTPStatus`, which differs between versions of Python."""
+
+    def operation_helper(self, path: Any = None, operations: Any = None, **more: Any) -> None:
+        for operation in operations.values():
+            if 422 in operation["responses"]:
+                operation["responses"][422] = "REFUSED"
+
+
 def publish(app: Flask) -> None:
     """Registers the resources, /openapi.json and /docs."""
     app.config.update(_CONFIG)
     options: dict[str, Any] = {
         "info": {"description": "Builds, stores and compares decision trees."},
         "security": [{}, {"bearer": []}, {"basic": []}],
-        "extra_plugins": [_OperationIds()],
+        "extra_plugins": [_OperationIds(), _OneFormatEach(), _Refusals()],
     }
     api = _Api(app, spec_kwargs=options)
     for scheme in ("bearer", "basic"):
         api.spec.components.security_scheme(scheme, {"type": "http", "scheme": scheme})
     # These replace flask-smorest's own, which give errors the media type application/json.
     content = {MEDIA_TYPE: {"schema": ProblemSchema}}
-    for name, description in [(HTTPStatus(422).name, "Refused"), ("DEFAULT_ERROR", "Any other error")]:
+    for name, description in [("REFUSED", "Refused"), ("DEFAULT_ERROR", "Any other error")]:
         api.spec.components.response(name, {"description": description, "content": content}, lazy=True)
     for blueprint in BLUEPRINTS:
         api.register_blueprint(blueprint)

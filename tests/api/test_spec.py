@@ -4,6 +4,7 @@ from urllib.parse import urljoin
 
 import pytest
 import yaml
+from openapi_spec_validator import validate
 
 from gaintree.app import create_app
 from gaintree.settings import Settings
@@ -17,6 +18,31 @@ def client():
 def test_openapi_yaml_is_up_to_date(client):
     stored = yaml.safe_load((Path(__file__).parents[2] / "openapi.yaml").read_text())
     assert stored == client.get("/openapi.json").json, "Run `make openapi`."
+
+
+def test_the_spec_is_valid(client):
+    validate(client.get("/openapi.json").json)
+
+
+def test_only_these_objects_take_fields_that_are_not_declared(client):
+    def is_open(schema):
+        if not isinstance(schema, dict):
+            return False
+        others = schema.get("additionalProperties", True)
+        is_free = "object" in schema.get("type", ()) and others in (True, {})
+        return is_free or is_open(others) or is_open(schema.get("items"))
+
+    schemas = client.get("/openapi.json").json["components"]["schemas"]
+    assert not [name for name, schema in schemas.items() if is_open(schema)]
+    fields = {
+        f"{name}.{field}"
+        for name, schema in schemas.items()
+        for field, inner in schema["properties"].items()
+        if is_open(inner)
+    }
+    by_column_name = {"RowPage.items", "Prediction.kept", "DisputedRow.values"}
+    by_option_name = {"ComparedRun.options", "LeftOutRun.options"}
+    assert fields <= by_column_name | by_option_name | {"Tree.reading", "Tree.selection"}
 
 
 def test_every_operation_has_a_summary_an_answer_and_a_name_of_its_own(client):

@@ -7,6 +7,7 @@ import flask_smorest
 from flask import request
 from marshmallow import Schema
 
+from .headers import MEDIA_TYPES
 from .parsing import parser
 
 
@@ -32,6 +33,24 @@ class Blueprint(flask_smorest.Blueprint):
             return _skipping_empty_query(view, parsing, schema) if location == "query" else parsing
 
         return decorate
+
+    def response(self, *arguments: Any, content_type: str | None = None, **options: Any) -> Any:
+        """Also lists a CSV or Parquet answer in the view's `extensions`."""
+        add_response = super().response(*arguments, content_type=content_type, **options)
+        extensions = [name for name, media_type in MEDIA_TYPES.items() if media_type == content_type]
+
+        def decorate(view: Any) -> Any:
+            view.extensions = [*extensions, *getattr(view, "extensions", ())]
+            return add_response(view)
+
+        return decorate
+
+    def add_url_rule(self, rule: str, endpoint: Any = None, view_func: Any = None, **options: Any) -> None:
+        """Also serves each of the view's `extensions` at a path of its own, such as `/rows.csv`."""
+        super().add_url_rule(rule, endpoint, view_func, **options)
+        for extension in getattr(view_func, "extensions", ()):
+            name = f"{endpoint or view_func.__name__}_as_{extension}"
+            super().add_url_rule(f"{rule}.{extension}", name, view_func, **options)
 
 
 def _skipping_empty_query(view: Any, parsing: Any, schema: type[Schema]) -> Any:

@@ -18,7 +18,9 @@ _WAIT = re.compile(r'(?:^|[,;])\s*wait\s*=\s*"?([0-9]+(?:\.[0-9]+)?)', re.IGNORE
 
 
 def accepted_format(*others: str) -> str:
-    """`json`, unless the client prefers one of these other formats."""
+    """`json`, unless the path's extension names one of these other formats, or the client prefers one."""
+    if (extension := request.path.rpartition(".")[2]) in others:
+        return extension
     formats = {MEDIA_TYPES[name]: name for name in ("json", *others)}
     return formats[request.accept_mimetypes.best_match(formats, MEDIA_TYPES["json"])]
 

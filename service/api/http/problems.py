@@ -2,11 +2,11 @@
 
 import errno
 import logging
-from http import HTTPStatus
 from typing import Any
 
 from flask import Response, jsonify, request
 from werkzeug.exceptions import HTTPException
+from werkzeug.http import HTTP_STATUS_CODES
 
 from ...errors import Refusal, TooLarge
 from ...jobs import QueueFull
@@ -49,7 +49,7 @@ def answer(error: Exception) -> Response:
 def as_document(rejection: Rejection) -> dict[str, Any]:
     return {
         "type": "about:blank",
-        "title": HTTPStatus(rejection.status).phrase,
+        "title": HTTP_STATUS_CODES[rejection.status],
         "status": rejection.status,
         "detail": str(rejection),
         "code": rejection.code,
@@ -79,11 +79,13 @@ def _as_rejection(error: Exception) -> Rejection:
 
 
 def _from_werkzeug(error: HTTPException) -> Rejection:
-    status = HTTPStatus(error.code or 500)
+    """The names come from Werkzeug, since those in `http.HTTPStatus` differ between versions of Python."""
+    status = error.code or 500
     if error is not request.routing_exception:
-        detail = error.description or status.description
+        detail = error.description or error.name
     elif status == 405:
         detail = f"{request.method} is not allowed here. The Allow header lists what is."
     else:
         detail = "No endpoint has this path. /docs lists them."
-    return Rejection(status, status.name.lower(), detail)
+    code = "body_too_large" if status == 413 else error.name.lower().replace(" ", "_")
+    return Rejection(status, code, detail)

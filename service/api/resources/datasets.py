@@ -11,8 +11,9 @@ from ..http.context import backend
 from ..http.headers import MEDIA_TYPES, accepted_format, request_key
 from ..http.responses import LOCATION, created, listing
 from ..http.uploads import default_name, uploaded
+from ..schemas.bodies import UPLOAD_BODY
 from ..schemas.common import CascadeQuery, CreateHeaders, LabelsSchema, page_of
-from ..schemas.datasets import FILE_BODY, DatasetSchema, DatasetsQuery, RowPageSchema, RowsQuery, UploadQuery
+from ..schemas.datasets import DatasetSchema, DatasetsQuery, RowPageSchema, RowsQuery, UploadQuery
 
 blueprint = Blueprint("datasets", "A dataset is an immutable table with one target column.")
 
@@ -20,12 +21,12 @@ blueprint = Blueprint("datasets", "A dataset is an immutable table with one targ
 @blueprint.post("/datasets")
 @blueprint.arguments(UploadQuery, location="query")
 @blueprint.arguments(CreateHeaders, location="headers")
-@blueprint.doc(requestBody=FILE_BODY)
+@blueprint.doc(requestBody=UPLOAD_BODY)
 @blueprint.response(201, DatasetSchema, headers=LOCATION)
 def create_dataset(query: dict[str, Any], headers: dict[str, str]) -> Response:
     """Upload a table
 
-    The body is the file, or multipart with the field `file`.
+    The body is the file, or multipart with the field `file`. JSON needs `target`.
     """
     file, options = uploaded(query)
     labels = {"name": query.get("name", default_name()), "tags": query.get("tags", {})}

@@ -10,7 +10,8 @@ from ..http.blueprint import Blueprint
 from ..http.context import backend
 from ..http.headers import MEDIA_TYPES, accepted_format
 from ..http.uploads import uploaded
-from ..schemas.predictions import ROWS_BODY, PredictionsQuery, PredictionsSchema
+from ..schemas.bodies import ROWS_BODY
+from ..schemas.predictions import PredictionsQuery, PredictionsSchema
 
 blueprint = Blueprint("predictions", "A tree's classes for new rows.")
 

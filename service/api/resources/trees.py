@@ -22,9 +22,11 @@ aliases_blueprint = Blueprint(
 
 _IF_NONE_MATCH = {"in": "header", "name": "If-None-Match", "schema": {"type": "string"}}
 _ETAG = {"ETag": {"schema": {"type": "string"}}}
-_EXPORTS = {
-    media_type: {"schema": {"type": "object" if media_type == "application/json" else "string"}}
-    for media_type in sorted(format.media_type for format in FORMATS.values())
+# A generated client would parse every export as JSON if `application/json` were listed by name.
+_EXPORTS: dict[str, Any] = {"application/*": {"schema": {}}} | {
+    format.media_type: {"schema": {"type": "string"}}
+    for format in FORMATS.values()
+    if format.media_type != "application/json"
 }
 
 

@@ -2,6 +2,7 @@
 
 from marshmallow import Schema, fields, validate
 
+from .common import ConditionSchema
 from .fields import Text, about
 
 
@@ -11,10 +12,7 @@ class PrecisionQuery(Schema):
     )
 
 
-class GainBranchSchema(Schema):
-    op = fields.String(required=True)
-    values = fields.List(fields.String())
-    value = fields.Raw(metadata={"type": ["number", "string"]})
+class GainBranchSchema(ConditionSchema):
     counts = fields.List(fields.Float(), required=True)
     share = fields.Float(required=True)
     entropy = fields.Float(required=True)
@@ -105,8 +103,8 @@ class DiffQuery(Schema):
     )
 
 
-def _tests(description: str) -> fields.List:
-    return fields.List(fields.Dict(), required=True, metadata=about(description))
+class StepSchema(ConditionSchema):
+    attribute = fields.String(required=True)
 
 
 class PartedNodeSchema(Schema):
@@ -114,7 +112,7 @@ class PartedNodeSchema(Schema):
     label = fields.String(required=True, data_key="class")
     weight = fields.Float(required=True)
     attribute = fields.String(required=True, allow_none=True, metadata=about("Null for a leaf."))
-    branches = _tests("As in a tree's document.")
+    branches = fields.List(fields.Nested(ConditionSchema), required=True)
 
 
 class PartingSchema(Schema):
@@ -124,7 +122,9 @@ class PartingSchema(Schema):
         metadata=about("Other attributes; one attribute divided otherwise; a leaf and a split; two leaves."),
     )
     depth = fields.Integer(required=True)
-    path = _tests("The branches that lead here in both trees, each with its `attribute`.")
+    path = fields.List(
+        fields.Nested(StepSchema), required=True, metadata=about("The branches that lead here in both trees.")
+    )
     a = fields.Nested(PartedNodeSchema, required=True)
     b = fields.Nested(PartedNodeSchema, required=True)
 

@@ -1,4 +1,4 @@
-"""What many resources share: labels, lists, headers and errors."""
+"""What many resources share: labels, lists, conditions, headers and errors."""
 
 from marshmallow import Schema, fields, validate
 
@@ -54,6 +54,15 @@ def page_of(item: type[Schema]) -> type[Schema]:
         "next": fields.String(required=True, allow_none=True, metadata=about("The next page's URL.")),
     }
     return type(f"{item.__name__.removesuffix('Schema')}Page", (Schema,), content)
+
+
+class ConditionSchema(Schema):
+    """What a branch asks of an attribute."""
+
+    op = fields.String(required=True, validate=validate.OneOf(["in", "<=", ">"]))
+    values = fields.List(fields.String(), metadata=about("With `in`."))
+    value = fields.Raw(metadata=about("With `<=` and `>`: a number or a date.", type=["number", "string"]))
+    missing = fields.Boolean(metadata=about("Whether rows without the value take this branch alone."))
 
 
 class WaitHeaders(Schema):

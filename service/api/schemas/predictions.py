@@ -1,19 +1,10 @@
-"""Predictions, and the rows that they are asked for."""
+"""Predictions, and their explanations."""
 
 from marshmallow import Schema, fields
 
-from .datasets import FILE_BODY, ReadQuery
+from .common import ConditionSchema
+from .datasets import ReadQuery
 from .fields import about
-
-_ROWS = {
-    "schema": {
-        "type": "object",
-        "properties": {"rows": {"type": "array", "items": {"type": "object"}}},
-        "required": ["rows"],
-    },
-    "example": {"rows": [{"outlook": "sunny", "humidity": 65, "wind": "no"}]},
-}
-ROWS_BODY = {**FILE_BODY, "content": {"application/json": _ROWS, **FILE_BODY["content"]}}
 
 
 class PredictionsQuery(ReadQuery):
@@ -21,10 +12,26 @@ class PredictionsQuery(ReadQuery):
     keep = fields.List(fields.String(), metadata=about("Columns to echo, such as an id."))
 
 
+class PathTestSchema(ConditionSchema):
+    node = fields.Integer(required=True)
+    attribute = fields.String(required=True)
+    missing = fields.Boolean(required=True, metadata=about("Whether this row lacks the value."))
+    share = fields.Float(required=True, metadata=about("The part of the row that took this branch."))
+
+
+class PathSchema(Schema):
+    weight = fields.Float(required=True, metadata=about("The part of the row that took this path."))
+    tests = fields.List(fields.Nested(PathTestSchema), required=True)
+    node = fields.Integer(required=True, metadata=about("Where the path ends."))
+    leaf = fields.Boolean(required=True, metadata=about("False if a category had no branch at that node."))
+    label = fields.String(required=True, data_key="class")
+    support = fields.Float(required=True, metadata=about("The node's training weight."))
+    counts = fields.List(fields.Float(), required=True)
+    probabilities = fields.Dict(fields.String(), fields.Float(), required=True)
+
+
 class ExplanationSchema(Schema):
-    paths = fields.List(
-        fields.Dict(), required=True, metadata=about("Heaviest first: `weight`, `tests`, `node`, `support`.")
-    )
+    paths = fields.List(fields.Nested(PathSchema), required=True, metadata=about("Heaviest first."))
     omitted_paths = fields.Integer(required=True)
     missing = fields.List(fields.String(), required=True)
     unseen = fields.List(fields.String(), required=True)

@@ -42,6 +42,9 @@ class NewRunSchema(LabelsSchema, PlanSchema):
 class RunErrorSchema(Schema):
     code = fields.String(required=True)
     message = fields.String(required=True)
+    line = fields.Integer()
+    column = fields.String()
+    option = fields.String()
 
 
 class TimingSchema(Schema):
@@ -59,14 +62,14 @@ class RunSchema(NamedSchema):
     progress = fields.Float(required=True, validate=validate.Range(0, 1))
     tree_id = fields.String(required=True, allow_none=True)
     experiment_id = fields.String(required=True, allow_none=True)
-    error = fields.Nested(RunErrorSchema(unknown="include"), required=True, allow_none=True)
+    error = fields.Nested(RunErrorSchema, required=True, allow_none=True)
     metrics = fields.Nested(
-        MetricsSchema(unknown="include"),
+        MetricsSchema,
         required=True,
         allow_none=True,
         metadata=about("From held-out rows. A list shows only the single figures."),
     )
-    timing = fields.Nested(TimingSchema(unknown="include"), required=True, allow_none=True)
+    timing = fields.Nested(TimingSchema, required=True, allow_none=True)
     started_at = Time(allow_none=True)
     finished_at = Time(allow_none=True)
 

@@ -76,7 +76,7 @@ def test_a_read_key_may_only_read_and_predict(make_client):
         if client.open(path, method=method, headers=bearer("reader")).status_code not in (401, 403)
     }
     reads = {each for each in every_operation(client) if each[0] in ("GET", "HEAD", "OPTIONS")}
-    assert allowed == reads | {("POST", "/v1/trees/1/predictions")}
+    assert allowed == reads | {("POST", "/v1/trees/1/predictions"), ("POST", "/v1/trees/1/predictions.csv")}
 
 
 def test_read_keys_alone_do_not_leave_the_service_open(make_client):
