@@ -2,7 +2,8 @@
 
 from .bias import probe_bias
 from .comparison.document import ROPE, compare
-from .comparison.runs import ComparedRun, DatasetSummary, FoldScores
+from .comparison.runs import ComparedRun, DatasetSummary
+from .comparison.scores import FoldScores
 from .comparison.tables import SHEETS, tabulate
 from .diff import find_disagreement, find_partings
 from .metrics import METRICS

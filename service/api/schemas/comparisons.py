@@ -28,7 +28,7 @@ class RunsComparisonQuery(ComparisonQuery):
 
 
 def _interval() -> fields.List:
-    metadata = about("95%, corrected for the folds' overlap. Null with a single fold.")
+    metadata = about("95%. Null where there is too little to estimate it from.")
     return fields.List(fields.Float(), required=True, allow_none=True, metadata=metadata)
 
 
@@ -48,10 +48,11 @@ class ComparedSchema(Schema):
 
 class ComparedRunSchema(ComparedSchema):
     tree_id = fields.String(required=True)
-    folds = fields.Integer(required=True, metadata=about("Those in which the metric is defined."))
-    mean = _figure("Over the folds.")
+    folds = fields.Integer(required=True, metadata=about("In all repeats."))
+    mean = _figure("The figure in the run's own `metrics`.")
     interval = _interval()
-    baseline = _figure("The mean of always answering the commonest training class.")
+    baseline = _figure("The figure for always answering the commonest training class.")
+    beats_baseline = fields.Boolean(required=True, metadata=about("By more than chance."))
     leaves = _figure("The mean of the folds' trees.")
     depth = _figure("The mean of the folds' trees.")
 
@@ -73,7 +74,7 @@ class PairSchema(Schema):
     dataset_id = fields.String(required=True)
     difference = _figure("a's mean minus b's.")
     interval = _interval()
-    p_value = _figure("Nadeau and Bengio's corrected t-test, two-sided.", allow_none=True)
+    p_value = _figure("From a corrected paired t-test, two-sided.", allow_none=True)
     p_adjusted = _figure("By Holm's method, among the pairs on this dataset.", allow_none=True)
     probabilities = fields.Nested(ProbabilitiesSchema, required=True, allow_none=True)
     verdict = fields.String(
@@ -89,7 +90,8 @@ class DatasetVerdictSchema(Schema):
     best = fields.String(required=True, metadata=about("The run with the best mean."))
     recommended = fields.String(
         required=True,
-        metadata=about("The run with the smallest trees among those that `best` does not beat."),
+        allow_none=True,
+        metadata=about("The best run that clearly beats the baseline, or a smaller equivalent. May be null."),
     )
     summary = fields.String(required=True)
 
@@ -112,6 +114,9 @@ class RanksSchema(Schema):
     methods = fields.List(fields.Nested(RankedMethodSchema), required=True, metadata=about("Best first."))
     friedman = fields.Nested(FriedmanSchema, required=True)
     critical_difference = _figure("Nemenyi's, at 0.05.")
+    recommended = fields.String(
+        required=True, allow_none=True, metadata=about("A method's label. Null when none deserves it.")
+    )
 
 
 class ComparisonSchema(Schema):

@@ -1,17 +1,18 @@
 """The comparison document: runs against each other on each dataset, and methods across datasets."""
 
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Sequence
 from math import comb
 from typing import Any
 
 import numpy as np
 
 from ...errors import Refusal
-from ..metrics import METRICS, json_figures
+from ..metrics import METRICS
+from .paired import PairedScores, beat_baseline, judge_pairs
+from .recommendation import Verdicts, best_of, recommend_method, recommend_run
 from .runs import ComparedRun, check_paired, differing_options
-from .statistics import DECIMALS, LEVEL, MeanEstimate, critical_difference, friedman, holm, rank
-from .summary import Summarizer, describe_caveats
+from .statistics import critical_difference, friedman, rank
+from .summary import DatasetSummarizer, RanksSummarizer, write_summary
 
 Document = dict[str, Any]
 
@@ -38,24 +39,31 @@ def compare(runs: Sequence[ComparedRun], metric: str = "accuracy", rope: float =
         first = left_out[0]
         raise Refusal("nothing_to_compare", f"No run can be compared. Run {first['id']}: {first['reason']}")
 
-    summarizer = Summarizer(metric, rope)
     all_pairs = sum(comb(len(group), 2) for group in groups) <= MAX_PAIRS
-    parts = [_compare_on_dataset(group, named, summarizer, all_pairs) for group in groups]
-    datasets, runs_by_dataset, pairs_by_dataset = zip(*parts, strict=True)
-    described, pairs = list(chain(*runs_by_dataset)), list(chain(*pairs_by_dataset))
+    datasets, runs_by_dataset, pairs = [], [], []
+    for group in groups:
+        own_runs, own_pairs = _measure(group, named, metric, rope, all_pairs)
+        dataset, sentences = _judge_dataset(group, own_runs, own_pairs, metric, rope)
+        datasets.append(dataset)
+        runs_by_dataset.append(own_runs)
+        pairs += own_pairs
+    described = [run for own_runs in runs_by_dataset for run in own_runs]
     ranks = _rank_methods(runs_by_dataset, metric)
-    differing = sorted(differing_options(runs))
-    finding = datasets[0]["summary"]
     if len(datasets) > 1:
-        finding = summarizer.across_datasets(ranks, described, pairs)
+        verdicts = Verdicts(described, pairs, "label")
+        chosen = None
+        if ranks:
+            chosen = recommend_method(ranks, described, verdicts, METRICS[metric].sign)
+            ranks["recommended"] = chosen and chosen["label"]
+        sentences = RanksSummarizer(metric, rope, verdicts).sentences(ranks, described, chosen)
     return {
         "metric": metric,
         "rope": rope,
-        "summary": " ".join([finding, *describe_caveats(differing, left_out)]),
-        "differing_options": differing,
+        "summary": write_summary(sentences, len(left_out)),
+        "differing_options": sorted(differing_options(runs)),
         "runs": described,
         "pairs": pairs,
-        "datasets": list(datasets),
+        "datasets": datasets,
         "ranks": ranks,
         "left_out": left_out,
     }
@@ -78,81 +86,67 @@ def _identify(run: ComparedRun, named: Sequence[str]) -> Document:
     }
 
 
-def _compare_on_dataset(
-    runs: Sequence[ComparedRun], named: Sequence[str], summarizer: Summarizer, all_pairs: bool
-) -> tuple[Document, list[Document], list[Document]]:
-    fold_scores = [run.fold_scores for run in runs if run.fold_scores]
-    check_paired(runs, fold_scores)
-    scores = np.array([own.scores for own in fold_scores])
-    scores = scores[:, ~np.isnan(scores).any(axis=0)]
-    if not scores.size:
-        message = f"No fold is large enough to give {summarizer.metric} for every run. Use fewer folds."
-        raise Refusal("nothing_to_compare", message, option="metric")
-    means = MeanEstimate.of(scores, fold_scores[0].overlap)
-    metric = METRICS[summarizer.metric]
-    intervals = means.interval().clip(metric.lowest, metric.highest).tolist()
+def _measure(
+    runs: Sequence[ComparedRun], named: Sequence[str], metric_name: str, rope: float, all_pairs: bool
+) -> tuple[list[Document], list[Document]]:
+    """The runs of one dataset, and their pairs."""
+    scores = [run.fold_scores for run in runs if run.fold_scores]
+    check_paired(runs, scores)
+    metric, paired = METRICS[metric_name], PairedScores(scores)
+    figures = paired.each()
+    intervals = figures.interval().clip(metric.lowest, metric.highest).tolist()
+    beats_baseline = beat_baseline(paired.over_baseline(), metric.sign)
     described = [
         {
             **_identify(run, named),
             "tree_id": run.tree_id,
-            "folds": scores.shape[1],
-            "mean": mean,
-            "interval": interval if means.df else None,
-            "baseline": own.baseline,
+            "folds": own.folds,
+            "mean": own.run.figure,
+            "interval": interval if figures.df else None,
+            "baseline": own.baseline.figure,
+            "beats_baseline": beats,
             "leaves": own.leaves,
             "depth": own.depth,
         }
-        for run, own, mean, interval in zip(runs, fold_scores, means.mean.tolist(), intervals, strict=True)
+        for run, own, interval, beats in zip(runs, scores, intervals, beats_baseline, strict=True)
     ]
-    best = int(np.argmax(metric.sign * means.mean.round(DECIMALS)))
+    best = described.index(dict(best_of(described, metric.sign)))
     others = np.delete(np.arange(len(runs)), best)
     a, b = np.triu_indices(len(runs), 1) if all_pairs else (np.full_like(others, best), others)
-    differences = MeanEstimate.of(scores[a] - scores[b], fold_scores[0].overlap)
-    tests = _test_pairs(differences, comb(len(runs), 2), metric.sign, summarizer.rope)
+    tests = judge_pairs(paired.differences(a, b), comb(len(runs), 2), metric.sign, rope)
     pairs = [
         {
             "a": runs[i].id,
             "b": runs[j].id,
             "dataset_id": runs[i].dataset.id,
             **test,
-            "same_trees": fold_scores[i].trees_fingerprint == fold_scores[j].trees_fingerprint,
+            "same_trees": scores[i].trees_fingerprint == scores[j].trees_fingerprint,
         }
         for i, j, test in zip(a.tolist(), b.tolist(), tests, strict=True)
     ]
-    recommended, summary = summarizer.on_dataset(runs, described, pairs, described[best])
+    return described, pairs
+
+
+def _judge_dataset(
+    compared: Sequence[ComparedRun],
+    runs: Sequence[Document],
+    pairs: Sequence[Document],
+    metric: str,
+    rope: float,
+) -> tuple[Document, list[str]]:
+    """The dataset's part of the document, and the sentences of its summary."""
+    verdicts, sign = Verdicts(runs, pairs, "id"), METRICS[metric].sign
+    best, chosen = best_of(runs, sign), recommend_run(runs, verdicts, sign)
+    sentences = DatasetSummarizer(metric, rope, verdicts).sentences(compared, runs, chosen)
     dataset = {
-        "id": runs[0].dataset.id,
-        "name": runs[0].dataset.name,
-        "baseline": fold_scores[0].baseline,
-        "best": described[best]["id"],
-        "recommended": recommended["id"],
-        "summary": summary,
+        "id": best["dataset_id"],
+        "name": best["dataset"],
+        "baseline": best["baseline"],
+        "best": best["id"],
+        "recommended": chosen and chosen["id"],
+        "summary": write_summary(sentences),
     }
-    return dataset, described, pairs
-
-
-def _test_pairs(estimate: MeanEstimate, family: int, sign: int, rope: float) -> Iterator[Document]:
-    """`estimate` holds each pair's difference. `family` counts all pairs, for Holm's adjustment."""
-    raw = estimate.p_value()
-    p_values, p_adjusted = json_figures(raw), json_figures(holm(raw, family))
-    intervals, regions = estimate.interval().tolist(), estimate.rope_probabilities(rope).tolist()
-    for pair, difference in enumerate(estimate.mean.tolist()):
-        above, within, below = regions[pair]
-        a_better, b_better = (above, below) if sign > 0 else (below, above)
-        probabilities = {"a_better": a_better, "equivalent": within, "b_better": b_better}
-        verdict = "undecided"
-        if estimate.df and within >= 1 - LEVEL:
-            verdict = "equivalent"
-        elif estimate.df and p_adjusted[pair] < LEVEL:
-            verdict = "a_better" if sign * difference > 0 else "b_better"
-        yield {
-            "difference": difference,
-            "interval": intervals[pair] if estimate.df else None,
-            "p_value": p_values[pair],
-            "p_adjusted": p_adjusted[pair],
-            "probabilities": probabilities if estimate.df else None,
-            "verdict": verdict,
-        }
+    return dataset, sentences
 
 
 def _rank_methods(runs_by_dataset: Sequence[Sequence[Document]], metric: str) -> Document | None:

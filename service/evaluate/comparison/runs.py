@@ -4,39 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import orjson
 
 from ...errors import Refusal
-
-
-@dataclass(frozen=True)
-class FoldScores:
-    """The part of a run's metrics that a comparison on one of them needs."""
-
-    scores: np.ndarray  # (folds,) NaN where the metric is not defined
-    baseline: float
-    leaves: float
-    depth: float
-    overlap: float  # test rows over training rows
-    folds_fingerprint: str
-    trees_fingerprint: str
-
-    @classmethod
-    def of(cls, metrics: Mapping[str, Any], metric: str) -> "FoldScores | None":
-        folds = metrics["folds"]
-        scores = np.array([fold[metric] for fold in folds], float)
-        if np.isnan(scores).all():
-            return None
-        return cls(
-            scores,
-            metrics["baseline"][metric],
-            metrics["leaves"],
-            metrics["depth"],
-            sum(fold["test_rows"] for fold in folds) / sum(fold["train_rows"] for fold in folds),
-            metrics["folds_fingerprint"],
-            metrics["trees_fingerprint"],
-        )
+from .scores import FoldScores
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ DECIMALS = 12
 
 
 class MeanEstimate(NamedTuple):
-    """Means over folds, each with a Student distribution. With a single fold the spread is NaN."""
+    """Figures, each with a Student distribution. With a single part there is no spread, and `df` is 0."""
 
     mean: np.ndarray
     standard_error: np.ndarray
@@ -31,6 +31,20 @@ class MeanEstimate(NamedTuple):
         mean = scores.mean(axis=-1)
         variance = scores.var(axis=-1, ddof=1) if folds > 1 else np.full_like(mean, np.nan)
         return cls(mean, np.sqrt(variance * (1 / folds + overlap)), folds - 1)
+
+    @classmethod
+    def of_rows(
+        cls, figures: np.ndarray, parts: np.ndarray, row_effect: float, overlap: float = 0
+    ) -> "MeanEstimate":
+        """For figures from one set of test rows. `parts` is (..., groups) of the jackknife's pseudo-values.
+
+        The test rows show only their own noise, which is all that matters between two given trees. Between
+        two settings, other training rows would have given other trees, and `overlap` allows for that:
+        a training row is taken to bring as much variance as a test row.
+        A handful of rows can all agree by luck, so the variance of one more row is added.
+        """
+        _, error, df = cls.of(parts, overlap=0)
+        return cls(figures, np.sqrt(error**2 * (1 + overlap) + row_effect**2), df)
 
     def interval(self) -> np.ndarray:
         half_width = self.standard_error * stdtrit(self.df, 1 - LEVEL / 2)
@@ -53,12 +67,28 @@ class MeanEstimate(NamedTuple):
         return np.where(certain, margin.round(DECIMALS) > 0, spread)
 
 
+def pseudo_values(left_out: np.ndarray) -> np.ndarray:
+    """From a figure with each part left out, values that vary as the parts' own scores would.
+
+    These are the jackknife's pseudo-values, but for a constant. NaN marks a part that does not count.
+    """
+    return (1 - np.count_nonzero(~np.isnan(left_out))) * left_out
+
+
 def holm(p_values: np.ndarray, family: int) -> np.ndarray:
     """Holm's adjustment within a family of that many tests. Those not given count as p = 1."""
     order = np.argsort(p_values)
     adjusted = np.empty(len(order))
     adjusted[order] = np.maximum.accumulate(p_values[order] * (family - np.arange(len(order))))
     return np.minimum(adjusted, 1)
+
+
+def benjamini_hochberg(p_values: np.ndarray) -> np.ndarray:
+    """Adjusts so that the expected share of false findings stays within the level."""
+    order = np.argsort(-p_values)
+    adjusted = np.empty(len(order))
+    adjusted[order] = np.minimum.accumulate(p_values[order] * len(order) / np.arange(len(order), 0, -1))
+    return adjusted
 
 
 def rank(scores: np.ndarray) -> np.ndarray:

@@ -7,10 +7,11 @@ Row = Mapping[str, Any]
 
 _COLUMNS = {
     "runs": "dataset_id dataset id name criterion label status metric mean low high baseline leaves depth "
-    "folds recommended reason",
+    "folds recommended reason beats_baseline",
     "pairs": "dataset_id dataset a a_label b b_label metric difference low high p_value p_adjusted "
     "a_better equivalent b_better verdict same_trees",
-    "ranks": "label criterion metric mean_rank mean leaves datasets critical_difference statistic p_value",
+    "ranks": "label criterion metric mean_rank mean leaves datasets critical_difference statistic p_value "
+    "recommended",
 }
 SHEETS = list(_COLUMNS)
 
@@ -39,7 +40,13 @@ def _pairs(comparison: Row) -> Iterator[Row]:
 
 def _ranks(comparison: Row) -> Iterator[Row]:
     if ranks := comparison["ranks"]:
-        yield from ({**ranks, **ranks["friedman"], **method} for method in ranks["methods"])
+        for method in ranks["methods"]:
+            yield {
+                **ranks,
+                **ranks["friedman"],
+                **method,
+                "recommended": method["label"] == ranks["recommended"],
+            }
 
 
 def _ends(row: Row) -> Row:

@@ -69,6 +69,18 @@ def test_runs_made_apart_pair_up_in_the_order_asked(client, upload, build):
     assert comparison["runs"][1]["mean"] == pytest.approx(comparison["runs"][1]["baseline"])
 
 
+def test_a_test_dataset_decides_between_runs_after_its_rows_are_erased(client, upload, build):
+    train, test = upload(noisy_table()), upload(noisy_table(1))
+    validation = {"test_dataset_id": test["id"]}
+    leaf, full = (build(train, validation=validation, options={"max_depth": depth}) for depth in (0, None))
+    assert client.delete(f"/v1/datasets/{test['id']}/rows").status_code == 204
+    comparison = compare(client, leaf, full, metric="roc_auc").json
+
+    assert ComparisonSchema().validate(comparison) == {}
+    assert comparison["pairs"][0]["verdict"] == "b_better"
+    assert comparison["datasets"][0]["recommended"] == full["id"]
+
+
 def test_runs_that_do_not_pair_are_refused_with_the_reason(client, upload, build):
     dataset = upload()
     usual, reseeded, bare = (build(dataset, validation=validation) for validation in ({}, {"seed": 1}, None))
@@ -95,7 +107,7 @@ def test_a_failed_run_does_not_sink_the_rest(client, upload, experiment):
 
     (failed,) = comparison["left_out"]
     assert (failed["dataset_id"], failed["status"]) == (negative["id"], "failed")
-    assert failed["id"] in comparison["summary"]
+    assert comparison["summary"].endswith("One run has no result and is left out.")
     assert (client.get(url).json["status"], client.get(url).json["run_counts"]["failed"]) == ("succeeded", 1)
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from gaintree.errors import Refusal
 from gaintree.evaluate import ComparedRun, DatasetSummary, FoldScores, compare
+from gaintree.evaluate.comparison.scores import Score
 
 NOISE = np.tile([0.01, -0.01], 50)
 OTHER_NOISE = np.tile([0.01, 0.01, -0.01, -0.01], 25)
@@ -17,7 +18,11 @@ ids = (f"r{number}" for number in count())
 
 def compared_run(criterion, scores, leaves=10, dataset="d", columns=WORDS, trees=None, folds="f", **options):
     run_id = next(ids)
-    fold_scores = FoldScores(np.asarray(scores, float), 0.5, leaves, 3, 1 / 9, folds, trees or run_id)
+    scores = np.asarray(scores, float)
+    own, baseline = (
+        Score(float(np.nanmean(each)), each, each) for each in (scores, np.full(len(scores), 0.5))
+    )
+    fold_scores = FoldScores(own, baseline, leaves, 3, 1 / 9, 1000, 0.001, folds, trees or run_id)
     return ComparedRun(
         run_id,
         DatasetSummary(dataset, dataset, "y", columns),
@@ -41,8 +46,8 @@ def test_equivalent_runs_are_told_apart_by_size():
     assert (document["datasets"][0]["best"], document["datasets"][0]["recommended"]) == (big.id, small.id)
     assert document["ranks"] is None
     assert document["summary"] == (
-        "gini and gain_ratio are equal within one point of accuracy; "
-        "prefer gain_ratio, whose trees are 38% smaller than gini's (62 leaves against 100)."
+        "Prefer gain_ratio, which reaches 80.0% accuracy, against 50.0% for always guessing the commonest "
+        "class. It scores the same as gini to within one point, with smaller trees: 62 leaves against 100."
     )
 
 
@@ -52,10 +57,8 @@ def test_a_clear_lead_wins_whatever_the_size():
     )
 
     assert document["pairs"][0]["verdict"] == "b_better"
-    assert document["summary"] == (
-        "mdl is better than gini by 5.0 points, at 85.0% accuracy; "
-        "its trees are 100% larger than gini's (20 leaves against 10)."
-    )
+    assert document["summary"].startswith("Prefer mdl, which reaches 85.0% accuracy")
+    assert document["summary"].endswith("It clearly beats gini, which gets 80.0%.")
 
 
 def test_lower_log_loss_is_better():
@@ -67,10 +70,10 @@ def test_lower_log_loss_is_better():
     assert pair["difference"] == pytest.approx(-0.1)
     assert pair["verdict"] == "a_better"
     assert pair["probabilities"]["a_better"] > 0.99
-    assert document["summary"].startswith("gini is better than mdl by 0.1, at log loss 0.300")
+    assert document["summary"].startswith("Prefer gini, which reaches a log loss of 0.300")
 
 
-def test_an_undecided_result_says_so_and_recommends_the_smaller_tree():
+def test_an_undecided_result_says_so_and_is_not_settled_by_size():
     runs = [
         compared_run("gini", 0.82 + 10 * NOISE, leaves=8),
         compared_run("mdl", 0.8 + 10 * OTHER_NOISE, leaves=4),
@@ -78,8 +81,16 @@ def test_an_undecided_result_says_so_and_recommends_the_smaller_tree():
     document = compare(runs)
 
     assert document["pairs"][0]["verdict"] == "undecided"
-    assert "undecided" in document["summary"]
-    assert "prefer mdl, whose trees are 50% smaller" in document["summary"]
+    assert document["datasets"][0]["recommended"] == runs[0].id
+    assert "Its lead over mdl could be chance." in document["summary"]
+
+
+def test_trees_of_nearly_one_size_are_called_the_same():
+    runs = [compared_run("gini", 0.801 + NOISE, leaves=4.74), compared_run("mdl", 0.8 + NOISE, leaves=4.69)]
+    document = compare(runs)
+
+    assert document["datasets"][0]["recommended"] == runs[0].id
+    assert "gini and mdl do equally well, with about 4.7 leaves" in document["summary"]
 
 
 def test_a_wider_region_makes_a_difference_equivalent():
@@ -87,7 +98,7 @@ def test_a_wider_region_makes_a_difference_equivalent():
 
     assert compare(runs)["pairs"][0]["verdict"] == "b_better"
     assert compare(runs, rope=0.05)["pairs"][0]["verdict"] == "equivalent"
-    assert "equal within 5 points" in compare(runs, rope=0.05)["summary"]
+    assert "do equally well" in compare(runs, rope=0.05)["summary"]
 
 
 @pytest.mark.parametrize(
@@ -95,7 +106,7 @@ def test_a_wider_region_makes_a_difference_equivalent():
     [
         ({"columns": NUMBERS}, "every split here is binary"),
         ({"leaves": 1}, "single leaf"),
-        ({}, "same split first"),
+        ({}, "same split at every node"),
     ],
 )
 def test_the_summary_says_why_criteria_built_the_same_trees(settings, reason):
@@ -110,11 +121,18 @@ def test_the_summary_says_why_criteria_built_the_same_trees(settings, reason):
     assert reason in document["summary"]
 
 
-def test_a_tree_no_better_than_the_majority_class_is_pointed_out():
-    assert (
-        "does not beat the majority-class baseline, 50.0%"
-        in compare([compared_run("gini", 0.5 + NOISE)])["summary"]
-    )
+@pytest.mark.parametrize("scores", [0.4 + NOISE, 0.5 + NOISE, 0.52 + 10 * NOISE])
+def test_a_run_that_does_not_clearly_beat_the_baseline_is_not_recommended(scores):
+    document = compare([compared_run("gini", scores)])
+
+    assert document["datasets"][0]["recommended"] is None
+    assert "does not clearly beat always guessing the commonest class" in document["summary"]
+
+
+def test_a_large_grid_of_good_runs_still_beats_the_baseline():
+    runs = [compared_run("gini", 0.58 + 10 * NOISE, min_cases=number) for number in range(100)]
+
+    assert compare(runs)["datasets"][0]["recommended"]
 
 
 def test_options_that_differ_are_named():
@@ -126,7 +144,6 @@ def test_options_that_differ_are_named():
 
     assert document["differing_options"] == ["min_cases"]
     assert [run["label"] for run in document["runs"]] == ["gini (min_cases=2)", "mdl (min_cases=10)", "auto"]
-    assert document["summary"].endswith("The runs' options differ in min_cases.")
 
 
 def test_an_option_given_to_one_auto_and_not_another_is_named():
@@ -136,14 +153,16 @@ def test_an_option_given_to_one_auto_and_not_another_is_named():
 
 
 def test_a_failed_run_is_named_and_the_rest_are_compared():
-    failed = replace(compared_run("mdl", []), fold_scores=None, status="failed", error="It ran out of time.")
+    failed = replace(
+        compared_run("mdl", NOISE), fold_scores=None, status="failed", error="It ran out of time."
+    )
     document = compare([compared_run("gini", 0.8 + NOISE), failed, compared_run("gain_ratio", 0.8 + NOISE)])
 
     assert len(document["pairs"]) == 1
     assert [(run["id"], run["reason"]) for run in document["left_out"]] == [
         (failed.id, "It ran out of time.")
     ]
-    assert f"mdl on d (run {failed.id} failed)" in document["summary"]
+    assert document["summary"].endswith("One run has no result and is left out.")
 
 
 @pytest.mark.parametrize(
@@ -161,14 +180,11 @@ def test_runs_that_do_not_pair_are_refused_by_id(other, code):
     assert refusal.value.code == code
 
 
-def test_a_single_fold_gives_a_difference_but_no_test():
-    document = compare([compared_run("gini", [0.9]), compared_run("mdl", [0.7])])
+def test_two_small_folds_with_the_same_lead_are_not_certain():
+    runs = [compared_run("gini", [1, 1]), compared_run("mdl", [0.75, 0.75])]
+    small = [replace(run, fold_scores=replace(run.fold_scores, row_effect=1 / 8)) for run in runs]
 
-    (pair,) = document["pairs"]
-    assert pair["difference"] == pytest.approx(0.2)
-    assert (pair["p_value"], pair["probabilities"], pair["verdict"]) == (None, None, "undecided")
-    assert document["runs"][0]["interval"] is None
-    assert "a single fold cannot tell" in document["summary"]
+    assert compare(small)["pairs"][0]["verdict"] == "undecided"
 
 
 def test_folds_where_the_metric_is_undefined_are_passed_over():
@@ -176,13 +192,15 @@ def test_folds_where_the_metric_is_undefined_are_passed_over():
         [compared_run("gini", [0.9, np.nan, 0.7]), compared_run("mdl", [0.7, np.nan, 0.7])], "roc_auc"
     )
 
-    assert [(run["folds"], run["mean"]) for run in document["runs"]] == [(2, 0.8), (2, 0.7)]
+    assert [run["mean"] for run in document["runs"]] == [0.8, 0.7]
+    assert document["pairs"][0]["p_value"] > 0.05
     assert orjson.loads(orjson.dumps(document)) == document
 
 
-def test_runs_that_share_no_fold_with_the_metric_are_refused():
-    with pytest.raises(Refusal, match="fewer folds"):
-        compare([compared_run("gini", [0, np.nan]), compared_run("mdl", [np.nan, 0])], "kappa")
+def test_runs_that_share_no_fold_with_the_metric_are_undecided():
+    document = compare([compared_run("gini", [0, np.nan]), compared_run("mdl", [np.nan, 1])], "kappa")
+
+    assert (document["pairs"][0]["verdict"], document["datasets"][0]["recommended"]) == ("undecided", None)
 
 
 def test_methods_are_ranked_over_the_datasets_that_have_them_all():
@@ -202,18 +220,40 @@ def test_methods_are_ranked_over_the_datasets_that_have_them_all():
         ("gini", 3),
     ]
     assert ranks["friedman"]["statistic"] == 16
-    assert "8 of 9 datasets" in document["summary"]
-    assert "mdl ranks first in accuracy, clearly above gini" in document["summary"]
-    assert "prefer chi_square, whose trees are 50% smaller" in document["summary"]
+    assert ranks["recommended"] == "chi_square"
+    assert "over the 8 datasets that have every method" in document["summary"]
+    assert "with smaller trees: 5 leaves against 10" in document["summary"]
 
 
-def test_small_trees_do_not_recommend_a_method_that_fails_on_a_dataset():
-    runs = [compared_run("gain_ratio", 0.9 + NOISE, 30, dataset) for dataset in "abc"]
-    runs += [compared_run("gini", 0.9 + NOISE, 30, dataset) for dataset in "ab"]
-    summary = compare([*runs, compared_run("gini", 0.5 + OTHER_NOISE, 1, "c")])["summary"]
+def across(**means):
+    """Each criterion has a mean for each dataset. A difference of two points is clear, and of one is not."""
+    noises = iter([NOISE, OTHER_NOISE])
+    runs = []
+    for criterion, own in means.items():
+        noise = next(noises)
+        runs += [compared_run(criterion, mean + noise, dataset=f"d{i}") for i, mean in enumerate(own)]
+    return compare(runs)
 
-    assert "no method ranks clearly above another" in summary
-    assert "Prefer gain_ratio, at 30 leaves" in summary
+
+@pytest.mark.parametrize("slight_wins", [2, 30])
+def test_ranks_won_by_undecided_margins_do_not_outweigh_a_clear_loss(slight_wins):
+    document = across(gini=[0.808] * slight_wins + [0.75], mdl=[0.8] * slight_wins + [0.8])
+
+    assert {pair["verdict"] for pair in document["pairs"]} == {"undecided", "b_better"}
+    assert document["ranks"]["methods"][0]["label"] == "gini"
+    assert document["ranks"]["recommended"] == "mdl"
+
+
+def test_no_method_is_recommended_when_one_wins_more_often_and_the_other_by_more():
+    document = across(gini=[0.83, 0.83, 0.6], mdl=[0.8, 0.8, 0.8])
+
+    assert document["ranks"]["recommended"] is None
+    assert document["summary"].endswith("gini clearly beats mdl on d0 and d1, but loses on d2.")
+
+
+@pytest.mark.parametrize("mdl", [[0.5, 0.49], [0.6, 0.3]])
+def test_no_method_is_recommended_that_does_not_beat_the_baseline_on_average(mdl):
+    assert across(gini=[0.4, 0.3], mdl=mdl)["ranks"]["recommended"] is None
 
 
 def test_a_large_grid_pairs_only_the_best_run_but_adjusts_for_every_pair():

@@ -3,7 +3,15 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from gaintree.evaluate.comparison.statistics import MeanEstimate, critical_difference, friedman, holm, rank
+from gaintree.evaluate.comparison.statistics import (
+    MeanEstimate,
+    benjamini_hochberg,
+    critical_difference,
+    friedman,
+    holm,
+    pseudo_values,
+    rank,
+)
 
 
 @pytest.mark.parametrize(("folds", "repeats"), [(10, 10), (10, 1), (2, 5), (3, 1)])
@@ -42,6 +50,20 @@ def test_the_same_lead_in_every_fold_is_certain():
 def test_holm_steps_down_and_never_reorders():
     assert holm(np.array([0.01, 0.04, 0.03, 0.005]), 4) == pytest.approx([0.03, 0.06, 0.06, 0.02])
     assert holm(np.array([0.01, 0.4]), 10) == pytest.approx([0.1, 1])
+
+
+def test_benjamini_hochberg_agrees_with_scipy():
+    p_values = np.random.default_rng(0).random(20) ** 3
+
+    assert benjamini_hochberg(p_values) == pytest.approx(stats.false_discovery_control(p_values))
+
+
+def test_on_single_rows_of_given_trees_the_jackknife_is_the_paired_t_test():
+    a, b = np.random.default_rng(1).normal(size=(2, 30))
+    left_out = np.array([np.delete(a - b, row).mean() for row in range(30)])
+    estimate = MeanEstimate.of_rows((a - b).mean(), pseudo_values(left_out), row_effect=0)
+
+    assert estimate.p_value() == pytest.approx(stats.ttest_rel(a, b).pvalue)
 
 
 def test_ranks_and_friedman_agree_with_scipy_on_tied_scores():

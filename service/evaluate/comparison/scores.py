@@ -1,0 +1,65 @@
+"""The part of a run's metrics that a comparison on one of them needs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..metrics import METRICS
+from .statistics import DECIMALS, pseudo_values
+
+
+class Score(NamedTuple):
+    """A run's figure, or its baseline's, and how that varies among the test rows. NaN is undefined."""
+
+    figure: float
+    by_fold: np.ndarray  # (folds,)
+    by_part: np.ndarray | None  # (parts,) the jackknife's pseudo-values, unless the run was stored without
+
+
+@dataclass(frozen=True)
+class FoldScores:
+    run: Score
+    baseline: Score
+    leaves: float
+    depth: float
+    overlap: float  # test rows over training rows
+    rows: int  # that were tested, at most
+    row_effect: float  # about how far one of them can move the figure
+    folds_fingerprint: str
+    trees_fingerprint: str
+
+    @classmethod
+    def of(cls, metrics: Mapping[str, Any], metric: str) -> "FoldScores | None":
+        if metrics.get(metric) is None or metrics["baseline"][metric] is None:
+            return None
+        folds, baseline = metrics["folds"], metrics["baseline"][metric]
+        own_parts = baseline_parts = None
+        if jackknife := metrics.get("jackknife"):
+            own_parts = pseudo_values(np.array(jackknife[metric], float))
+            baseline_parts = pseudo_values(np.array(jackknife["baseline"][metric], float))
+        tested = sum(fold["test_rows"] for fold in folds)
+        rows = min(tested, folds[0]["test_rows"] + folds[0]["train_rows"])
+        return cls(
+            Score(metrics[metric], np.array([fold[metric] for fold in folds], float), own_parts),
+            Score(baseline, np.full(len(folds), baseline), baseline_parts),
+            metrics["leaves"],
+            metrics["depth"],
+            tested / sum(fold["train_rows"] for fold in folds),
+            rows,
+            _rarity(metrics["by_class"]) / rows if METRICS[metric].by_class else 1 / rows,
+            metrics["folds_fingerprint"],
+            # Trees with the same tests and classes still differ if their probabilities do.
+            f"{metrics['trees_fingerprint']} {metrics['accuracy']} {metrics['log_loss'] or 0:.{DECIMALS}f}",
+        )
+
+    @property
+    def folds(self) -> int:
+        return len(self.run.by_fold)
+
+
+def _rarity(by_class: Mapping[str, Mapping[str, float]]) -> float:
+    """How many times smaller the rarest tested class is than the average one."""
+    supports = [figures["support"] for figures in by_class.values() if figures["support"]]
+    return sum(supports) / len(supports) / min(supports)

@@ -1,0 +1,38 @@
+"""What a comparison on accuracy must never recommend, judged from its document alone."""
+
+import random
+from collections import Counter
+
+
+def seeded_sets(names, count):
+    """Each name alone, all of them together, and `count` sets of three to six."""
+    draw = random.Random(0)
+    return [
+        *([name] for name in names),
+        names,
+        *(draw.sample(names, draw.randint(3, 6)) for _ in range(count)),
+    ]
+
+
+def unsound_advice(comparison):
+    runs = {run["id"]: run for run in comparison["runs"]}
+    wins = [
+        (runs[pair["a"]], runs[pair["b"]])
+        if pair["verdict"] == "a_better"
+        else (runs[pair["b"]], runs[pair["a"]])
+        for pair in comparison["pairs"]
+        if pair["verdict"].endswith("_better")
+    ]
+    for dataset in comparison["datasets"]:
+        if run := runs.get(dataset["recommended"]):
+            if run["mean"] <= run["baseline"]:
+                yield f"{run['label']} does not beat the baseline on {run['dataset']}"
+            if any(loser is run for _, loser in wins):
+                yield f"{run['label']} is clearly beaten on {run['dataset']}"
+    if label := (comparison["ranks"] or {}).get("recommended"):
+        if sum(run["mean"] - run["baseline"] for run in runs.values() if run["label"] == label) <= 0:
+            yield f"{label} does not beat the baseline on average"
+        lost = Counter(winner["label"] for winner, loser in wins if loser["label"] == label)
+        won = Counter(loser["label"] for winner, loser in wins if winner["label"] == label)
+        for rival in lost - won:
+            yield f"{label} clearly loses to {rival} more often than it wins"
