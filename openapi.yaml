@@ -269,8 +269,11 @@ components:
       additionalProperties: false
       properties:
         baseline:
-          description: The mean of always answering the commonest training class.
+          description: The figure for always answering the commonest training class.
           type: number
+        beats_baseline:
+          description: By more than chance.
+          type: boolean
         criterion:
           type: string
         dataset:
@@ -284,12 +287,12 @@ components:
           description: The mean of the folds' trees.
           type: number
         folds:
-          description: Those in which the metric is defined.
+          description: In all repeats.
           type: integer
         id:
           type: string
         interval:
-          description: 95%, corrected for the folds' overlap. Null with a single fold.
+          description: 95%. Null where there is too little to estimate it from.
           items:
             type: number
           type:
@@ -302,7 +305,7 @@ components:
           description: The mean of the folds' trees.
           type: number
         mean:
-          description: Over the folds.
+          description: The figure in the run's own `metrics`.
           type: number
         name:
           type:
@@ -316,6 +319,7 @@ components:
           type: string
       required:
       - baseline
+      - beats_baseline
       - criterion
       - dataset
       - dataset_id
@@ -531,9 +535,11 @@ components:
           - string
           - 'null'
         recommended:
-          description: The run with the smallest trees among those that `best` does
-            not beat.
-          type: string
+          description: The best run that clearly beats the baseline, or a smaller
+            equivalent. May be null.
+          type:
+          - string
+          - 'null'
         summary:
           type: string
       required:
@@ -1664,7 +1670,7 @@ components:
           description: a's mean minus b's.
           type: number
         interval:
-          description: 95%, corrected for the folds' overlap. Null with a single fold.
+          description: 95%. Null where there is too little to estimate it from.
           items:
             type: number
           type:
@@ -1676,7 +1682,7 @@ components:
           - number
           - 'null'
         p_value:
-          description: Nadeau and Bengio's corrected t-test, two-sided.
+          description: From a corrected paired t-test, two-sided.
           type:
           - number
           - 'null'
@@ -1956,11 +1962,17 @@ components:
           items:
             $ref: '#/components/schemas/RankedMethod'
           type: array
+        recommended:
+          description: A method's label. Null when none deserves it.
+          type:
+          - string
+          - 'null'
       required:
       - critical_difference
       - datasets
       - friedman
       - methods
+      - recommended
       type: object
     Reading:
       additionalProperties: false
