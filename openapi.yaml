@@ -1999,11 +1999,22 @@ components:
         lines_skipped:
           description: Above the header.
           type: integer
+        merged:
+          description: The columns in which spellings like `Yes` and `yes` became
+            one value.
+          items:
+            type: string
+          type: array
         rows_left_out:
-          description: For having no target.
+          description: For having no target, or holding totals.
           type: integer
         sheet:
           type: string
+        units:
+          additionalProperties:
+            type: string
+          description: By column, the unit of its numbers.
+          type: object
       required:
       - date_format
       - decimal
@@ -2824,7 +2835,7 @@ paths:
           minLength: 1
           pattern: ^[^\x00]*$
           type: string
-      - description: One character, or `tab`.
+      - description: One character, `tab` or `space`.
         in: query
         name: delimiter
         required: false
@@ -2934,7 +2945,8 @@ paths:
             type: string
           type: array
         style: form
-      - description: Merge values that differ only by letter case.
+      - description: Merge all values that differ only by case, or none. By default,
+          only plain words.
         in: query
         name: fold_case
         required: false
@@ -4240,7 +4252,7 @@ paths:
           minLength: 1
           pattern: ^[^\x00]*$
           type: string
-      - description: One character, or `tab`.
+      - description: One character, `tab` or `space`.
         in: query
         name: delimiter
         required: false
@@ -4414,7 +4426,7 @@ paths:
           minLength: 1
           pattern: ^[^\x00]*$
           type: string
-      - description: One character, or `tab`.
+      - description: One character, `tab` or `space`.
         in: query
         name: delimiter
         required: false

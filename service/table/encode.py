@@ -1,11 +1,11 @@
 """Encoding a column's cells as dense ranks."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import polars as pl
 
-from .cells import clean, group_by
+from .cells import clean_categories
 from .fixed_point import to_fixed_point
 from .table import Column, ColumnType
 
@@ -56,11 +56,11 @@ def _rank_integers(integers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def encode_text(name: str, cells: pl.Series) -> Column:
     """The cells exactly as they are. Only null is missing."""
-    values, codes = _rank_text(cells)
+    values, codes = index_texts(cells)
     return Column(name, "categorical", np.array(values, object), codes)
 
 
-def _rank_text(cells: pl.Series) -> tuple[list[str], np.ndarray]:
+def index_texts(cells: pl.Series) -> tuple[list[str], np.ndarray]:
     """The different strings in code-point order, and each cell's index. Null is one past the last."""
     if len(cells) < _FEW_TEXTS or cells.null_count() == len(cells):
         texts = cells.to_list()
@@ -82,22 +82,26 @@ def _rank_text(cells: pl.Series) -> tuple[list[str], np.ndarray]:
 def encode_categories(
     name: str, cells: pl.Series, missing: Collection[str], fold_case: bool = False
 ) -> Column:
-    """The cells cleaned, and without the `missing` markers. Folding case keeps each commonest spelling."""
+    """The cells cleaned, and without the `missing` markers, which under `fold_case` match in any case."""
     column = encode_text(name, cells)
-    column = recode(column, [clean(value) for value in column.values.tolist()], missing)
-    if not fold_case:
+    return recode(column, clean_categories(column.values.tolist(), missing, fold_case))
+
+
+def merge_values(column: Column, groups: Sequence[Sequence[str]]) -> Column:
+    """The column with each group of its values as one, under the commonest spelling."""
+    if not groups:
         return column
     values = column.values.tolist()
     counts = dict(zip(values, np.bincount(column.codes).tolist(), strict=False))
-    spellings = group_by(values, str.casefold)
-    kept = {folded: max(alike, key=lambda value: counts[value]) for folded, alike in spellings.items()}
-    kept |= {marker.casefold(): "" for marker in missing}
-    return recode(column, [kept[value.casefold()] for value in values], missing)
+    kept: dict[str, str] = {}
+    for group in groups:
+        kept |= dict.fromkeys(group, max(group, key=counts.__getitem__))
+    return recode(column, [kept.get(value, value) for value in values])
 
 
-def recode(column: Column, replacements: list[str], missing: Collection[str]) -> Column:
-    """The column with each of its values replaced by the text at the same index."""
-    values = sorted(set(replacements).difference(missing))
+def recode(column: Column, replacements: list[str]) -> Column:
+    """The column with each of its values replaced by the text at the same index. An empty one is missing."""
+    values = sorted(set(replacements) - {""})
     if values == replacements == column.values.tolist():
         return column
     ranks = {value: rank for rank, value in enumerate(values)}

@@ -26,7 +26,7 @@ class ReadOptions:
     header: bool | None = None
     skip: int | None = None
     sheet: str | None = None
-    fold_case: bool = False
+    fold_case: bool | None = None
 
     def __post_init__(self) -> None:
         if self.date_format:

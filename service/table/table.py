@@ -27,6 +27,7 @@ class Conventions:
     """By column, the unit that its numbers were written with, such as `$` or `kg`."""
     float32: Sequence[str] = ()
     """The columns that came in single precision."""
+    delimiter: str | None = None
 
 
 @dataclass(frozen=True, eq=False)

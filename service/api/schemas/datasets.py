@@ -28,7 +28,7 @@ class ReadQuery(Schema):
         metadata=about("Overrides the content type and the file's name."),
     )
     encoding = Text(metadata=about("Of text, if it is not UTF-8: `cp1252`, `utf-16`."))
-    delimiter = Text(metadata=about("One character, or `tab`."))
+    delimiter = Text(metadata=about("One character, `tab` or `space`."))
     decimal = fields.String(validate=validate.OneOf([".", ","]), metadata=about("The decimal mark."))
     date_format = Text(metadata=about("Like `DD/MM/YYYY`, or a `strptime` pattern."))
     header = fields.Boolean(metadata=about("When false, the columns are `column_1`, `column_2` and so on."))
@@ -41,7 +41,9 @@ class UploadQuery(LabelsQuery, ReadQuery):
     target = fields.String(metadata=about("The column to predict. By default the last; JSON must name it."))
     categorical = fields.List(fields.String(), metadata=about("Columns to read as categories."))
     numeric = fields.List(fields.String(), metadata=about("Columns to read as numbers."))
-    fold_case = fields.Boolean(metadata=about("Merge values that differ only by letter case."))
+    fold_case = fields.Boolean(
+        metadata=about("Merge all values that differ only by case, or none. By default, only plain words.")
+    )
 
 
 class DatasetsQuery(NamedPageQuery):
@@ -83,7 +85,14 @@ class ReadingSchema(Schema):
     sheet = fields.String()
     header = fields.Boolean()
     lines_skipped = fields.Integer(metadata=about("Above the header."))
-    rows_left_out = fields.Integer(required=True, metadata=about("For having no target."))
+    rows_left_out = fields.Integer(required=True, metadata=about("For having no target, or holding totals."))
+    units = fields.Dict(
+        fields.String(), fields.String(), metadata=about("By column, the unit of its numbers.")
+    )
+    merged = fields.List(
+        fields.String(),
+        metadata=about("The columns in which spellings like `Yes` and `yes` became one value."),
+    )
 
 
 class UploadWarningSchema(Schema):

@@ -1,7 +1,25 @@
 """What one cell means: as text, a number, a date or a category."""
 
-from .categories import UNSEEN, match_categories, respell
-from .dates import EARLIEST, LATEST, date_pattern, format_date, is_date, is_day_first, parse_date, read_dates
+from .categories import (
+    UNSEEN,
+    case_variants,
+    clean_categories,
+    is_one_word,
+    match_categories,
+    number_variants,
+    respell,
+)
+from .dates import (
+    EARLIEST,
+    LATEST,
+    date_pattern,
+    format_date,
+    is_date,
+    is_day_first,
+    may_be_date,
+    parse_date,
+    read_dates,
+)
 from .float32 import float32_bound, round_to_float32
 from .numbers import (
     MAX_EXACT,
@@ -14,4 +32,4 @@ from .numbers import (
     shows_mark,
 )
 from .text import ALWAYS_MISSING, clean, group_by, is_not_available, match_spellings, quote
-from .units import remove_unit
+from .units import is_known_unit, remove_unit, unit_of

@@ -1,16 +1,25 @@
 """Which of a tree's categories or classes a cell stands for, and which spellings are one value."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from decimal import Decimal
 
-from .text import group_by, match_spellings
+from .text import clean, group_by, match_spellings
 
 UNSEEN = -1.0
 """The cell of a category that the attribute does not know."""
 
 _NUMBER = re.compile(r"[+-]?(?:\d{1,40}(?:[.,]\d{0,40})?|\.\d{1,40})(?:[eE][+-]?\d{1,3})?", re.ASCII)
+_WORD = re.compile(r"[^\W\d_]+")
 _WHOLE_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,39})(?:\.0{1,40}|,00?)?", re.ASCII)  # 1,000 is not 1
+
+
+def clean_categories(cells: Iterable[str], missing: Collection[str], fold_case: bool) -> list[str]:
+    """Each cell cleaned, or empty if it is a marker of a missing value."""
+    if not fold_case:
+        return ["" if cell in missing else cell for cell in map(clean, cells)]
+    folded = set(map(str.casefold, missing))
+    return ["" if cell.casefold() in folded else cell for cell in map(clean, cells)]
 
 
 def match_categories(
@@ -31,6 +40,29 @@ def respell(cells: Sequence[str], categories: Sequence[str]) -> list[str]:
     """Each cell as the category that it matches is spelt, or as it is if it matches none."""
     found = match_categories(cells, {category: index for index, category in enumerate(categories)})
     return [cell if at == UNSEEN else categories[int(at)] for cell, at in zip(cells, found, strict=True)]
+
+
+def case_variants(values: Sequence[str]) -> list[list[str]]:
+    """Each set of values that differ only by case."""
+    joined = "".join(values)
+    has_one_case = joined.isascii() and joined in (joined.lower(), joined.upper())
+    if has_one_case or len(set(map(str.casefold, values))) == len(values):
+        return []
+    return [alike for alike in group_by(values, str.casefold).values() if len(alike) > 1]
+
+
+def is_one_word(spellings: Sequence[str]) -> bool:
+    """Whether these case variants are ways to type one text. In hId, or in Aa and aa, case has meaning."""
+    words = (word for spelling in spellings for word in _WORD.findall(spelling))
+    is_typed_plainly = all(word in (word.lower(), word.upper(), word.capitalize()) for word in words)
+    is_long = any(len(word) >= 3 for word in _WORD.findall(spellings[0]))
+    return is_typed_plainly and (is_long or spellings[0].lower() == "no")
+
+
+def number_variants(values: Sequence[str]) -> list[list[str]]:
+    """Each set of values that are one whole number, such as 1 and 1.0."""
+    by_value = group_by(filter(_WHOLE_NUMBER.fullmatch, values), _value)
+    return [alike for alike in by_value.values() if len(alike) > 1]
 
 
 def _match_numbers(cells: Sequence[str], categories: Iterable[str], sent_as_numbers: bool) -> dict[str, str]:

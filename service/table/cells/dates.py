@@ -20,10 +20,14 @@ _MONTHS = {
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6},? )?"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _MONTH = r"(?P<month>[a-z]{3,9})\.?"
+_ZONES = {"z": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "jst": 9}
+_ZONES |= {"est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
+"""Hours ahead of UTC. Names such as IST and BST stand for several zones, so they are not here."""
 _TIME = (
     r"(?:(?:t|,? +)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d{1,9})?))?"
     r"(?: ?(?P<half>[ap])\.?m\.?)?"
-    r"(?: ?(?:z|utc|gmt)?(?:(?P<sign>[+-])(?P<zone_hours>[01]\d):?(?P<zone_minutes>[0-5]\d)?)?))?"
+    rf"(?: ?(?P<zone>{'|'.join(_ZONES)})?"
+    r"(?:(?P<sign>[+-])(?P<zone_hours>[01]\d):?(?P<zone_minutes>[0-5]\d)?)?))?"
 )
 _SPELLINGS = [
     re.compile(date + _TIME, re.ASCII)
@@ -40,6 +44,8 @@ _SPELLINGS = [
     )
 ]
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:|$)")
+_DASHED = re.compile(r"(\d\d?)-(\d\d?)-(\d\d)((?: .*)?)")
+_OTHER_ZONE = re.compile(r"(.*:\d\d.*) (?:[A-Z]{2,5}|[A-Z]\w+/[\w/]+)")
 _MANY = 1000
 _EPOCH = datetime(1970, 1, 1)
 _UTC_EPOCH = _EPOCH.replace(tzinfo=UTC)
@@ -106,6 +112,15 @@ def is_date(cell: str, pattern: str | None = None) -> bool:
     return not (isnan(day_first) and isnan(month_first))
 
 
+def may_be_date(cell: str) -> bool:
+    """Whether only a format could say which moment this is: 25-03-24, or a time in an unknown zone."""
+    if len(cell) >= 64:
+        return False
+    if found := _DASHED.fullmatch(cell):
+        return is_date(found.expand(r"\1/\2/\3\4")) or is_date(found.expand(r"20\1-\2-\3\4"))
+    return bool((found := _OTHER_ZONE.fullmatch(cell)) and is_date(found[1]))
+
+
 def _read(cell: str, pattern: str | None) -> tuple[float, float, str]:
     if not 5 < len(cell) < 64:
         return nan, nan, ""
@@ -134,6 +149,8 @@ def _assemble(parts: dict[str, str], month: str, day: str) -> float:
         hour = hour % 12 + (12 if parts["half"] == "p" else 0)
     seconds = timedelta(seconds=float((parts["second"] or "0").replace(",", ".")))
     zone = timedelta(hours=int(parts["zone_hours"] or 0), minutes=int(parts["zone_minutes"] or 0))
+    if not parts["sign"]:
+        zone = timedelta(hours=_ZONES.get(parts["zone"], 0))
     try:
         moment = datetime(year, _MONTHS.get(month) or int(month), int(day), hour, int(parts["minute"] or 0))
         return _milliseconds(moment + seconds + (zone if parts["sign"] == "-" else -zone))

@@ -116,7 +116,7 @@ def are_codes(text: pl.Series, cells: np.ndarray) -> bool:
     """Whether reading the text as the numbers `cells` would lose a leading zero or a digit of an integer."""
     if text.str.contains(r"^\s*0[0-9]+(?:[.,][0-9]*)?\s*$").any():
         return True
-    large = map(str.strip, text.gather(np.flatnonzero(np.abs(cells) >= MAX_EXACT)))
+    large = map(str.strip, text.gather(np.flatnonzero(np.abs(cells) >= MAX_EXACT)).drop_nulls())
     return any(cell.lstrip("+-").isdecimal() and _is_rounded(cell) for cell in large)
 
 

@@ -1,6 +1,35 @@
 """Numbers that are written with a unit: $1,250.00, 12%, 3 kg."""
 
+import re
+
 import polars as pl
+
+_CURRENCY = r"[A-Z]{0,2}[$€£¥₽₹₩₺₪₫฿]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|RUB|BRL|Rs\.?"
+_MEASURE = (
+    r"%|‰|°[CF]?|[kcmµn]?m[²³23]?|[kmµ]?g|[mdc]?[lL]|lbs?|oz|ft|in|mi|mph|mpg|hp|cc|rpm|bpm|ppm|mmHg|mmol|"
+    r"ms|sec|min|h|hrs?|yrs?|[kKMGT]B|[kMG]?Hz|[kM]Wh?|[hkM]Pa|kcal|dB|px|"
+    r"(?:second|minute|hour|day|week|month|year|degree|percent|dollar|euro)s?"
+)
+_KNOWN = re.compile(rf"(?:{_CURRENCY}|{_MEASURE})(?:/\w+)?|\w+/(?:{_MEASURE}|s)")
+_AMOUNT = r"[-+−]?[.,]?[0-9](?:[0-9.,'’\s]*[0-9])?"
+_BEFORE = re.compile(rf"[-+−(]?\s*({_CURRENCY})\s*{_AMOUNT}\)?")
+_AFTER = re.compile(rf"\(?{_AMOUNT}(\s*)([^\d\s.,()+-][^\s()]{{0,11}})\)?")
+
+
+def is_known_unit(text: str) -> bool:
+    return _KNOWN.fullmatch(text) is not None
+
+
+def unit_of(cell: str) -> str | None:
+    """A currency before the number, or a unit after it. An unknown word must stand apart: 12B is a code."""
+    if len(cell) > 60:
+        return None
+    if found := _BEFORE.fullmatch(cell):
+        return found[1]
+    if found := _AFTER.fullmatch(cell):
+        space, word = found.groups()
+        return word if is_known_unit(word) or (space and word.rstrip(".").isalpha()) else None
+    return None
 
 
 def remove_unit(text: pl.Series, unit: str) -> pl.Series:

@@ -12,6 +12,8 @@ from ..raw import RawTable
 from ..table import Conventions
 from .parsing import ParsedColumn
 
+_POINT_CURRENCIES = ("$", "US$", "£", "¥", "₹")
+
 
 def resolve_ambiguity(
     columns: Sequence[ParsedColumn], table: RawTable, options: ReadOptions
@@ -26,6 +28,7 @@ def resolve_ambiguity(
     formats = {is_day_first(pattern): pattern for pattern in patterns}
     decimal = options.decimal or (marks.pop() if len(marks) == 1 else None)
     date_format = options.date_format or (formats.popitem()[1] if len(formats) == 1 else None)
+    assumed = "." if any(column.unit in _POINT_CURRENCIES for column in columns) else None
     resolved = []
     for column in columns:
         if column.alternative is not None:
@@ -35,18 +38,26 @@ def resolve_ambiguity(
                 if is_first is None:
                     raise ambiguous_date(column, row, table)
             else:
-                decimal = decimal or _assume_mark(column, row, table, contested=len(marks) > 1)
-                is_first = decimal == "."
+                if decimal is None and (len(marks) > 1 or not _suggests_point(column, row, table)):
+                    raise ambiguous_number(column, row, table)
+                assumed = "."
+                is_first = decimal != ","
             column = replace(column, cells=column.cells if is_first else column.alternative, alternative=None)
         resolved.append(column)
-    return resolved, Conventions(decimal=decimal, date_format=date_format)
+    return resolved, Conventions(decimal=decimal or assumed, date_format=date_format)
 
 
-def _assume_mark(column: ParsedColumn, row: int, table: RawTable, contested: bool) -> str:
-    """A point is a decimal point, except between semicolons, which is how decimal commas are saved."""
-    if "." in column.text_at(row) and not contested and table.reading.get("delimiter") != ";":
-        return "."
-    raise ambiguous_number(column, row, table)
+def _suggests_point(column: ParsedColumn, row: int, table: RawTable) -> bool:
+    """Whether a column of cells like 1.200 or 1,200 has a decimal point, though no cell proves it."""
+    delimiter, text = table.reading.get("delimiter"), column.raw.as_text()
+    if "," in column.text_at(row):
+        return column.unit in _POINT_CURRENCIES
+    if delimiter == ";":  # which is how decimal commas are saved
+        return False
+    if not text.str.contains(r"^[^.]*[1-9][^.]*$").filter(~np.isnan(column.cells)).any():
+        return True
+    # 950 beside 1.200 suggests thousands. Between commas it takes the final zero, which 950 would have too.
+    return delimiter == "," and not text.str.contains(r"\.[0-9]{2}0").any()
 
 
 def ambiguous_number(column: ParsedColumn, row: int, table: RawTable) -> Refusal:

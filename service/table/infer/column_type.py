@@ -1,6 +1,5 @@
 """Deciding each column's type."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
@@ -8,15 +7,16 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from ..cells import are_codes, clean, holds_number, is_date, is_not_available, quote
+from ..cells import are_codes, clean, holds_number, is_date, is_not_available, may_be_date, quote
 from ..raw import RawColumn, RawTable, ReadWarning, make_warning
+from ..raw.non_data import UNIT_LABEL
 from ..table import ColumnType
 from .parsing import ParsedColumn, parse_dates, parse_numbers, refuse_invalid_cell
+from .units import check_other_amounts, parse_amounts
 
 _SAMPLE_CELLS = 64
 _FEW_VALUES = 10
 _FEW_INVALID = 0.05
-_UNIT = re.compile(r"[(\[].*[)\]]|[-–—%]")
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class Inference:
     parsed: ParsedColumn | None = None
     """None for a column of text or codes, which is categorical."""
     is_forced: bool = False
+    """Whether a cell of another kind is refused, where it could otherwise make the column categorical."""
 
 
 def infer_type(
@@ -33,34 +34,42 @@ def infer_type(
     """`type` is what an option or the file itself declares."""
     if type == "categorical":
         return Inference(raw)
-    if type:
-        forced = parse_dates(raw, missing, date_format) if type == "date" else parse_numbers(raw, missing)
-        return Inference(raw, forced, is_forced=True)
-    if raw.text is not None:
-        sample = _sample(raw.text, missing)
-        if _most(sample, lambda cell: is_date(cell, date_format)):
-            return Inference(raw, parse_dates(raw, missing, date_format))
-        if raw.numbers is None and _most(sample, lambda cell: not holds_number(cell)):
-            return Inference(raw)
+    if type == "date":
+        return Inference(raw, parse_dates(raw, missing, date_format), is_forced=True)
+    sample = Counter[str]() if raw.text is None else _sample(raw.text, missing)
+    if type == "numeric":
+        return Inference(
+            raw, parse_amounts(raw, sample, missing) or parse_numbers(raw, missing), is_forced=True
+        )
+    if _most(sample, lambda cell: is_date(cell, date_format)):
+        return Inference(raw, parse_dates(raw, missing, date_format))
+    if sample and all(may_be_date(cell) or is_date(cell, date_format) for cell in sample):
+        return Inference(raw, parse_dates(raw, missing, date_format), is_forced=True)
+    if amounts := parse_amounts(raw, sample, missing):
+        return Inference(raw, amounts)
+    if raw.numbers is None and _most(sample, lambda cell: not holds_number(cell)):
+        return Inference(raw)
     parsed = parse_numbers(raw, missing)
     return Inference(raw, None if raw.text is not None and are_codes(raw.text, parsed.cells) else parsed)
 
 
-def _sample(text: pl.Series, missing: Collection[str]) -> dict[str, int]:
+def _sample(text: pl.Series, missing: Collection[str]) -> Counter[str]:
     """Some cells from all along the column, and how often each was drawn."""
     known = text.drop_nulls() if text.has_nulls() else text
 
-    def pick(cells: pl.Series) -> dict[str, int]:
+    def pick(cells: pl.Series) -> Counter[str]:
         some = cells.sample(_SAMPLE_CELLS, seed=0) if len(cells) > _SAMPLE_CELLS else cells
-        counts = ((clean(cell), count) for cell, count in Counter(some.to_list()).items())
-        return {cell: count for cell, count in counts if cell not in missing and not is_not_available(cell)}
+        drawn = Counter(map(clean, some.to_list()))
+        return Counter(
+            {cell: n for cell, n in drawn.items() if cell not in missing and not is_not_available(cell)}
+        )
 
     return pick(known) or pick(known.unique(maintain_order=True))
 
 
-def _most(sample: dict[str, int], fits: Callable[[str], bool]) -> bool:
+def _most(sample: Counter[str], fits: Callable[[str], bool]) -> bool:
     """Over two thirds, so that a sample never hides a column in which half of the cells are numbers."""
-    allowed = sum(sample.values()) / 3
+    allowed = sample.total() / 3
     misfits = 0
     for cell, count in sample.items():
         misfits += 0 if fits(cell) else count
@@ -80,10 +89,12 @@ def refuse_second_header(inferences: Sequence[Inference], target: RawColumn, tab
             return
         labels = target.as_text()
         has_own_label = (labels == labels[0]).sum() == 1
-        is_header = len(text_first) > 1 or _UNIT.fullmatch(text_first[0].text_at(0)) or has_own_label
+        is_header = len(text_first) > 1 or UNIT_LABEL.fullmatch(text_first[0].text_at(0)) or has_own_label
     else:
         texts = [raw.as_text() for raw in (target, *(each.raw for each in inferences))]
-        is_header = all(_UNIT.fullmatch(text[0] or "-") and (text == text[0]).sum() < 2 for text in texts)
+        is_header = all(
+            UNIT_LABEL.fullmatch(text[0] or "-") and (text == text[0]).sum() < 2 for text in texts
+        )
     if is_header:
         problem = (
             "this looks like a row of units or the second row of a header. Remove it, or skip the row above "
@@ -103,6 +114,10 @@ def check_invalid_cells(inference: Inference, table: RawTable) -> list[ReadWarni
     name, example = inference.raw.name, column.text_at(column.invalid_rows[0])
     if inference.is_forced or column.mixes_conventions() or (are_few and len(np.unique(known)) > _FEW_VALUES):
         refuse_invalid_cell(column, table, may_be_categorical=True)
+    if column.type == "numeric" and (column.unit or invalid >= len(known)):
+        unread = _sample(inference.raw.as_text().gather(column.invalid_rows), ())
+        if found := check_other_amounts(column, unread, table):
+            return found
     if invalid < len(known) or column.type == "date":
         kind = "dates" if column.type == "date" else "numbers"
         message = (
@@ -110,18 +125,4 @@ def check_invalid_cells(inference: Inference, table: RawTable) -> list[ReadWarni
             "categorical. If those mean no value, add them to missing=."
         )
         return [make_warning("mixed_column", message, column=name)]
-    if _are_amounts(inference.raw.as_text().gather(column.invalid_rows)):
-        message = (
-            f"Column {quote(name)} is categorical, because its numbers are written like {quote(example)}. "
-            "To split it by thresholds, save them as plain numbers."
-        )
-        return [make_warning("formatted_numbers", message, column=name)]
     return []
-
-
-def _are_amounts(text: pl.Series) -> bool:
-    """Whether these are numbers with a unit, and not a few labels like 1st and 2nd."""
-    sample = _sample(text, ())
-    units = {re.sub(r"[\d\s.,+-]", "", cell) for cell in sample}
-    are_labels = len(units) > 2 or units & {"st", "nd", "more"}
-    return any(units) and not are_labels and all(map(holds_number, sample))

@@ -13,6 +13,7 @@ from ..cells import (
     is_day_first,
     is_not_available,
     looks_like_number,
+    may_be_date,
     quote,
     read_dates,
     read_numbers,
@@ -132,6 +133,13 @@ def refuse_invalid_cell(column: ParsedColumn, table: RawTable, may_be_categorica
     if column.mixes_conventions():
         problem = "does not have the decimal mark that the column is read with. Write all cells alike."
         raise table.refusal("ambiguous_number", row, name, f"{quote(text)} {problem}")
+    if column.type == "date" and may_be_date(text):
+        problem = (
+            f"{quote(text)} looks like a date whose order or time zone is not clear. Spell it out with "
+            "date_format=, like DD-MM-YY or %Y-%m-%d %H:%M IST"
+        )
+        problem += ", or name the column in categorical=." if may_be_categorical else "."
+        raise table.refusal("ambiguous_date", row, name, problem, option="date_format")
     if column.type == "date" and looks_like_number(text):
         problem = (
             f"{quote(text)} is not a date. Name its layout with date_format=, or send dates like 2024-03-25. "

@@ -87,9 +87,9 @@ def name_columns(table: RawTable, above: Sequence[Row], header: Row | None) -> R
     ]
     last_named = max((index for index, name in enumerate(names) if name), default=-1)
     columns = []
-    for index, column in enumerate(table.columns):
+    for index, column in enumerate(table.columns[: _count_used(table.columns) if header is None else None]):
         name = names[index] if index <= last_named else ""
-        if not name and column.is_empty().all():
+        if header is not None and not name and column.is_empty().all():
             continue
         if header is not None and index > last_named:
             first_filled = int(column.is_empty().argmin())
@@ -107,6 +107,11 @@ def name_columns(table: RawTable, above: Sequence[Row], header: Row | None) -> R
     if header is not None:
         _refuse_repeated_header(table)
     return table
+
+
+def _count_used(columns: Sequence[RawColumn]) -> int:
+    """Up to the last that holds something."""
+    return next((count for count in range(len(columns), 0, -1) if not columns[count - 1].is_empty().all()), 0)
 
 
 def too_many_cells(line: int, names: int) -> Refusal:

@@ -32,12 +32,14 @@ refused. With no format, a cell such as `01/02/2024` is refused.
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from math import nan
 
 import numpy as np
 
 from ...errors import Refusal
 from ..cells import (
     ALWAYS_MISSING,
+    clean_categories,
     is_day_first,
     match_categories,
     read_dates,
@@ -46,7 +48,7 @@ from ..cells import (
     round_to_float32,
     shows_mark,
 )
-from ..encode import encode_categories, encode_numbers, recode
+from ..encode import encode_numbers, index_texts, recode
 from ..infer.ambiguity import ambiguous_date, ambiguous_number
 from ..infer.parsing import ParsedColumn, distinct_dates, parse_numbers, refuse_invalid_cell, without_markers
 from ..options import ReadOptions
@@ -76,11 +78,14 @@ class CellReader:
         return round_to_float32(cells) if attribute.name in self._conventions.float32 else cells
 
     def _read_categories(self, raw: RawColumn, attribute: Attribute) -> np.ndarray:
-        column = encode_categories(raw.name, raw.as_text(), self._missing, self._conventions.fold_case)
+        texts, codes = index_texts(raw.as_text())
+        texts = clean_categories(texts, self._missing, self._conventions.fold_case)
 
         def match(sent_as_numbers: bool) -> np.ndarray:
-            known = match_categories(column.values.tolist(), attribute.positions, sent_as_numbers)
-            return np.array([*known, np.nan])[column.codes]
+            found = match_categories(texts, attribute.positions, sent_as_numbers)
+            return np.array([*(at if text else nan for text, at in zip(texts, found, strict=True)), nan])[
+                codes
+            ]
 
         if raw.as_sent is None or raw.numbers is None:
             return match(False)
@@ -108,7 +113,8 @@ class CellReader:
             return np.zeros_like(reads_two_ways)
         if any(shows_mark(raw.text, other) for raw in self._table.columns if raw.text is not None):
             return reads_two_ways
-        separator_disagrees = _USUAL_MARK.get(self._delimiter or "") == other
+        is_like_dataset = self._delimiter == self._conventions.delimiter and self._conventions.decimal
+        separator_disagrees = _USUAL_MARK.get(self._delimiter or "") == other and not is_like_dataset
         if self._conventions.decimal:
             return as_thousands & separator_disagrees
         return reads_two_ways if separator_disagrees else as_thousands
@@ -172,12 +178,8 @@ def _check_fit(table: Table, attribute: Attribute, unit: str | None) -> None:
 def _conform_column(column: Column, attribute: Attribute, conventions: Conventions) -> Column:
     missing = ALWAYS_MISSING.union(conventions.missing)
     if column.type == "categorical":
-        values = column.values.tolist()
-        if conventions.fold_case:
-            folded = set(map(str.casefold, missing))
-            missing = missing.union(value for value in values if value.casefold() in folded)
-        spelt = zip(values, respell(values, attribute.categories), strict=True)
-        return recode(column, ["" if value in missing else known for value, known in spelt], [""])
+        values = clean_categories(column.values.tolist(), missing, conventions.fold_case)
+        return recode(column, respell(values, attribute.categories))
     if column.type == "date":
         return column
     cells = without_markers(np.append(column.values, np.nan), missing)

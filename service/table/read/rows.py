@@ -13,6 +13,7 @@ from ..cells import match_spellings, quote
 from ..formats import read_raw_table
 from ..options import Limits, ReadOptions
 from ..raw import RawColumn, RawTable, Source, read_content, suggest
+from ..raw.non_data import TOTAL, ends_with_totals, starts_with_units
 from ..table import Attribute, Conventions
 from .new_cells import CellReader
 
@@ -28,6 +29,7 @@ def read_rows(
     """The (attributes, rows) matrix that `Table.cells` describes, and the columns named in `keep` as sent."""
     wanted = [attribute.name for attribute in attributes]
     table = read_raw_table(Source(read_content(body, limits), options, limits, [*wanted, *keep]))
+    table = _only_data(table, attributes, options.markers.union(conventions.missing))
     raws = _find_columns(table, wanted)
     reader, cells = CellReader(table, options, conventions), np.empty((len(attributes), table.rows))
 
@@ -36,6 +38,16 @@ def read_rows(
 
     in_parallel(read, range(len(attributes)), table.rows)
     return cells, _keep_columns(table, keep)
+
+
+def _only_data(table: RawTable, attributes: Sequence[Attribute], missing: frozenset[str]) -> RawTable:
+    """Without the rows that an upload leaves out too. To a tree with a category Total, that is no label."""
+    if starts_with_units(table, missing):
+        table = table.take(np.arange(1, table.rows))
+    categories = (category for attribute in attributes for category in attribute.categories)
+    if ends_with_totals(table) and not any(map(TOTAL.fullmatch, categories)):
+        table = table.take(np.arange(table.rows - 1))
+    return table
 
 
 def _keep_columns(table: RawTable, keep: Sequence[str]) -> dict[str, pl.Series]:

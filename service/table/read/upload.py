@@ -7,15 +7,17 @@ import numpy as np
 
 from ...errors import Refusal
 from ...threads import in_parallel
-from ..cells import clean, quote
-from ..encode import encode_categories, encode_numbers
+from ..cells import case_variants, clean, is_one_word, number_variants, quote
+from ..encode import encode_categories, encode_numbers, merge_values
 from ..formats import FORMATS, read_raw_table
 from ..infer.ambiguity import resolve_ambiguity
 from ..infer.column_type import Inference, check_invalid_cells, infer_type, refuse_second_header
 from ..options import Limits, ReadOptions
 from ..raw import RawColumn, RawTable, ReadWarning, Source, make_warning, read_content
+from ..raw.non_data import ends_with_totals
 from ..table import Column, ColumnType, Table
-from .warnings import column_warnings, header_warnings
+from .header_check import check_header
+from .warnings import column_warnings
 
 _MANY_CLASSES = 100
 
@@ -29,8 +31,19 @@ class Upload:
 
 
 def read_table(body: BinaryIO, options: ReadOptions = ReadOptions(), limits: Limits = Limits()) -> Upload:
-    raw_table = _name_every_column(read_raw_table(Source(read_content(body, limits), options, limits)))
-    raw_table, target = _read_target(raw_table, options)
+    raw_table = read_raw_table(Source(read_content(body, limits), options, limits))
+    raw_table = _name_every_column(_without_totals(raw_table))
+    merged: set[str] = set()
+
+    def encode_text(raw: RawColumn, is_target: bool = False) -> Column:
+        column = encode_categories(raw.name, raw.as_text(), options.markers, bool(options.fold_case))
+        if groups := _find_same_values(column, options.fold_case, is_target, raw_table):
+            merged.add(raw.name)
+            return merge_values(column, groups)
+        return column
+
+    target = encode_text(raw_table.column(_find_target(raw_table, options)), is_target=True)
+    raw_table, target = _keep_rows_with_target(raw_table, target)
     _check_classes(target, limits)
     inferences = _infer_types(raw_table, options, target.name)
     warnings = list(raw_table.warnings)
@@ -42,6 +55,7 @@ def read_table(body: BinaryIO, options: ReadOptions = ReadOptions(), limits: Lim
         conventions,
         missing=tuple(map(clean, options.missing)),
         fold_case=bool(options.fold_case),
+        delimiter=raw_table.reading.get("delimiter"),
         units={column.raw.name: column.unit for column in resolved if column.unit},
         float32=tuple(column.raw.name for column in resolved if column.raw.is_float32),
     )
@@ -52,16 +66,45 @@ def read_table(body: BinaryIO, options: ReadOptions = ReadOptions(), limits: Lim
             return target
         if raw.name in parsed:
             return encode_numbers(raw.name, parsed[raw.name].cells, parsed[raw.name].type)
-        column = encode_categories(raw.name, raw.as_text(), options.markers, options.fold_case)
+        column = encode_text(raw)
         return column if len(column.values) else encode_numbers(raw.name, np.full(raw_table.rows, np.nan))
 
     table = Table(in_parallel(encode, raw_table.columns, raw_table.rows), target.name, conventions)
     if raw_table.header_line and options.header is None:
-        warnings += header_warnings(table)
+        warnings += check_header(table, raw_table.header_line)
     for column in table.columns:
         warnings += column_warnings(column, table)
-    reading = raw_table.reading | {"decimal": conventions.decimal, "date_format": conventions.date_format}
+    reading = raw_table.reading | {
+        "decimal": conventions.decimal,
+        "date_format": conventions.date_format,
+        "units": conventions.units,
+        "merged": [name for name in table.by_name if name in merged],
+    }
     return Upload(table, warnings, reading)
+
+
+def _without_totals(raw_table: RawTable) -> RawTable:
+    has_totals = ends_with_totals(raw_table)
+    raw_table.reading["rows_left_out"] = int(has_totals)
+    if not has_totals:
+        return raw_table
+    line = raw_table.line_of(raw_table.rows - 1)
+    message = f"{raw_table.unit.capitalize()} {line} holds totals, so it was left out."
+    raw_table.warnings.append(make_warning("totals_row", message, line=line))
+    return raw_table.take(np.arange(raw_table.rows - 1))
+
+
+def _find_same_values(
+    column: Column, fold_case: bool | None, is_target: bool, raw_table: RawTable
+) -> list[list[str]]:
+    """Each set of spellings that are one value: Yes and yes, and among classes also 1 and 1.0."""
+    values = column.values.tolist()
+    groups = case_variants(values) if fold_case else []
+    if raw_table.target:  # a dataset's own download, whose spellings are settled
+        return groups
+    if fold_case is None:
+        groups = list(filter(is_one_word, case_variants(values)))
+    return groups + (number_variants(values) if is_target else [])
 
 
 def _infer_types(raw_table: RawTable, options: ReadOptions, target: str) -> list[Inference]:
@@ -99,29 +142,31 @@ def _name_every_column(raw_table: RawTable) -> RawTable:
         message = "The table needs a target and at least one other column."
         if "delimiter" not in raw_table.reading:
             raise Refusal("single_column", message)
-        message += " If there are more, name what separates them with delimiter=."
+        message += " If there are more, name what separates them, like delimiter=space or delimiter=tab."
         raise Refusal("single_column", message, option="delimiter")
     return raw_table
 
 
-def _read_target(raw_table: RawTable, options: ReadOptions) -> tuple[RawTable, Column]:
-    """The table without the rows that have no target, and the target."""
+def _find_target(raw_table: RawTable, options: ReadOptions) -> str:
     if options.target:
         name, *others = raw_table.find([options.target], "target")
         if others:
             raise Refusal("bad_option", "target= must name one column.", option="target")
-    elif not FORMATS[raw_table.reading["format"]].orders_columns:
+        return name
+    if not FORMATS[raw_table.reading["format"]].orders_columns:
         message = "The keys of JSON have no order, so name the column to predict with target=."
         raise Refusal("target_required", message, option="target")
-    else:
-        name = raw_table.target or raw_table.columns[-1].name
-    target = encode_categories(name, raw_table.column(name).as_text(), options.markers, options.fold_case)
+    return raw_table.target or raw_table.columns[-1].name
+
+
+def _keep_rows_with_target(raw_table: RawTable, target: Column) -> tuple[RawTable, Column]:
+    name = target.name
     is_absent = target.codes == len(target.values)
     absent = np.flatnonzero(is_absent)
     if len(absent) == raw_table.rows:
         message = f"The target {quote(name)} has no values. Name the column to predict with target=."
         raise Refusal("empty_target", message, column=name, option="target")
-    raw_table.reading["rows_left_out"] = len(absent)
+    raw_table.reading["rows_left_out"] += len(absent)
     if len(absent):
         unit, line = raw_table.unit, raw_table.line_of(int(absent[0]))
         message = f"{len(absent):,} row(s) with no {quote(name)} were left out, the first at {unit} {line}."

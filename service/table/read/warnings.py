@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..cells import group_by, is_date, is_not_available, looks_like_number, quote
+from ..cells import case_variants, group_by, is_not_available, quote
 from ..raw import ReadWarning, make_warning
+from ..raw.non_data import TOTAL
 from ..table import Column, Table
 
 _ENOUGH_ROWS = 8
@@ -18,7 +19,6 @@ _FIRST_ROWS = 500
 
 _MANY_CATEGORIES = 10_000
 _ID_NAME = re.compile(r"(?i:(?:^|[\W_])(?:id|key|index|no|nr)$)|[a-z]I[dD]$")
-_TOTAL = re.compile(r"(?:grand )?(?:totals?|totale|totaal|sum|summe|gesamt|итого|всего):?", re.IGNORECASE)
 
 
 def column_warnings(column: Column, table: Table) -> list[ReadWarning]:
@@ -34,12 +34,12 @@ def _check_categories(column: Column) -> Iterator[tuple[str, str]]:
     if markers := [value for value in values if len(value) < 8 and is_not_available(value)]:
         listed = ", ".join(map(quote, markers))
         yield "possible_missing", f"keeps {listed} as a category. If that means no value, add it to missing=."
-    if variants := _list_alike(values, str.casefold):
+    if variants := _list_groups(case_variants(values)):
         yield "case_variants", f"keeps {variants} apart. Send fold_case=true to merge them."
-    elif len(values) < _MANY_CATEGORIES and (variants := _list_alike(values, _simplify)):
+    elif len(values) < _MANY_CATEGORIES and (variants := _list_groups(_look_alike(values))):
         yield "similar_values", f"keeps {variants} apart. If they mean the same, spell them alike."
     last = column.codes[-1]
-    if last < len(values) and _TOTAL.fullmatch(values[last]) and np.count_nonzero(column.codes == last) == 1:
+    if last < len(values) and TOTAL.fullmatch(values[last]) and np.count_nonzero(column.codes == last) == 1:
         yield "totals_row", f"ends with {quote(values[last])}. If that row holds totals, remove it."
 
 
@@ -48,11 +48,12 @@ def _simplify(value: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", value).rstrip(".").split())
 
 
-def _list_alike(values: Sequence[str], key: Callable[[str], str]) -> str:
-    if len(set(map(key, values))) == len(values):
-        return ""
-    groups = [alike[:4] for alike in group_by(values, key).values() if len(alike) > 1]
-    return "; ".join(" and ".join(map(quote, alike)) for alike in groups[:5])
+def _look_alike(values: Sequence[str]) -> list[list[str]]:
+    return [alike for alike in group_by(values, _simplify).values() if len(alike) > 1]
+
+
+def _list_groups(groups: Sequence[Sequence[str]]) -> str:
+    return "; ".join(" and ".join(map(quote, alike[:4])) for alike in groups[:5])
 
 
 def _check_usefulness(column: Column, table: Table) -> Iterator[tuple[str, str]]:
@@ -91,15 +92,3 @@ def _leaks_target(column: Column, table: Table, rows: int) -> bool:
     in_order = label_of[np.unique(codes[codes < len(column.values)])]
     changes = int(np.count_nonzero(in_order[1:] != in_order[:-1]))
     return changes < len(table.classes) <= table.rows // 2
-
-
-def header_warnings(table: Table) -> list[ReadWarning]:
-    def fits_in(column: Column) -> bool:
-        if column.type == "categorical":
-            return column.name in column.attribute.categories
-        return looks_like_number(column.name) or is_date(column.name)
-
-    if sum(map(fits_in, table.columns)) * 2 < len(table.columns):
-        return []
-    message = "The first row was taken as the header, but looks like data. If it is, send header=false."
-    return [make_warning("header_looks_like_data", message, option="header")]

@@ -19,6 +19,7 @@ from tests.table.reading import attributes_of, new_cells, one_column, read
 )
 def test_another_dataset_is_matched_as_new_rows_are(trained, cells, expected):
     table, file = read(one_column(trained), categorical=["x"]).table, one_column(cells)
-    other = conform(read(file, categorical=["x"]).table, attributes_of(table), table.conventions)
+    other = read(file, categorical=["x"], fold_case=False).table
+    other = conform(other, attributes_of(table), table.conventions)
     np.testing.assert_array_equal(new_cells(table, file)[0], [expected])
     np.testing.assert_array_equal(other.cells(attributes_of(table)), [expected])

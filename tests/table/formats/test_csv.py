@@ -132,6 +132,12 @@ def test_a_row_with_too_few_cells_gets_a_warning():
     assert warnings(CLEAN + "fog,no\n", target="sky")["short_row"]["line"] == 5
 
 
+def test_spaces_separate_cells_when_delimiter_says_so():
+    assert "delimiter=space" in str(refusal("1 5 a\n2 6 b\n"))
+    aligned = " x   z y\n 1  10 a \n22   5 b\n"
+    assert columns(aligned, delimiter="space") == {"x": [1, 22], "z": [10, 5], "y": ["a", "b"]}
+
+
 def test_delimiter_names_another_separator():
     assert columns("x y\n1 a\n2 b\n", delimiter=" ") == {"x": [1, 2], "y": ["a", "b"]}
     assert refusal(CLEAN, delimiter="::").place == {"option": "delimiter"}
@@ -197,10 +203,30 @@ def test_a_first_column_with_no_name_is_kept_if_it_repeats():
     assert columns(",x,y\np,5,a\np,6,b\n")["column_1"] == ["p", "p"]
 
 
-@pytest.mark.parametrize("file", ["1.5,7,a\n2.5,8,b\n", "sun,no\nrain,no\nsun,no\n"])
-def test_a_first_row_that_looks_like_data_gets_a_warning(file):
-    assert warnings(file)["header_looks_like_data"]["option"] == "header"
+@pytest.mark.parametrize(
+    "file",
+    [
+        "1.5,7,a\n2.5,8,b\n",
+        "sun,no\nrain,no\nsun,no\n",
+        "Ann,?,$5,2024-01-05,a\nBob,3,$6,2024-01-06,a\n",
+        "5.1,3.5,rare\n4.9,3.0,a\n4.7,3.2,a\n",
+    ],
+)
+def test_a_first_row_that_fits_its_columns_is_refused_until_header_settles_it(file):
+    assert refusal(file).place == {"line": 1, "option": "header"}
+    assert read(file, header=False).table.rows == read(file, header=True).table.rows + 1
     assert "header_looks_like_data" not in warnings(file, header=True)
+
+
+@pytest.mark.parametrize("header", ["0,1,target", "2019,2020,y", "size,1,a"])
+def test_numbers_may_name_columns(header):
+    assert "header_looks_like_data" in warnings(f"{header}\n0,1,a\n1,0,a\n")
+
+
+def test_with_no_header_a_blank_column_keeps_its_place():
+    assert list(columns("1,,5,a,\n2,,6,b,\n", header=False)) == [
+        f"column_{number}" for number in (1, 2, 3, 4)
+    ]
 
 
 def test_with_no_header_the_columns_are_numbered():

@@ -4,7 +4,8 @@ import unicodedata
 
 import pytest
 
-from tests.table.reading import columns, one_column, read, refusal, warnings
+from gaintree.table import parse_date
+from tests.table.reading import columns, new_rows, one_column, read, refusal, warnings
 
 TWENTY = [f"{number}.5" for number in range(20)]
 
@@ -62,6 +63,19 @@ def test_the_rest_of_the_file_settles_the_decimal_mark(file, number, mark):
     assert read(file).reading["decimal"] == mark
 
 
+@pytest.mark.parametrize(("separator", "before"), [("\t", 1), ("\t", 5000), ("|", 1), (",", 1)])
+def test_whole_numbers_beside_three_decimals_may_be_thousands(separator, before):
+    file = one_column(["400", "950"] * before + ["1.200", "2.500", "12.000"], separator)
+    assert refusal(file).place == {"line": 2 * before + 2, "column": "x", "option": "decimal"}
+    assert columns(file, decimal=",")["x"][-1] == 12000
+    assert columns(file, decimal=".")["x"][-1] == 12
+
+
+def test_three_decimals_are_decimals_in_every_cell_or_between_commas():
+    assert cells(["1.200", "NA", "12.000"], "\t") == [1.2, None, 12]
+    assert cells(["2", "1.234"], ",") == [2, 1.234]
+
+
 def test_both_decimal_marks_in_one_column_are_refused():
     assert refusal(one_column(["1,5", "2,5", "1.5"])).place == {"line": 4, "column": "x"}
 
@@ -90,6 +104,8 @@ def test_a_decimal_comma_far_down_the_file_still_counts():
         ("2024-03-25T14:30:05.250Z", "2024-03-25T14:30:05.250000"),
         ("2024-03-25T14:30:00+05:30", "2024-03-25T09:00:00"),
         ("2024-03-25 14:30:00 UTC", "2024-03-25T14:30:00"),
+        ("2021-05-06 14:00:00 EDT", "2021-05-06T18:00:00"),
+        ("25.03.2024 14:30 CET", "2024-03-25T13:30:00"),
         ("3/25/2024 2:30 PM", "2024-03-25T14:30:00"),
         ("3/25/2024 12:05:00 AM", "2024-03-25T00:05:00"),
         ("Mon, 25 Mar 2024 14:30:00 -0100", "2024-03-25T15:30:00"),
@@ -105,6 +121,23 @@ def test_dates_are_read_in_every_common_spelling(typed, shown):
 )
 def test_what_lacks_a_year_a_month_or_a_day_is_no_date(typed):
     assert cells([typed]) == [typed]
+
+
+@pytest.mark.parametrize(
+    ("typed", "date_format", "shown"),
+    [
+        ("25-03-24", "DD-MM-YY", "2024-03-25"),
+        ("25-03-24", "YY-MM-DD", "2025-03-24"),
+        ("2021-05-06 14:00 IST", "%Y-%m-%d %H:%M IST", "2021-05-06T14:00:00"),
+    ],
+)
+def test_a_date_that_needs_its_format_is_refused_without_it(typed, date_format, shown):
+    assert refusal(one_column([typed])).place == {"line": 2, "column": "x", "option": "date_format"}
+    assert cells([typed], date_format=date_format) == [shown]
+    assert cells([typed], categorical=["x"]) == [typed]
+    assert new_rows(read(one_column([typed]), date_format=date_format).table, f"x\n{typed}\n") == [
+        [parse_date(shown)]
+    ]
 
 
 def test_a_long_column_of_timestamps_reads_like_a_short_one():
@@ -208,10 +241,54 @@ def test_any_other_mix_is_categorical(typed, is_warned):
 
 
 @pytest.mark.parametrize(
-    "typed", [["$5", "$1,200.50"], ["12%", "7.5%"], ["3 kg", "4 kg"], ["(3)", "(4)", "5"]]
+    ("typed", "numbers", "unit"),
+    [
+        (["$1,250.00", "-$5", "($7.50)", "0", "NA"], [1250, -5, -7.5, 0, None], "$"),
+        (["£512", "£1,250"], [512, 1250], "£"),
+        (["1.250,50 €", "3 €"], [1250.5, 3], "€"),
+        (["USD 5", "USD 6.5"], [5, 6.5], "USD"),
+        (["12%", "7.5 %"], [12, 7.5], "%"),
+        (["3 kg", "4kg", "5"], [3, 4, 5], "kg"),
+        (["3 km/h", "-4 km/h"], [3, -4], "km/h"),
+        (["2 rooms", "4 rooms"], [2, 4], "rooms"),
+    ],
 )
-def test_formatted_numbers_are_categorical_with_a_warning(typed):
+def test_a_column_with_one_unit_is_numeric(typed, numbers, unit):
+    upload = read(one_column(typed))
+    assert cells(typed) == cells(typed, numeric=["x"]) == numbers
+    assert upload.reading["units"] == {"x": unit}
+    assert new_rows(upload.table, one_column(typed)) == [[number] for number in numbers]
+    assert cells(typed, categorical=["x"]) == typed
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        ["A11", "A12"],
+        ["12B", "14B"],
+        ["10th", "11th"],
+        ["$", "$$"],
+        ["2 million", "3 million", "900"],
+        ["5k", "9k"],
+    ],
+)
+def test_codes_and_multipliers_are_no_units(typed):
+    assert cells(typed) == typed
+
+
+@pytest.mark.parametrize("typed", [["$5", "€6"], ["3 kg", "4 lb"], ["(3)", "(4)", "5"]])
+def test_a_few_numbers_with_no_one_unit_are_categorical_with_a_warning(typed):
     assert typed[0] in warnings(one_column(typed))["formatted_numbers"]["message"]
+
+
+@pytest.mark.parametrize("pounds", [5, 20])
+def test_many_amounts_in_two_units_are_refused(pounds):
+    typed = [f"{number} kg" for number in TWENTY] + [f"{number} lb" for number in TWENTY[:pounds]]
+    assert refusal(one_column(typed)).code == "mixed_units"
+
+
+def test_a_huge_number_beside_a_word_in_json_is_a_category():
+    assert columns('[{"x": 1e300, "y": "a"}, {"x": "é", "y": "b"}]', target="y")["x"] == ["1e+300", "é"]
 
 
 @pytest.mark.parametrize("code", ["01234", "007.1", "9007199254740993", "123456789012345678901234567890"])
@@ -241,9 +318,25 @@ def test_composed_and_decomposed_accents_are_one_value():
     assert cells(["café", unicodedata.normalize("NFD", "café")]) == ["café", "café"]
 
 
-def test_values_that_differ_by_case_stay_apart_until_folded():
+def test_plain_words_that_differ_by_case_are_one_value():
+    typed = ["Yes", "yes", "YES", "Yes", "No", "no", "No", "New York", "new york", "New York"]
+    file = "x,y\n" + "".join(f"{cell},{cell}\n" for cell in typed)
+    upload, merged = read(file), ["Yes"] * 4 + ["No"] * 3 + ["New York"] * 3
+    assert columns(file) == {"x": merged, "y": merged}
+    assert upload.reading["merged"] == ["x", "y"]
+    assert new_rows(upload.table, file) == [[cell] for cell in merged]
+    assert columns(file, fold_case=False) == {"x": typed, "y": typed}
+
+
+def test_a_whole_number_is_one_class_however_it_is_written():
+    assert read("x,y\n1,1\n2,1.0\n3,0\n4,0.0\n5,1\n").table.classes == ["0", "1"]
+    assert len(read("x;y\n1;1\n2;1,000\n3;01\n4;1.1\n5;1.10\n").table.classes) == 5
+
+
+def test_other_values_that_differ_by_case_stay_apart_until_folded():
     typed = ["hid", "hId", "hid"]
     assert cells(typed) == typed
+    assert cells(["Aa", "aa", "AA"]) == ["Aa", "aa", "AA"]
     assert '"hId" and "hid"' in warnings(one_column(typed))["case_variants"]["message"]
     assert cells(typed, fold_case=True) == ["hid"] * 3
 
@@ -263,10 +356,6 @@ def test_rows_without_a_target_are_left_out_and_counted():
     assert read(file).table.rows == 20
     assert warnings(file)["rows_without_target"]["message"].startswith("2 row(s)")
     assert refusal("x,y\n1,\n2,\n").code == "empty_target"
-
-
-def test_a_totals_row_with_a_target_gets_a_warning():
-    assert "totals_row" in warnings("name,y\nAnn,1\nBob,1\nTotal,2\n")
 
 
 def test_a_target_with_over_a_hundred_rare_classes_is_refused():

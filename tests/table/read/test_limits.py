@@ -60,7 +60,7 @@ def raw_workbook(rows, strings=""):
 
 def test_a_workbook_that_unpacks_past_the_limit_is_refused():
     file = raw_workbook(["<row><c><v>1</v></c><c><v>2</v></c></row>" * 3, " " * 2**24])
-    assert read(file).table.rows == 2
+    assert read(file, header=True).table.rows == 2
     assert refusal(file, Limits(body_bytes=2**23)).code == "body_too_large"
 
 

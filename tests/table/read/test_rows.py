@@ -126,8 +126,13 @@ def test_the_datasets_decimal_mark_settles_only_what_is_ambiguous():
     ],
 )
 def test_a_number_that_reads_two_ways_is_refused_if_the_file_speaks_against_the_mark(trained, file):
-    error = refused(read(f"x;y\n{trained};a\n2;b\n").table, file)
+    error = refused(read(f"x|y\n{trained}|a\n2|b\n").table, file)
     assert (error.code, error.place) == ("ambiguous_number", {"line": 2, "column": "x", "option": "decimal"})
+
+
+@pytest.mark.parametrize("file", ['x,z,y\n1.234,"2,5",a\n', "x;z;y\n1,234;2.5;a\n"])
+def test_a_file_that_is_separated_like_the_datasets_has_its_decimal_mark(file):
+    assert new_rows(read(file).table, file) == [[1234, 2.5]]
 
 
 @pytest.mark.parametrize(("mark", "number"), [(".", 1.234), (",", 1234)])

@@ -29,6 +29,8 @@ class CsvParser:
     skip: int
     width: int
     na_is_null: bool
+    is_aligned: bool = False
+    """Whether runs of spaces separate the cells, which Polars cannot read."""
     rewritten: bytes | None = None
 
     def read(self, plain: dict[int, str]) -> tuple[list[RawColumn], int]:
@@ -39,7 +41,7 @@ class CsvParser:
         lines, has_leading_zeros, has_strict_quotes = prescan(self.source.data, self.separator)
         self.source.limits.check_shape(lines - self.skip, min(self.width, self.source.limits.columns))
         frame = None
-        if has_strict_quotes:
+        if has_strict_quotes and not self.is_aligned:
             frame = self._try(plain) if plain and not has_leading_zeros else None
             frame = self._try({}) if frame is None else frame
         if frame is None:

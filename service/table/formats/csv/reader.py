@@ -21,15 +21,19 @@ _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "p
 _SEPARATOR_LINE = re.compile(r'"?sep=([\t -~])"?[,;\t]*\r?\n', re.IGNORECASE)
 _PLAIN_NUMBER = r"-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?"
 _PLAIN_NUMBERS = re.compile(rf"(?:(?:{_PLAIN_NUMBER}|(NA|N/A|#N/A|NULL|null|\?))?\n)*", re.ASCII)
+_MAY_BE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
+_FENCE = re.compile(rb'(?:[^"\n]*\n){0,10}?(```|~~~)[\w ]*\r?(?=\n)')
+_RULE = re.compile(r":?[-=][-=+]*:?")
 _QUOTED = re.compile(r'"[^"]*"')
 _BARE_IN_R = re.compile(r"\b(?:NA|NaN|Inf|TRUE|FALSE)\b|(?<=\d)e(?=[+-]\d)")
 
 
 def read_csv(source: Source) -> RawTable:
-    options, data = source.options, _as_utf8(source)
+    options = source.options
+    data, fence_lines = _inside_fence(_as_utf8(source))
     text = data[:_HEAD_BYTES].decode(errors="ignore")
     stated = _SEPARATOR_LINE.match(text)
-    skip = max(options.skip or 0, 1 if stated else 0)
+    skip = max(options.skip or 0, 1 if stated else 0, fence_lines)
     text = _after_lines(text, skip)
     given = _given_separator(options.delimiter or (stated[1] if stated else None))
     found = given or find_separator(text, source.wanted)
@@ -37,7 +41,10 @@ def read_csv(source: Source) -> RawTable:
     head, lines = read_head(text, separator)
     start = find_start(head, source)
     first = start + (options.header is not False)
-    header, rows = head[start] if first > start else None, head[first:]
+    header = head[start] if first > start else None
+    has_rule = header is not None and first < len(head) and _is_rule(head[first], separator)
+    first += has_rule
+    rows = head[first:]
     width = _find_width(head[start:], source.limits)
     is_from_r = _quotes_all_text(_after_lines(text, lines[start]))
     if is_from_r:
@@ -46,9 +53,10 @@ def read_csv(source: Source) -> RawTable:
         if header and rows and all(len(row) == len(header) + 1 and row[-1] for row in rows[:-1] or rows):
             header = ["", *header]  # R's write.table has no name over the row index
     parser = CsvParser(replace(source, data=data), separator, skip + lines[first], width, is_from_r)
-    sample = rows[: max(5, _SAMPLE_CELLS // width)]
-    plain = _find_plain_numbers(sample, width) if _point_is_certain(source, separator, sample) else {}
-    has_point = any("." in cell for row in sample for index, cell in enumerate(row) if index in plain)
+    parser.is_aligned = (
+        separator == " " and "  " in text and len({count_cells(row) for row in rows[:-1] if row}) < 2
+    )
+    plain, has_point = _choose_plain_numbers(parser, rows[: max(5, _SAMPLE_CELLS // width)])
     reading = {
         "encoding": options.encoding or "utf-8",
         "delimiter": found,
@@ -61,8 +69,26 @@ def read_csv(source: Source) -> RawTable:
     table = RawTable(columns, length, reading, parser.line_of, "line", header_line)
     table = table.without(parser.confirm_blank(find_blank_rows(columns)))
     table = name_columns(table, head[:start], header)
+    if has_rule:
+        line = skip + lines[first]
+        message = f"Line {line} only underlines the header, so it was left out."
+        table.warnings.append(make_warning("rule_left_out", message, line=line))
     _check_short_rows(table, parser, count_cells(header or head[start]))
     return table
+
+
+def _inside_fence(data: Content) -> tuple[Content, int]:
+    """For a table in a Markdown code block: all before its end, and the number of lines up to its start."""
+    opening = _FENCE.match(data[:2000])
+    end = data.find(b"\n" + opening[1], opening.end()) if opening else -1
+    return (data[: end + 1], opening[0].count(b"\n") + 1) if opening and end > 0 else (data, 0)
+
+
+def _is_rule(row: Row, separator: str) -> bool:
+    """Whether the row is a line of dashes, as Markdown and psql put below a header."""
+    cells = [cell for cell in map(str.strip, row) if cell]
+    shortest = 1 if separator == "|" and len(row) > len(cells) > 1 and not row[0] else 3
+    return bool(cells) and all(len(cell) >= shortest and _RULE.fullmatch(cell) for cell in cells)
 
 
 def _after_lines(text: str, count: int) -> str:
@@ -99,7 +125,7 @@ def _as_utf8(source: Source) -> Content:
 def _given_separator(given: str | None) -> str | None:
     separator = _SEPARATOR_NAMES.get(given, given) if given else None
     if separator and (len(separator) > 1 or not separator.isascii() or separator in '"\r\n\0'):
-        message = "The delimiter must be one ASCII character other than a quote, or the word tab."
+        message = "The delimiter must be one ASCII character other than a quote, or the word tab or space."
         raise Refusal("bad_option", message, option="delimiter")
     return separator
 
@@ -112,8 +138,19 @@ def _quotes_all_text(text: str) -> bool:
     return not re.search(r"[^\W\d]", _BARE_IN_R.sub("", bare))
 
 
-def _point_is_certain(source: Source, separator: str, sample: Sequence[Row]) -> bool:
-    """Whether 1.234 can only be a little over one."""
+def _choose_plain_numbers(parser: CsvParser, sample: Sequence[Row]) -> tuple[dict[int, str], bool]:
+    """The columns that the parser may read as numbers, and whether one of them proves a decimal point."""
+    source, separator = parser.source, parser.separator
+    plain = _find_plain_numbers(sample, parser.width) if _point_is_likely(source, separator, sample) else {}
+    points = [cell for row in sample for index, cell in enumerate(row) if index in plain and "." in cell]
+    if not all(map(_MAY_BE_THOUSANDS.fullmatch, points)):
+        return plain, True
+    may_group = (points or separator != ",") and re.search(rb"\.[0-9]{3}", source.data)
+    return ({} if may_group else plain), False
+
+
+def _point_is_likely(source: Source, separator: str, sample: Sequence[Row]) -> bool:
+    """Whether nothing speaks for a decimal comma."""
     options = source.options
     if options.decimal == "," or options.date_format or (separator != "," and source.wanted is not None):
         return False
