@@ -4140,6 +4140,22 @@ paths:
             type: string
           type: array
         style: form
+      - description: 'For `sql`: add a column `probability_<class>` for each class.'
+        in: query
+        name: probabilities
+        required: false
+        schema:
+          type: boolean
+      - description: 'For `rules`: only the rules that find this class, best first,
+          with precision and lift.'
+        in: query
+        name: class
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
       responses:
         '200':
           content:

@@ -25,6 +25,22 @@ def amount(weight: float) -> str:
     return f"{weight:.2f}".rstrip("0").rstrip(".") if weight >= 0.01 else f"{weight:.1g}"
 
 
+def proportion(share: float, decimals: int = 3, style: str = "f") -> str:
+    """With more decimals where rounding would turn rare into never, or nearly always into always."""
+    places = decimals + 2 * (style == "%")
+    while 1e-9 < share < 1 - 1e-9 and round(share, places) in (0, 1):
+        decimals, places = decimals + 1, places + 1
+    return f"{share:.{decimals}{style}}"
+
+
+def share_of_rows(tree: Tree, node: int) -> str:
+    """How many of a node's training rows are of its own class, as in `23% of 410`."""
+    weight = tree.weights.item(node)
+    return (
+        f"{proportion(tree.nodes.counts.item(node, tree.labels[node]) / weight, 0, '%')} of {amount(weight)}"
+    )
+
+
 def bound(attribute: Attribute, threshold: float) -> str:
     """A threshold with all its digits, so that a reader who follows it gets the tree's answer."""
     return format_date(threshold) if attribute.type == "date" else repr(threshold).removesuffix(".0")
@@ -68,11 +84,12 @@ def caption(condition: Condition) -> str:
 
 def node_lines(tree: Tree, node: int) -> tuple[str, str]:
     """What a drawn node tests or answers, and how many rows stand behind it."""
-    label, weight = tree.labels[node], tree.weights.item(node)
+    label, support = tree.labels[node], share_of_rows(tree, node)
     name = one_line(tree.classes[label])
-    support = f"{tree.nodes.counts.item(node, label) / weight:.0%} of {amount(weight)}"
     if tested := tree.attribute(node):
         return one_line(tested.name), f"{support} are {name}"
+    if tree.adjusted:
+        return name, f"{support}, p = {proportion(tree.probabilities.item(node, label), 2)}"
     return name, support
 
 

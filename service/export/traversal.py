@@ -7,7 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from ..table import Attribute
-from ..tree import Condition, Rule, Tree, extend_rule
+from ..tree import LEAF, NO_CHILD, Condition, Rule, Tree, extend_rule
+from ..tree.class_choice import for_kernels
 
 Clauses = dict[Attribute, str]
 
@@ -30,25 +31,39 @@ class Traversal:
         """The condition that leads to each node but the root."""
         return dict(enumerate(self.tree.conditions(range(1, len(self.tree))), start=1))
 
+    @cached_property
+    def blends(self) -> list[bool]:
+        """Whether a row that lacks the tested value is shared among the node's children."""
+        nodes = self.tree.nodes
+        return ((nodes.attribute != LEAF) & (nodes.missing_child == NO_CHILD)).tolist()
+
+    @cached_property
+    def costs(self) -> np.ndarray | None:
+        """The tree's costs, on the scale on which the service decides ties."""
+        return None if self.tree.costs is None else for_kernels(self.tree.costs)
+
+    def share_of_missing(self, child: int) -> float:
+        """How much of a row that lacks the parent's attribute goes to this child."""
+        parent = self.parents[child]
+        if self.blends[parent]:
+            return self.weights[child] / self.weights[parent]
+        return float(self.conditions[child].takes_missing)
+
+    def may_end_at(self, node: int) -> bool:
+        """Rows end at a leaf, and at a split that has no branch for their category."""
+        return not self.children[node] or self.attribute(node).type == "categorical"
+
     def attribute(self, node: int) -> Attribute:
         """The attribute that an inner node tests."""
         return self.conditions[self.children[node].start].attribute
 
-    def stop(self, node: int) -> Condition | None:
-        """The condition under which a row ends at an inner node: its category has no branch."""
-        if not self.children[node] or self.attribute(node).type != "categorical":
-            return None
-        routed = [category for child in self.children[node] for category in self.conditions[child].categories]
-        return Condition(self.attribute(node), categories=routed, negated=True)
-
-    def joined_counts(
-        self, write: Callable[[int, float], str], separator: str = "", with_zeros: bool = False
+    def joined_probabilities(
+        self, write: Callable[[int, int], str], separator: str = "", with_zeros: bool = False
     ) -> list[str]:
-        """For each node, `write(label, weight)` of the classes that it holds."""
-        counts = self.tree.nodes.counts
-        nodes, labels = np.nonzero((counts > 0) | with_zeros)
-        parts = list(map(write, labels.tolist(), counts[nodes, labels].tolist()))
-        bounds = np.searchsorted(nodes, np.arange(len(counts) + 1)).tolist()
+        """For each node, `write(node, label)` of the classes that are possible there."""
+        nodes, labels = np.nonzero((self.tree.probabilities > 0) | with_zeros)
+        parts = list(map(write, nodes.tolist(), labels.tolist()))
+        bounds = np.searchsorted(nodes, np.arange(len(self.tree) + 1)).tolist()
         return [separator.join(parts[start:end]) for start, end in pairwise(bounds)]
 
     def depth_first(self) -> Iterator[int]:
@@ -58,10 +73,8 @@ class Traversal:
             yield node
             stack.extend(reversed(self.children[node]))
 
-    def rules(
-        self, write: Callable[[Condition], str], with_stops: bool = False
-    ) -> Iterator[tuple[int, list[str]]]:
-        """Each node where rows end, with the written conditions of its path, one for each attribute."""
+    def rules(self, write: Callable[[Condition], str]) -> Iterator[tuple[int, list[str]]]:
+        """Each leaf, with the written conditions of its path, one for each attribute."""
 
         def descend(rule: Rule, clauses: Clauses, condition: Condition) -> tuple[Rule, Clauses]:
             rule = extend_rule(rule, condition)
@@ -72,9 +85,6 @@ class Traversal:
             if node:
                 del path[self.depths[node] :]
                 path.append(descend(*path[-1], self.conditions[node]))
-            rule, clauses = path[-1]
             if not self.children[node]:
-                yield node, list(clauses.values())
-            elif with_stops and (stop := self.stop(node)):
-                _, clauses = descend(rule, clauses, stop)
+                _, clauses = path[-1]
                 yield node, list(clauses.values())

@@ -57,14 +57,11 @@ def read_head(backend: Backend, tree_id: str) -> Document:
 
 
 def export_as(
-    backend: Backend, reference: str, format: str, max_depth: int | None = None, **sql_options: Any
+    backend: Backend, reference: str, format: str, max_depth: int | None = None, **options: Any
 ) -> tuple[str, Any]:
     """A tree's id, and the tree written in one of the export formats."""
-    if sql_options and format != "sql":
-        option = next(iter(sql_options))
-        raise Refusal("invalid_value", f"{option} applies only to format=sql. Leave it out.", option=option)
     tree_id, tree = load(backend, reference)
-    return tree_id, export(tree if max_depth is None else tree.trimmed(max_depth), format, **sql_options)
+    return tree_id, export(tree if max_depth is None else tree.trimmed(max_depth), format, **options)
 
 
 def search_aliases(backend: Backend, **query: Any) -> Page:

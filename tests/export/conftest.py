@@ -1,36 +1,61 @@
-"""The other programs that run an export. Each takes a tree and rows, and gives a class for each row."""
+"""The other programs that run an export. Each takes a tree and rows, and gives their `Answers`."""
 
 import json
 import runpy
 import shutil
 import sqlite3
 from contextlib import closing
+from functools import lru_cache, partial
 
 import jpmml_evaluator
 import pandas as pd
 import psycopg
 import pypmml
 import pytest
+from duckdb import connect as connect_to_duckdb
 
 from gaintree.export import export
 from gaintree.learn import Learner
 from gaintree.table import read_table
+from tests.export.probes import Answers
 
 SQL_TYPES = {"categorical": "TEXT", "numeric": "DOUBLE PRECISION", "date": "TIMESTAMP"}
 
 
-def select(connection, placeholder, tree, rows):
-    columns = ['"{}" {}'.format(each.name.replace('"', '""'), SQL_TYPES[each.type]) for each in tree.inputs]
-    cursor = connection.cursor()
-    cursor.execute(f"CREATE TEMPORARY TABLE input ({', '.join(['position INTEGER', *columns])})")
-    cursor.executemany(
-        f"INSERT INTO input VALUES ({', '.join([placeholder] * (len(columns) + 1))})",
-        [(position, *row.values()) for position, row in enumerate(rows)],
+def select(connection, placeholder, tree, rows, types=SQL_TYPES):
+    columns = ['"{}" {}'.format(each.name.replace('"', '""'), types[each.type]) for each in tree.inputs]
+    connection.execute("DROP TABLE IF EXISTS input")
+    connection.execute(f"CREATE TEMPORARY TABLE input ({', '.join(['position INTEGER', *columns])})")
+    cells = [(position, *(row[each.name] for each in tree.inputs)) for position, row in enumerate(rows)]
+    for batch in (cells[start : start + 100] for start in range(0, len(cells), 100)):
+        values = ", ".join([f"({', '.join([placeholder] * (len(columns) + 1))})"] * len(batch))
+        connection.execute(f"INSERT INTO input VALUES {values}", [cell for row in batch for cell in row])
+
+    def run(*names, **options):
+        cursor = connection.execute(export(tree, "sql", keep=["position"], **options).decode())
+        assert [column[0] for column in cursor.description] == ["position", "prediction", *names]
+        answers = cursor.fetchall()
+        assert [answer[:1] for answer in answers] == connection.execute(
+            "SELECT position FROM input"
+        ).fetchall()
+        answers.sort()
+        return [answer[1] for answer in answers], [answer[2:] for answer in answers]
+
+    classes, _ = run()
+    again, probabilities = run(*(f"probability_{name}" for name in tree.classes), probabilities=True)
+    assert again == classes
+    return Answers(classes, probabilities)
+
+
+def pmml_answers(tree, records):
+    def output(record, name):
+        """An output that would have the name of a column starts with underscores."""
+        return record[max((key for key in record if key.lstrip("_") == name), key=len)]
+
+    return Answers(
+        [output(record, f"predicted_{tree.target}") for record in records],
+        [[output(record, f"probability_{name}") for name in tree.classes] for record in records],
     )
-    answers = cursor.execute(export(tree, "sql", keep=["position"]).decode()).fetchall()
-    assert [column[0] for column in cursor.description] == ["position", "prediction"]
-    cursor.execute("DROP TABLE input")
-    return [prediction for _, prediction in sorted(answers)]
 
 
 @pytest.fixture(scope="session")
@@ -46,13 +71,24 @@ def public_trees(reference_data):
 @pytest.fixture(scope="session")
 def sqlite():
     with closing(sqlite3.connect(":memory:")) as connection:
-        yield lambda tree, rows: select(connection, "?", tree, rows)
+        yield partial(select, connection, "?")
 
 
 @pytest.fixture(scope="session")
-def postgresql(postgres):
-    with psycopg.connect(postgres.new_database(), autocommit=True, options="-c jit=off") as connection:
-        yield lambda tree, rows: select(connection, "%s", tree, rows)
+def postgresql_connection(postgres):
+    with psycopg.connect(postgres.new_database(), autocommit=True) as connection:
+        yield connection
+
+
+@pytest.fixture(scope="session")
+def postgresql(postgresql_connection):
+    return partial(select, postgresql_connection, "%s")
+
+
+@pytest.fixture(scope="session")
+def duckdb():
+    with connect_to_duckdb() as connection:
+        yield partial(select, connection, "?")
 
 
 @pytest.fixture(scope="session")
@@ -67,7 +103,14 @@ def saved(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def python(saved):
-    return lambda tree, rows: list(map(runpy.run_path(saved(tree, "python"))["predict"], rows))
+    load = lru_cache(maxsize=16)(lambda tree: runpy.run_path(saved(tree, "python")))
+
+    def score(tree, rows):
+        module = load(tree)
+        probabilities = [list(module["predict_proba"](row).values()) for row in rows]
+        return Answers([module["predict"](row) for row in rows], probabilities)
+
+    return score
 
 
 @pytest.fixture(scope="session")
@@ -80,7 +123,7 @@ def java():
 def pmml4s(java, saved):
     def score(tree, rows):
         answers = json.loads(pypmml.Model.load(saved(tree, "pmml")).predict(json.dumps(rows)))
-        return [answer[f"predicted_{tree.target}"] for answer in answers]
+        return pmml_answers(tree, answers)
 
     yield score
     pypmml.Model.close()
@@ -93,7 +136,7 @@ def jpmml(java, saved):
     def score(tree, rows):
         evaluator = jpmml_evaluator.make_evaluator(saved(tree, "pmml"), backend=backend)
         answers = evaluator.evaluateAll(pd.DataFrame(rows, dtype=object).assign(unused=0), parallelism=1)
-        return list(answers[f"predicted_{tree.target}"])
+        return pmml_answers(tree, answers.to_dict("records"))
 
     yield score
     backend.destroyGateway()

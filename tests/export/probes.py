@@ -4,12 +4,14 @@ import random
 from datetime import datetime, timedelta
 from functools import cache
 from math import floor, isnan, nextafter
+from typing import NamedTuple
 
 import numpy as np
+import pytest
 
 from gaintree.learn import Learner
 from gaintree.table import UNSEEN, format_date
-from gaintree.tree import HIGHEST
+from gaintree.tree import HIGHEST, predict
 from tests.support.tables import make_table
 
 AWKWARD = [
@@ -26,6 +28,25 @@ AWKWARD = [
     '"""',
     "</script><script>alert(1)</script>]]>",
 ]
+
+
+def slow(*programs):
+    return [pytest.param(program, marks=pytest.mark.slow) for program in programs]
+
+
+DATABASES = ["sqlite", *slow("postgresql", "duckdb")]
+PROGRAMS = ["python", *DATABASES, *slow("pmml4s", "jpmml")]
+
+
+class Answers(NamedTuple):
+    classes: list
+    probabilities: list
+
+    def assert_equal(self, tree, cells):
+        """To what the service answers for these cells."""
+        labels, probabilities = predict(tree, cells)
+        assert self.classes == [tree.classes[label] for label in labels]
+        np.testing.assert_allclose(np.array(self.probabilities, float), probabilities, atol=1e-9)
 
 
 def grow(columns, **options):

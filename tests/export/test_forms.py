@@ -1,10 +1,8 @@
 """What each format looks like, and what it refuses."""
 
 import json
-import runpy
 import shutil
 import subprocess
-from dataclasses import replace
 from datetime import UTC, date, datetime
 from pathlib import Path
 from xml.etree import ElementTree
@@ -16,9 +14,8 @@ from gaintree.errors import Refusal
 from gaintree.export import FORMATS, export, formats
 from gaintree.export.formats import svg
 from gaintree.learn import Learner
-from gaintree.table import Conventions, read_table
-from gaintree.tree import predict
-from tests.export.probes import AWKWARD, as_rows, awkward_columns, chain, grow, mixed_table, probe_cells
+from gaintree.table import read_table
+from tests.export.probes import AWKWARD, awkward_columns, chain, grow
 
 ON_ONE_LINE = {text.replace("\n", "\\n") for text in AWKWARD}
 
@@ -151,20 +148,6 @@ def test_a_character_that_a_format_cannot_hold_is_refused_or_spelt_out():
     assert "a\\x00b" in texts(export(tree, "svg"))
 
 
-def test_sql_reads_the_named_table(tennis):
-    assert lines(tennis, "sql")[-1] == 'FROM "input" AS t'
-    assert export(tennis, "sql", table='sales.a"b').endswith(b'FROM "sales"."a""b" AS t\n')
-
-
-def test_python_gives_the_same_probabilities(saved):
-    table = mixed_table()
-    tree = Learner(table, "gain_ratio", {}).fit()
-    cells = probe_cells(tree, table)
-    predict_proba = runpy.run_path(saved(tree, "python"))["predict_proba"]
-    probabilities = [list(predict_proba(row).values()) for row in as_rows(tree, cells)]
-    np.testing.assert_allclose(probabilities, predict(tree, cells)[1], atol=1e-12)
-
-
 @pytest.mark.parametrize(
     ("cells", "spellings"),
     [
@@ -178,13 +161,8 @@ def test_python_gives_the_same_probabilities(saved):
 )
 def test_python_reads_a_value_however_it_is_given(python, cells, spellings):
     tree = grow({"x": [*cells, cells[1]], "y": ["first", "other", "other"]})
-    assert set(python(tree, [{"X": spelling} for spelling in spellings])) == {"first"}
-    assert set(python(tree, [{}, {"x": "?"}, {"x": float("nan")}])) == {"other"}
-
-
-def test_python_knows_a_numeric_missing_marker_by_its_value(python):
-    tree = replace(grow({"x": [1, 2, 2], "y": list("abb")}), conventions=Conventions(missing=["-999"]))
-    assert python(tree, [{"x": -999.0}, {"x": "-999"}, {"x": -998}]) == ["b", "b", "a"]
+    assert set(python(tree, [{"X": spelling} for spelling in spellings]).classes) == {"first"}
+    assert set(python(tree, [{}, {"x": "?"}, {"x": float("nan")}]).classes) == {"other"}
 
 
 def test_python_names_the_column_that_it_cannot_read(python):

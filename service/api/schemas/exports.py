@@ -11,3 +11,12 @@ class ExportQuery(DepthQuery):
     format = fields.String(load_default="text", validate=validate.OneOf(list(FORMATS)))
     table = Text(metadata=about("For `sql`: the table, or schema.table, to read. `input` unless told."))
     keep = fields.List(Text(), metadata=about("For `sql`: a column to select too, such as an id."))
+    probabilities = fields.Boolean(
+        metadata=about("For `sql`: add a column `probability_<class>` for each class.")
+    )
+    class_ = Text(
+        data_key="class",
+        metadata=about(
+            "For `rules`: only the rules that find this class, best first, with precision and lift."
+        ),
+    )

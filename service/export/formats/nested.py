@@ -27,6 +27,9 @@ def write_nested(traversal: Traversal) -> Iterator[str]:
         {"id": node, "class": tree.classes[label], "counts": counts[node]}
         for node, label in enumerate(traversal.labels)
     ]
+    if tree.adjusted:
+        for node, probabilities in enumerate(np.ascontiguousarray(tree.probabilities)):
+            nodes[node]["probabilities"] = probabilities
     for node, condition in traversal.conditions.items():
         nodes[node]["when"] = {"attribute": condition.attribute.name, **condition.as_json()}
         nodes[traversal.parents[node]].setdefault("children", []).append(nodes[node])

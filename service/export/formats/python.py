@@ -4,7 +4,10 @@ from collections.abc import Iterator
 from importlib.resources import files
 from math import floor
 
-from ...table import ALWAYS_MISSING, format_date
+from ...table import format_date
+from ...table.cells import is_day_first
+from ...table.cells.dates import _ZONES as ZONES
+from ..spellings import NOT_AVAILABLE, exact_threshold, numeric_markers, text_markers
 from ..traversal import Traversal
 
 _MARK = "# The tree.\n"
@@ -13,30 +16,45 @@ _CODE = files(__package__).joinpath("standalone.py").read_text(encoding="utf-8")
 
 def write_python(traversal: Traversal) -> Iterator[str]:
     tree, conventions = traversal.tree, traversal.tree.conventions
+    constants = {
+        "TARGET": tree.target,
+        "CLASSES": list(tree.classes),
+        "COSTS": None if traversal.costs is None else traversal.costs.tolist(),
+        "MISSING": text_markers(conventions),
+        "MISSING_NUMBERS": numeric_markers(conventions),
+        "NOT_AVAILABLE": sorted(NOT_AVAILABLE),
+        "FOLD_CASE": conventions.fold_case,
+        "DECIMAL": conventions.decimal,
+        "UNITS": dict(conventions.units),
+        "DATE_FORMAT": conventions.date_format,
+        "DAY_FIRST": is_day_first(conventions.date_format),
+        "ZONES": ZONES,
+    }
     yield _CODE + _MARK
-    yield f"TARGET = {tree.target!r}"
-    yield f"CLASSES = {list(tree.classes)!r}"
-    yield f"MISSING = {sorted(ALWAYS_MISSING.union(conventions.missing))!r}"
-    yield f"DECIMAL = {conventions.decimal or '.'!r}"
-    yield f"DATE_FORMAT = {conventions.date_format!r}"
+    yield from (f"{name} = {value!r}" for name, value in constants.items())
     yield "INPUTS = {"
     for attribute in tree.inputs:
         yield f"    {attribute.name!r}: ({attribute.type!r}, {dict.fromkeys(attribute.categories)!r}),"
     yield "}"
     yield "NODES = ["
-    counts = traversal.joined_counts(lambda label, weight: f"{label}: {weight!r}", separator=", ")
+    probabilities = traversal.joined_probabilities(
+        lambda node, label: f"{label}: {tree.probabilities.item(node, label)!r}", separator=", "
+    )
     for node, children in enumerate(traversal.children):
-        yield f"    ({{{counts[node]}}}, {_split(traversal, node) if children else None}),"
+        split = _split(traversal, node) if children else None
+        yield f"    ({traversal.labels[node]}, {{{probabilities[node]}}}, {split}),"
     yield "]"
 
 
 def _split(traversal: Traversal, node: int) -> tuple[object, ...]:
     children, conditions = traversal.children[node], traversal.conditions
     first = conditions[children.start]
-    test: object = first.threshold
+    test: object
     if first.attribute.type == "categorical":
         test = {category: child for child in children for category in conditions[child].categories}
     elif first.attribute.type == "date":
         test = format_date(floor(first.threshold))
-    if_missing = [child for child in children if conditions[child].takes_missing] or list(children)
+    else:
+        test = exact_threshold(first, traversal.tree.conventions)
+    if_missing = {child: share for child in children if (share := traversal.share_of_missing(child))}
     return first.attribute.name, test, children.start, if_missing

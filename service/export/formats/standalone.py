@@ -2,25 +2,30 @@
 
 from __future__ import annotations
 
+import math
 import re
 import unicodedata
-from collections.abc import Mapping
-from datetime import datetime, timezone
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from datetime import datetime, timedelta, timezone
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
-
-_NUMBER = r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,3})?"
-_WHOLE_NUMBER = r"[+-]?(0|[1-9]\d*)([.,]0+)?"
 
 
 def predict(row: Mapping[str, Any]) -> str:
-    """The row's class: the first of those that tie for the highest probability."""
+    """The row's class: the first of those with the least expected cost, or else the highest probability."""
     ends = _walk(row)
-    scores = NODES[ends[0][0]][0] if len(ends) == 1 else dict(enumerate(_blend(ends)))
-    best = min(scores)
-    for label, score in scores.items():
-        if score - scores[best] > 1e-6:
-            best = label
+    if len(ends) == 1:
+        return CLASSES[NODES[ends[0][0]][0]]
+    probabilities = _blend(ends)
+    best, least = 0, math.inf
+    for label, probability in enumerate(probabilities):
+        cost = -probability
+        if COSTS:
+            cost = sum(chance * COSTS[actual][label] for actual, chance in enumerate(probabilities))
+        if least - cost > 1e-6:
+            best, least = label, cost
     return CLASSES[best]
 
 
@@ -31,96 +36,211 @@ def predict_proba(row: Mapping[str, Any]) -> dict[str, float]:
 
 def _walk(row: Mapping[str, Any]) -> list[tuple[int, float]]:
     """The nodes at which the row ends, each with its share of the row."""
-    values = {name: _read(name, row[name] if name in row else row.get(_match(name, row))) for name in INPUTS}
+    values = {name: _read(name, row[name] if name in row else _look_up(name, row)) for name in INPUTS}
     ends, paths = [], [(0, 1.0)]
     while paths:
         node, share = paths.pop()
-        split = NODES[node][1]
-        sizes = {child: sum(NODES[child][0].values()) for child in (_follow(values, *split) if split else [])}
-        total = sum(sizes.values())
-        paths += [(child, share * (size / total)) for child, size in sizes.items()]
-        if not sizes:
+        split = NODES[node][2]
+        if split and (children := _follow(values, *split)):
+            paths += [(child, share * part) for child, part in children.items()]
+        else:
             ends.append((node, share))
     return ends
+
+
+def _follow(values: dict[str, Any], name: str, test: Any, first: int, if_missing: Any) -> dict[int, float]:
+    """The children that a row goes to, with their shares. There are none for a category without a branch."""
+    value = values[name]
+    if value is None:
+        return if_missing
+    if isinstance(test, dict):
+        return {test[value]: 1.0} if value in test else {}
+    threshold = datetime.fromisoformat(test) if isinstance(test, str) else test
+    return {first if value <= threshold else first + 1: 1.0}
 
 
 def _blend(ends: list[tuple[int, float]]) -> list[float]:
     probabilities = [0.0] * len(CLASSES)
     for node, share in ends:
-        counts = NODES[node][0]
-        total = sum(counts.values())
-        for label, count in counts.items():
-            probabilities[label] += share * count / total
+        for label, probability in NODES[node][1].items():
+            probabilities[label] += share * probability
     return probabilities
 
 
-def _follow(values: dict[str, Any], name: str, test: Any, first: int, if_missing: list[int]) -> list[int]:
-    """The children that a row goes to. There are none for a category without a branch."""
-    value = values[name]
-    if value is None:
-        return if_missing
-    if isinstance(test, dict):
-        return [test[value]] if value in test else []
-    threshold = datetime.fromisoformat(test) if isinstance(test, str) else test
-    return [first if value <= threshold else first + 1]
+# Reading a cell, by the service's rules.
+
+_NUMBER = r"[+-]?([0-9]{1,40}([.,][0-9]{0,40})?|\.[0-9]{1,40})([eE][+-]?[0-9]{1,3})?"
+_WHOLE_NUMBER = r"-?(0|[1-9][0-9]{0,39})(\.0{1,40}|,00?)?"
+_GROUPED = (
+    r"[+-]?([1-9][0-9]{0,2}((,[0-9]{3})+|( [0-9]{3})+|(['’][0-9]{3})+)"
+    r"|[1-9][0-9]?(,[0-9]{2})+,[0-9]{3})(\.[0-9]*)?"
+)
+_TYPESET = str.maketrans("−\u00a0\u202f\u2009０１２３４５６７８９．－", "-   0123456789.-")
+_MONTHS = "january february march april may june july august september october november december"
+_TIME = (
+    r"(?:t|,? )(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?(?:([ap])\.?m\.?)?"
+    r" ?([a-z]{1,4})?(?:([+-])(\d\d):?(\d\d)?)?$"
+)
+
+
+def _clean(text: str) -> str:
+    text = text.replace("\0", "").strip().replace("\r\n", "\n").replace("\r", "\n")
+    return text if text.isascii() else unicodedata.normalize("NFC", text.strip("\ufeff\u200b").strip())
+
+
+def _look_up(name: str, row: Mapping[str, Any]) -> Any:
+    # In a file that starts with a byte-order mark, `csv` leaves the quotes around the first name.
+    keys = {_clean(re.sub(r'^\ufeff"(.*)"$', r"\1", str(key))): key for key in row}
+    if name in keys:
+        return row[keys[name]]
+    alike = _in_any_case(name, keys)
+    return row[keys[alike[0]]] if len(alike) == 1 and alike[0] not in INPUTS else None
+
+
+def _in_any_case(text: str, names: Iterable[str]) -> list[str]:
+    return [name for name in names if name.casefold() == text.casefold()]
 
 
 def _read(name: str, value: Any) -> Any:
-    kind, categories = INPUTS[name]
-    text = unicodedata.normalize("NFC", str(value)).strip()
-    if text in MISSING or (not isinstance(value, str) and text in ("None", "nan", "NaT", "<NA>")):
+    kind, is_text = INPUTS[name][0], isinstance(value, str)
+    text = _clean(value) if is_text else str(value)
+    if not is_text and text in ("True", "False"):
+        text = text.lower()
+    if text in MISSING or (not is_text and text in ("None", "nan", "NaN", "NaT", "<NA>")):
         return None
     if kind == "categorical":
-        # Text must be a whole number to match by value: 1.0 is how pandas writes 1, but 1.10 is not 1.1.
-        number = _WHOLE_NUMBER if isinstance(value, str) else _NUMBER
-        return text if text in categories else _match(text, categories, number)
-    if text.lower() in ("na", "n/a", "nan", "null", "#n/a", "#div/0!"):
+        return _category(name, text, is_text)
+    if text.lower() in NOT_AVAILABLE:
         return None
     try:
         if kind == "date":
             return _date(text)
-        cell = _number(text) if isinstance(value, str) else float(value)
-    except ValueError:
-        raise ValueError(f"Column {name!r} is {kind}, and cannot hold {value!r}") from None
-    markers = [float(marker.replace(",", ".")) for marker in MISSING if re.fullmatch(_NUMBER, marker)]
-    return None if cell in markers else cell
+        number = _number(text, UNITS.get(name)) if is_text else float(text)
+        if not math.isfinite(number):
+            raise ValueError("it is not finite")
+    except (ValueError, OverflowError) as error:
+        raise ValueError(f"Column {name!r} is {kind}, and cannot hold {value!r}") from error
+    return None if number in MISSING_NUMBERS else number
 
 
-def _match(text: str, names: Mapping[str, Any], number: str | None = None) -> str:
-    """The one name that differs from the text only by case or, if both fit `number`, has its value."""
+@lru_cache(maxsize=10_000)
+def _category(name: str, text: str, is_text: bool) -> str | None:
+    """The category that is spelt so, or the only one that is the same number, or differs just by case."""
+    categories = INPUTS[name][1]
+    if FOLD_CASE and _in_any_case(text, MISSING):
+        return None
+    if text in categories:
+        return text
+    # Text must be a whole number to match by value: 1.0 is how pandas writes 1, but 1.10 is not 1.1.
+    is_number = re.compile(_WHOLE_NUMBER if is_text else _NUMBER).fullmatch
+    if is_number(text):
+        value = Decimal(text.replace(",", "."))
+        equal = [
+            other for other in categories if is_number(other) and Decimal(other.replace(",", ".")) == value
+        ]
+        if len(equal) == 1:
+            return equal[0]
+    alike = _in_any_case(text, categories)
+    return alike[0] if len(alike) == 1 else text
 
-    def key(name: str) -> object:
-        if number and re.fullmatch(number, name):
-            return Decimal(name.replace(",", "."))
-        return str(name).casefold()
 
-    matches = [name for name in names if key(name) == key(text)]
-    return matches[0] if len(matches) == 1 else text
-
-
-def _number(text: str) -> float:
-    thousands = r"[\s.]" if DECIMAL == "," else r"[\s,]"
-    if re.fullmatch(rf"[+-]?[1-9]\d{{0,2}}({thousands}\d{{3}})+([{DECIMAL}]\d*)?", text):
-        text = re.sub(thousands, "", text)
-    return float(text.replace(DECIMAL, "."))
+def _number(text: str, unit: str | None) -> float:
+    """With the dataset's decimal mark if that gives a number, and else with the other one."""
+    if unit:
+        sign = re.escape(unit)
+        text = re.sub(rf"^\((.*{sign}.*)\)$", r"-\1", text)
+        text = re.sub(rf"^([-+−]?)\s*{sign}\s*(.*[0-9].*)$|^(.*[0-9].*?)\s*{sign}$", r"\1\2\3", text)
+    amount = r"([0-9][0-9 '’]*[.,][0-9.,]+)"
+    text = re.sub(rf"^\({amount}\)$|^{amount}-$", r"-\1\2", text.translate(_TYPESET))
+    readings = [text, text.translate(str.maketrans(".,", ",."))]
+    numbers = []
+    for reading in readings[::-1] if DECIMAL == "," else readings:
+        plain = re.sub("[, '’]", "", reading) if re.fullmatch(_GROUPED, reading) else reading
+        if re.fullmatch(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?", plain):
+            numbers.append(float(plain))
+    if not numbers:
+        raise ValueError("it is no number")
+    if not DECIMAL and abs(numbers[0]) > abs(numbers[-1]):
+        raise ValueError("its comma may or may not group thousands: set DECIMAL")
+    return numbers[0]
 
 
 def _date(text: str) -> datetime:
-    try:
-        moment = datetime.fromisoformat(text)
-    except ValueError:
-        moment = datetime.strptime(text, DATE_FORMAT or "%Y-%m-%d")
+    """In UTC, to the millisecond."""
+    moment = _parse_date(text)
     if moment.tzinfo:
         moment = moment.astimezone(timezone.utc).replace(tzinfo=None)  # noqa: UP017 (older Pythons)
     return moment.replace(microsecond=moment.microsecond // 1000 * 1000)
 
 
-# A node is (weight of each class index, split), and a leaf's split is None.
-# A split is (column, threshold or {category: child}, first child, children for a missing value).
+def _parse_date(text: str) -> datetime:
+    if DATE_FORMAT:
+        with suppress(ValueError):
+            return datetime.strptime(text, DATE_FORMAT)
+    if re.match(r"\d{4}-\d\d-\d\d([T ]\d\d:|$)", text):
+        with suppress(ValueError):
+            return datetime.fromisoformat(text)
+    text = " ".join(text.lower().split())
+    if not (time := re.search(_TIME, text)):
+        return _day(text)
+    hour, minute, second, half, zone_name, sign, zone_hours, zone_minutes = time.groups("")
+    if zone_name and zone_name not in ZONES:
+        raise ValueError("its time zone is not known")
+    zone = timedelta(hours=ZONES.get(zone_name, 0))
+    if sign:
+        zone = timedelta(hours=int(sign + zone_hours), minutes=int(sign + (zone_minutes or "0")))
+    hours = {"a": int(hour) % 12, "p": int(hour) % 12 + 12}.get(half, int(hour))
+    moment = _day(text[: time.start()]).replace(hour=hours, minute=int(minute))
+    return moment + timedelta(seconds=float(second.replace(",", ".") or 0)) - zone
+
+
+def _day(text: str) -> datetime:
+    if re.fullmatch(r"\d\d?-\d\d?-\d\d", text):
+        raise ValueError("its year may be first or last: set DATE_FORMAT")
+    text = re.sub(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)", "", text)
+    first, second, third = re.findall("[0-9]+|[a-z]+", text)
+    if first.isalpha():
+        orders = [(third, first, second)]
+    elif len(first) == 4:
+        orders = [(first, second, third)]
+    elif second.isalpha() or DAY_FIRST:
+        orders = [(third, second, first)]
+    else:
+        orders = [(third, first, second)] + ([(third, second, first)] if DAY_FIRST is None else [])
+    days = set()
+    for year, month, day in orders:
+        with suppress(ValueError):
+            days.add(datetime(_year(year), _month(month), int(day)))
+    if len(days) != 1:
+        raise ValueError("it is no date, or its day may be its month: set DAY_FIRST")
+    return days.pop()
+
+
+def _year(text: str) -> int:
+    return datetime.strptime(text, "%y" if len(text) == 2 else "%Y").year
+
+
+def _month(text: str) -> int:
+    for number, name in enumerate(_MONTHS.split(), 1):
+        if text in (name, name[:3], name[:4]):
+            return number
+    return int(text)
+
+
+# COSTS, if there are any, is indexed by the actual class and then by the predicted one.
+# A node is (class index, {class index: probability}, split), and a leaf's split is None.
+# A split is (column, threshold or {category: child}, first child, {child: share of a missing value}).
 # The tree.
 CLASSES: list[str] = []
+COSTS: list[list[float]] | None = None
 MISSING: list[str] = []
-DECIMAL = "."
+MISSING_NUMBERS: list[float] = []
+NOT_AVAILABLE: list[str] = []
+FOLD_CASE = False
+DECIMAL: str | None = None
+UNITS: dict[str, str] = {}
 DATE_FORMAT: str | None = None
+DAY_FIRST: bool | None = None
+ZONES: dict[str, int] = {}
 INPUTS: dict[str, tuple[str, dict[str, None]]] = {}
-NODES: list[tuple[dict[int, float], Any]] = []
+NODES: list[tuple[int, dict[int, float], Any]] = []

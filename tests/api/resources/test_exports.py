@@ -26,11 +26,28 @@ def test_max_depth_trims_an_export(export):
 
 def test_sql_takes_a_table_and_columns_to_keep(export):
     sql = export(format="sql", table="days", keep=["id", "day, local"]).text
-    assert sql.startswith('SELECT t."id", t."day, local", CASE\n')
-    assert sql.endswith('FROM "days" AS t\n')
+    assert all(part in sql for part in ['AS "id"', 'AS "day, local"', 'FROM "days" AS t'])
 
 
-@pytest.mark.parametrize(("query", "option"), [({"format": "png"}, "format"), ({"table": "days"}, "table")])
+def test_sql_gives_probabilities_on_request(export):
+    assert "probability_yes" not in export(format="sql").text
+    assert 'AS "probability_yes"' in export(format="sql", probabilities="true").text
+
+
+def test_rules_take_a_class(export):
+    rules = export(format="rules", **{"class": "no"}).text.splitlines()
+    assert rules[0].startswith("IF outlook = sunny AND humidity > 75 THEN play = no (rows 3, precision 1.000")
+
+
+@pytest.mark.parametrize(
+    ("query", "option"),
+    [
+        ({"format": "png"}, "format"),
+        ({"table": "days"}, "table"),
+        ({"class": "no"}, "class"),
+        ({"format": "rules", "class": "maybe"}, "class"),
+    ],
+)
 def test_a_wrong_option_is_refused_by_name(export, query, option):
     answer = export(**query)
     assert (answer.status_code, answer.json["option"]) == (422, option)

@@ -1,0 +1,80 @@
+"""How the query reads the columns that the tree tests, and compares them."""
+
+from collections.abc import Iterator
+
+from ....table import Attribute
+from ....tree import HIGHEST, Condition, Tree
+from ...spellings import Spellings, exact_threshold, numeric_markers, private_prefix, text_markers
+from .literals import as_double, identifier, number, string
+
+
+class Inputs:
+    """Each is read once, in a subquery that keeps its name. From there on, NULL is the only missing value."""
+
+    def __init__(self, tree: Tree, table: str) -> None:
+        self.tree = tree
+        self.prefix = private_prefix([table, *(attribute.name for attribute in tree.inputs)])
+        self.spellings = {
+            attribute: Spellings(attribute, tree.conventions)
+            for attribute in tree.inputs
+            if attribute.type == "categorical"
+        }
+        self._times = {
+            attribute: f"{self.prefix}time{index}"
+            for index, attribute in enumerate(tree.inputs)
+            if attribute.type == "date"
+        }
+
+    def readings(self) -> Iterator[tuple[str, str]]:
+        """The name of each column of that subquery, with its expression."""
+        for attribute in self.tree.inputs:
+            name, column = identifier(attribute.name), self.column(attribute)
+            if attribute.type == "numeric":
+                yield name, self._read_number(column)
+            elif attribute.type == "categorical":
+                yield name, self._read_category(attribute)
+            else:
+                # The three databases share no type for a moment, and PostgreSQL's text of one follows
+                # DateStyle. But all have DATE(), and in every style the time starts at the 12th character.
+                yield name, f"DATE({column})"
+                yield self._times[attribute], f"RTRIM(SUBSTR(CAST({column} AS TEXT), 12), 'Z')"
+
+    def column(self, attribute: Attribute) -> str:
+        # A bare "name" that matches no column would be a string to SQLite, so each has the table's alias.
+        return f"t.{identifier(attribute.name)}"
+
+    def categories(self, attribute: Attribute, category: str) -> list[str]:
+        """Each value that the column, once read, may have for this category."""
+        spellings = self.spellings[attribute]
+        # What the lower case of a letter is depends on the database and its locale, so it is left to them.
+        return [
+            f"LOWER({string(text)})" if spellings.in_lower_case and text != text.lower() else string(text)
+            for text in spellings.of(category)
+        ]
+
+    def threshold(self, condition: Condition) -> str:
+        return number(exact_threshold(condition, self.tree.conventions))
+
+    def is_not_after(self, attribute: Attribute, day: str, time: str) -> str:
+        own_day, own_time = self.column(attribute), f"t.{self._times[attribute]}"
+        return f"({own_day} < DATE({day}) OR {own_day} = DATE({day}) AND {own_time} <= {time})"
+
+    def _read_number(self, column: str) -> str:
+        # NaN, and in SQLite any text that is no number, sorts above the highest number.
+        tests = [f"{column} <= {as_double(number(HIGHEST['numeric']))}"]
+        tests += [
+            f"{as_double(column)} <> {number(marker)}" for marker in numeric_markers(self.tree.conventions)
+        ]
+        return f"CASE WHEN {' AND '.join(tests)} THEN {as_double(column)} END"
+
+    def _read_category(self, attribute: Attribute) -> str:
+        text = f"TRIM(CAST({self.column(attribute)} AS TEXT))"
+        markers = ", ".join(map(string, text_markers(self.tree.conventions)))
+        value = f"LOWER({text})" if self.spellings[attribute].in_lower_case else text
+        whens = [f"WHEN {text} NOT IN ({markers}) THEN {value}"]
+        if sorted(map(str.lower, attribute.categories)) == ["false", "true"]:
+            # SQLite stores a boolean as 1 or 0.
+            whens[:0] = [
+                f"WHEN {text} = CAST({word.upper()} AS TEXT) THEN '{word}'" for word in ("true", "false")
+            ]
+        return f"CASE {' '.join(whens)} END"

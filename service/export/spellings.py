@@ -1,0 +1,76 @@
+"""The service's rules for reading a cell, as far as lists of values can state them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+import polars as pl
+
+from ..table import ALWAYS_MISSING, Attribute, Conventions, float32_bound
+from ..table.cells import match_categories, read_numbers
+from ..table.cells.text import _NOT_AVAILABLE as NOT_AVAILABLE
+from ..tree import Condition
+
+_WHOLE_NUMBER = re.compile(r"(-?[0-9]+)(?:\.0+)?")
+
+
+class Spellings:
+    """The usual ways to write each category of an attribute. The service says which category each one is."""
+
+    def __init__(self, attribute: Attribute, conventions: Conventions) -> None:
+        categories = attribute.categories
+        # Programs disagree on the lower case of other letters than ASCII's, so those spellings are listed.
+        self.in_lower_case = conventions.fold_case or (
+            all(map(str.isascii, categories)) and len(set(map(str.lower, categories))) == len(categories)
+        )
+        """Whether a cell and a spelling are to be compared in lower case."""
+        candidates = [*categories, *(text for category in categories for text in _variants(category))]
+        distinct: dict[str, str] = {}
+        for text in candidates:
+            distinct.setdefault(text.lower() if self.in_lower_case else text, text)
+        texts = list(distinct.values())
+        matches = match_categories(
+            [unicodedata.normalize("NFC", text) for text in texts], attribute.positions
+        )
+        self._by_category: dict[str, list[str]] = {category: [] for category in categories}
+        for text, position in zip(texts, matches, strict=True):
+            if position >= 0:
+                self._by_category[categories[int(position)]].append(text)
+
+    def of(self, category: str) -> list[str]:
+        return self._by_category[category]
+
+
+def _variants(category: str) -> Iterator[str]:
+    yield from (category.lower(), category.upper(), category.title(), category.capitalize())
+    yield unicodedata.normalize("NFD", category)
+    if whole := _WHOLE_NUMBER.fullmatch(category):
+        yield from (whole[1], f"{whole[1]}.0")
+
+
+def text_markers(conventions: Conventions) -> list[str]:
+    """The cells that are missing in any column."""
+    return sorted(ALWAYS_MISSING.union(conventions.missing))
+
+
+def not_available() -> set[str]:
+    """The usual spellings of the cells that are also missing among numbers and dates."""
+    return {"NaN", "-NaN", "NaT"}.union(*({text, text.upper(), text.title()} for text in NOT_AVAILABLE))
+
+
+def exact_threshold(condition: Condition, conventions: Conventions) -> float:
+    """What to compare a number with as it comes, where the service would first round it to float32."""
+    is_rounded = condition.attribute.name in conventions.float32
+    return float32_bound(condition.threshold) if is_rounded else condition.threshold
+
+
+def numeric_markers(conventions: Conventions) -> list[float]:
+    """The numbers that are missing in a numeric column."""
+    numbers = read_numbers(pl.Series(conventions.missing, dtype=pl.String)).cells
+    return numbers[~np.isnan(numbers)].tolist()
+
+
+def private_prefix(names: Iterable[str]) -> str:
+    """Underscores with which none of these names starts, for the names that an export makes up."""
+    return "_" * max(len(name) - len(name.lstrip("_")) + 1 for name in names)
