@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from .cells import UNSEEN
+from .cells import UNSEEN, case_variants
 
 ColumnType = Literal["categorical", "numeric", "date"]
 
@@ -59,6 +59,11 @@ class Column:
     @cached_property
     def attribute(self) -> Attribute:
         return Attribute(self.name, self.type, self.values.tolist() if self.type == "categorical" else ())
+
+    @cached_property
+    def case_variants(self) -> list[list[str]]:
+        """Each set of categories that differ only by case."""
+        return case_variants(self.attribute.categories)
 
     def cell_of_code(self, attribute: Attribute) -> np.ndarray:
         """The cell that each code, the missing one included, stands for under `attribute`."""

@@ -90,7 +90,8 @@ def read_dates(cells: Sequence[str], pattern: str | None) -> tuple[np.ndarray, n
 
     NaN is no date.
     """
-    both = np.tile(np.full(len(cells), nan) if pattern else _read_many_iso(cells), (2, 1))
+    may_match_iso = pattern and is_day_first(pattern) is None
+    both = np.tile(np.full(len(cells), nan) if may_match_iso else _read_many_iso(cells), (2, 1))
     others = np.flatnonzero(np.isnan(both[0]))
     readings = [_read(cells[index], pattern) for index in others.tolist()]
     both[:, others] = np.array([reading[:2] for reading in readings]).reshape(-1, 2).T
@@ -124,10 +125,13 @@ def may_be_date(cell: str) -> bool:
 def _read(cell: str, pattern: str | None) -> tuple[float, float, str]:
     if not 5 < len(cell) < 64:
         return nan, nan, ""
-    if pattern or _ISO.match(cell):
+    if pattern:
         with suppress(ValueError):
-            parsed = datetime.strptime(cell, pattern) if pattern else datetime.fromisoformat(cell)
-            moment = _milliseconds(parsed)
+            moment = _milliseconds(datetime.strptime(cell, pattern))
+            return moment, moment, ""
+    if _ISO.match(cell):
+        with suppress(ValueError):
+            moment = _milliseconds(datetime.fromisoformat(cell))
             return moment, moment, ""
     spelt = " ".join(cell.lower().split())
     for spelling in _SPELLINGS:

@@ -19,7 +19,7 @@ _NUMBER_LIKE = re.compile(r"[-+−]?[.,]?\d[\d.,'’\s]*(?:[eE][-+]?\d+)?")
 _DECORATED = re.compile(rf"[-+−(<>~]?\s?(?:[$€£¥₽₹]\s?)?{_NUMBER_LIKE.pattern}[^\d]{{0,8}}")
 _ONE_WAY = re.compile(r"-?[0-9]+([.,])(?:[0-9]{1,2}|[0-9]{4,})")
 """A number whose mark cannot group thousands. One in the first cells saves trying both marks."""
-_MAY_GROUP = r"[.,][0-9]{3}(?:[^0-9]|$)"
+_MAY_GROUP = r"^[^0-9]*[1-9][0-9]{0,2}[.,][0-9]{3}[^0-9]*$"
 _HEAD = 30
 _TYPESET = dict(zip("−\u00a0\u202f\u2009０１２３４５６７８９．－", "-   0123456789.-", strict=True))
 
@@ -61,7 +61,8 @@ def read_each_number(text: pl.Series, mark: str) -> Numbers:
 
 def shows_mark(text: pl.Series, mark: str) -> bool:
     """Whether some cell is a number in which this can only be the decimal mark."""
-    return text.str.contains(rf"^\s*[-+−]?[0-9]+[{mark}](?:[0-9]{{1,2}}|[0-9]{{4,}})\s*$").any()
+    with_mark = text.filter(text.str.contains(mark, literal=True))
+    return with_mark.str.contains(rf"^\s*[-+−]?[0-9]+[{mark}](?:[0-9]{{1,2}}|[0-9]{{4,}})\s*$").any()
 
 
 def read_numbers(text: pl.Series) -> Numbers:

@@ -6,10 +6,10 @@ and the API's `format=` option all follow that.
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...errors import Refusal
-from ..raw import RawTable, Source
+from ..raw import Content, RawTable, Source
 from .arff import read_arff
 from .csv.reader import read_csv
 from .json import read_json
@@ -32,6 +32,8 @@ _JSON = re.compile(rb'(?:\xef\xbb\xbf)?\s*+(?:\[\s*+(?:\{|\[|\]\s*$)|\{\s*+["}])
 _PARQUET = re.compile(rb"PAR1[\0-\x1f]")
 _XLSX = re.compile(rb"PK\x03\x04|\xd0\xcf\x11\xe0")
 _ARFF = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|%[^\r\n]*+)*+@relation\s", re.IGNORECASE)
+_FENCE = re.compile(rb'(?:\xef\xbb\xbf)?(?:[^"\n]*+\n){0,10}?(```|~~~)[\w ]*\r?(?=\n)')
+_PASTED_FORMATS = ("csv", "tsv", "json", "jsonl")
 _JSONL_TYPES = ["application/jsonl", "application/x-ndjson"]
 _XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
@@ -59,6 +61,9 @@ def read_raw_table(source: Source) -> RawTable:
         message = "The file is empty. Send it as the request's body, or as the multipart field named file."
         raise Refusal("empty_file", message)
     format = _choose_format(source)
+    if format in _PASTED_FORMATS and (fenced := _inside_fence(source.data)):
+        source = replace(source, data=fenced)
+        format = _choose_format(source)
     table = FORMATS[format].read(source)
     table.reading = {"format": format} | table.reading
     source.limits.check_shape(table.rows, sum(1 for column in table.columns if column.name))
@@ -66,6 +71,14 @@ def read_raw_table(source: Source) -> RawTable:
         raise Refusal("no_rows", "The table has no rows. Send at least one below the header.")
     _check_cell_sizes(table, source.limits.cell_bytes)
     return table
+
+
+def _inside_fence(data: Content) -> bytes | None:
+    """The table in a Markdown code block. Blank lines stand in above it, so that lines keep their numbers."""
+    opening = _FENCE.match(data[:2000])
+    if opening is None or (end := data.find(b"\n" + opening[1], opening.end())) < 0:
+        return None
+    return b"\n" * opening[0].count(b"\n") + data[opening.end() : end + 1]
 
 
 def _choose_format(source: Source) -> str:

@@ -43,7 +43,7 @@ def infer_type(
         )
     if _most(sample, lambda cell: is_date(cell, date_format)):
         return Inference(raw, parse_dates(raw, missing, date_format))
-    if sample and all(may_be_date(cell) or is_date(cell, date_format) for cell in sample):
+    if _most(sample, lambda cell: may_be_date(cell) or is_date(cell, date_format)):
         return Inference(raw, parse_dates(raw, missing, date_format), is_forced=True)
     if amounts := parse_amounts(raw, sample, missing):
         return Inference(raw, amounts)

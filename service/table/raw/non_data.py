@@ -53,7 +53,10 @@ def _ends_with_sum(column: RawColumn) -> bool:
 
 
 def starts_with_units(table: RawTable, missing: Collection[str]) -> bool:
-    """Whether the first row has a unit above a column of numbers, and nothing that could be a value."""
+    """Whether the first row has a unit above a column of numbers, and nothing that could be a value.
+
+    A dash stands for a unit only if the row also lacks the class that the next row ends with.
+    """
     if table.header_line is None or table.rows < 2:
         return False
     has_unit = False
@@ -64,10 +67,16 @@ def starts_with_units(table: RawTable, missing: Collection[str]) -> bool:
         if not isinstance(cell, str) or _is_amount(cell) or cell in missing or is_not_available(cell):
             return False
         if _holds_numbers_below(column, table.rows, missing):
-            has_unit |= is_known_unit(cell) or (len(cell) > 2 and bool(UNIT_LABEL.fullmatch(cell)))
+            has_unit |= is_known_unit(cell) or (
+                bool(UNIT_LABEL.fullmatch(cell)) and (len(cell) > 2 or _lacks_class(table))
+            )
         elif not UNIT_LABEL.fullmatch(cell):
             return False
     return has_unit
+
+
+def _lacks_class(table: RawTable) -> bool:
+    return _cell(table.columns[-1], 0) == "" and _cell(table.columns[-1], 1) != ""
 
 
 def _holds_numbers_below(column: RawColumn, rows: int, missing: Collection[str]) -> bool:

@@ -41,6 +41,8 @@ class Source:
         """Those of a file's columns that must be read. A format may leave the others with no cells."""
         if self.wanted is None or set(names) <= set(self.wanted):
             return names
+        if set(self.wanted) <= set(names):
+            return self.wanted
         parts = [clean(part) for name in self.wanted for part in (name, *name.split(","))]
         return set(match_spellings(parts, names).values())
 

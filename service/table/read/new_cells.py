@@ -24,14 +24,14 @@ Text is first cleaned (`cells.clean`). Null, an empty cell, `?` and the markers 
    as it came with `cells.float32_bound` of a threshold has the same effect.
 5. Anything else is refused, infinity and booleans included.
 
-**A date** is missing also as `NA` and the like. It may have any common spelling, or the request's or the
-tree's `date_format`. That format also gives the order of day and month, and a cell in the other order is
-refused. With no format, a cell such as `01/02/2024` is refused.
+**A date** is missing also as `NA` and the like. It is read by the request's or else the tree's `date_format`,
+or else in any common spelling. That format also gives the order of day and month, and a cell in the other
+order is refused. With no format, a cell such as `01/02/2024` is refused.
 """
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from math import nan
 
 import numpy as np
@@ -66,6 +66,7 @@ class CellReader:
         self._table, self._options, self._conventions = table, options, conventions
         self._missing = options.markers.union(conventions.missing)
         self._mark = options.decimal or conventions.decimal or "."
+        self._other_mark = "," if self._mark == "." else "."
         self._delimiter = table.reading.get("delimiter")
 
     def read(self, raw: RawColumn, attribute: Attribute) -> np.ndarray:
@@ -106,25 +107,33 @@ class CellReader:
         assert column.alternative is not None
         reads_two_ways = np.abs(column.cells - column.alternative) > 0
         as_thousands = np.abs(column.cells) > np.abs(column.alternative)
-        other = "," if self._mark == "." else "."
-        if column.convention == other:
+        if column.convention == self._other_mark:
             return reads_two_ways
         if self._options.decimal:
             return np.zeros_like(reads_two_ways)
-        if any(shows_mark(raw.text, other) for raw in self._table.columns if raw.text is not None):
+        if self._file_shows_other_mark:
             return reads_two_ways
         is_like_dataset = self._delimiter == self._conventions.delimiter and self._conventions.decimal
-        separator_disagrees = _USUAL_MARK.get(self._delimiter or "") == other and not is_like_dataset
+        separator_disagrees = (
+            _USUAL_MARK.get(self._delimiter or "") == self._other_mark and not is_like_dataset
+        )
         if self._conventions.decimal:
             return as_thousands & separator_disagrees
         return reads_two_ways if separator_disagrees else as_thousands
+
+    @cached_property
+    def _file_shows_other_mark(self) -> bool:
+        """In any column, even one that the tree does not test."""
+        return any(
+            shows_mark(raw.text, self._other_mark) for raw in self._table.columns if raw.text is not None
+        )
 
     def _read_dates(self, raw: RawColumn) -> np.ndarray:
         if raw.declared == "date" and raw.numbers is not None:
             return raw.numbers
         given, usual = self._options.date_format, self._conventions.date_format
         texts, has_value, codes = distinct_dates(raw, self._missing)
-        first, second = _read_both_orders(texts, given or usual)
+        first, second, _ = read_dates(texts, given or usual)
         is_first = is_day_first(given if is_day_first(given) is not None else usual)
         cells = np.fmin(first, second) if is_first is None else first if is_first else second
         invalid_rows = np.flatnonzero((np.isnan(cells) & has_value)[codes])
@@ -135,19 +144,6 @@ class CellReader:
             both = replace(column, cells=first[codes], alternative=second[codes])
             raise ambiguous_date(both, int(rows[0]), self._table)
         return column.cells
-
-
-def _read_both_orders(texts: Sequence[str], pattern: str | None) -> np.ndarray:
-    """With the day first, and with the month first.
-
-    The common spellings are quicker than a pattern, but would misread one like YY/MM/DD, so that comes first.
-    """
-    if is_day_first(pattern) is None:
-        return np.array(read_dates(texts, pattern)[:2])
-    both = np.array(read_dates(texts, None)[:2])
-    unread = np.flatnonzero(np.isnan(both).all(axis=0))
-    both[:, unread] = read_dates([texts[index] for index in unread.tolist()], pattern)[:2]
-    return both
 
 
 def conform(table: Table, attributes: Sequence[Attribute], conventions: Conventions) -> Table:

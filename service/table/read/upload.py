@@ -7,7 +7,7 @@ import numpy as np
 
 from ...errors import Refusal
 from ...threads import in_parallel
-from ..cells import case_variants, clean, is_one_word, number_variants, quote
+from ..cells import clean, is_one_word, number_variants, quote
 from ..encode import encode_categories, encode_numbers, merge_values
 from ..formats import FORMATS, read_raw_table
 from ..infer.ambiguity import resolve_ambiguity
@@ -98,13 +98,12 @@ def _find_same_values(
     column: Column, fold_case: bool | None, is_target: bool, raw_table: RawTable
 ) -> list[list[str]]:
     """Each set of spellings that are one value: Yes and yes, and among classes also 1 and 1.0."""
-    values = column.values.tolist()
-    groups = case_variants(values) if fold_case else []
+    groups = column.case_variants if fold_case else []
     if raw_table.target:  # a dataset's own download, whose spellings are settled
         return groups
     if fold_case is None:
-        groups = list(filter(is_one_word, case_variants(values)))
-    return groups + (number_variants(values) if is_target else [])
+        groups = list(filter(is_one_word, column.case_variants))
+    return groups + (number_variants(column.attribute.categories) if is_target else [])
 
 
 def _infer_types(raw_table: RawTable, options: ReadOptions, target: str) -> list[Inference]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..cells import case_variants, group_by, is_not_available, quote
+from ..cells import group_by, is_not_available, quote
 from ..raw import ReadWarning, make_warning
 from ..raw.non_data import TOTAL
 from ..table import Column, Table
@@ -34,7 +34,7 @@ def _check_categories(column: Column) -> Iterator[tuple[str, str]]:
     if markers := [value for value in values if len(value) < 8 and is_not_available(value)]:
         listed = ", ".join(map(quote, markers))
         yield "possible_missing", f"keeps {listed} as a category. If that means no value, add it to missing=."
-    if variants := _list_groups(case_variants(values)):
+    if variants := _list_groups(column.case_variants):
         yield "case_variants", f"keeps {variants} apart. Send fold_case=true to merge them."
     elif len(values) < _MANY_CATEGORIES and (variants := _list_groups(_look_alike(values))):
         yield "similar_values", f"keeps {variants} apart. If they mean the same, spell them alike."

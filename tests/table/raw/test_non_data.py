@@ -15,6 +15,7 @@ MARKDOWN = "".join(f"| {line.replace(',', ' | ')} |\n" for line in CLEAN.splitli
         CLEAN + "TOTAL:,,999,\n\n",
         CLEAN + "Grand Total,all,1234,all\n",
         CLEAN.replace("\n", "\n,,kg,\n", 1),
+        CLEAN.replace("\n", "\n-,,-,\n", 1),
         CLEAN.replace("\n", "\n,,(thousands),\n", 1),
         f"```csv\n{CLEAN}```\n",
         f"Here it is, at last:\n\n```\n{CLEAN}```\nAsk, if there is more.\n",
@@ -44,6 +45,10 @@ def test_a_whole_record_named_total_is_data():
 @pytest.mark.parametrize("first", [",,,a", ",,NA,", "Ann,,,", ",,?,"])
 def test_a_first_new_row_with_few_values_is_no_row_of_units(first):
     assert len(new_rows(read(CLEAN).table, CLEAN.replace("\n", f"\n{first}\n", 1))) == 4
+
+
+def test_json_may_be_fenced_too():
+    assert columns('```json\n[{"x": 1, "y": "a"}]\n```', target="y") == {"x": [1], "y": ["a"]}
 
 
 def test_a_fence_inside_a_quoted_cell_is_text():

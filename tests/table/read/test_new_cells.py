@@ -54,7 +54,7 @@ TREES = [
 
 
 def answer(table, cells, separator):
-    """The cells as the tree reads them, or None if they are refused. With no separator they are JSON."""
+    """The cells as the tree reads them, or the code of their refusal. With no separator they are JSON."""
     file = io.StringIO()
     if separator:
         csv.writer(file, delimiter=separator).writerows([["id", "x"], *enumerate(cells)])
@@ -62,8 +62,8 @@ def answer(table, cells, separator):
         json.dump([{"x": cell} for cell in cells], file)
     try:
         return new_rows(table, file.getvalue())
-    except Refusal:
-        return None
+    except Refusal as refusal:
+        return refusal.code
 
 
 @seeded
@@ -71,8 +71,11 @@ def answer(table, cells, separator):
 def test_a_row_means_the_same_alone_and_among_others(data, tree, separator):
     table, dirty = tree
     cells = data.draw(st.lists(st.sampled_from(dirty + ABSENT), min_size=2, max_size=4))
-    if together := answer(table, cells, separator):
-        assert [answer(table, [cell], separator) for cell in cells] == [[row] for row in together]
+    together, alone = answer(table, cells, separator), [answer(table, [cell], separator) for cell in cells]
+    if isinstance(together, list):
+        assert alone == [[row] for row in together]
+    else:  # Only two decimal marks in one file can spoil rows that are each fine.
+        assert together in alone or together == "ambiguous_number"
 
 
 def test_only_a_cell_that_was_sent_as_a_number_matches_a_code_by_value():
@@ -102,7 +105,7 @@ def test_a_number_may_come_with_the_columns_unit_or_without(unit, cells, numbers
 
 @pytest.mark.parametrize(("units", "cell"), [({"x": "$"}, "£5"), ({"x": "g"}, "5 kg"), ({}, "$5")])
 def test_another_unit_is_refused(units, cell):
-    assert answer(with_conventions(units=units), [cell], None) is None
+    assert answer(with_conventions(units=units), [cell], None) == "not_a_number"
 
 
 def test_a_single_precision_column_rounds_new_numbers_as_its_own_were():

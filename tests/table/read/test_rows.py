@@ -165,6 +165,12 @@ def test_another_row_never_tells_day_from_month(other):
     assert error.place == {"line": 2, "column": "day", "option": "date_format"}
 
 
+def test_the_datasets_date_format_comes_before_a_zone_that_it_spells_out():
+    file = "day,y\n25/03/2024 14:00 EST,a\n"
+    table = read(file, date_format="%d/%m/%Y %H:%M EST").table
+    assert new_rows(table, file) == [[table.columns[0].values[0]]]
+
+
 def test_an_unusual_date_format_carries_over():
     table = read("day,y\n20240325,a\n20240326,b\n", date_format="%Y%m%d").table
     assert as_json(table, {"day": 20240102}) == [[parse_date("2024-01-02")]]

@@ -22,18 +22,16 @@ _SEPARATOR_LINE = re.compile(r'"?sep=([\t -~])"?[,;\t]*\r?\n', re.IGNORECASE)
 _PLAIN_NUMBER = r"-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?"
 _PLAIN_NUMBERS = re.compile(rf"(?:(?:{_PLAIN_NUMBER}|(NA|N/A|#N/A|NULL|null|\?))?\n)*", re.ASCII)
 _MAY_BE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
-_FENCE = re.compile(rb'(?:[^"\n]*\n){0,10}?(```|~~~)[\w ]*\r?(?=\n)')
 _RULE = re.compile(r":?[-=][-=+]*:?")
 _QUOTED = re.compile(r'"[^"]*"')
 _BARE_IN_R = re.compile(r"\b(?:NA|NaN|Inf|TRUE|FALSE)\b|(?<=\d)e(?=[+-]\d)")
 
 
 def read_csv(source: Source) -> RawTable:
-    options = source.options
-    data, fence_lines = _inside_fence(_as_utf8(source))
+    options, data = source.options, _as_utf8(source)
     text = data[:_HEAD_BYTES].decode(errors="ignore")
     stated = _SEPARATOR_LINE.match(text)
-    skip = max(options.skip or 0, 1 if stated else 0, fence_lines)
+    skip = max(options.skip or 0, 1 if stated else 0)
     text = _after_lines(text, skip)
     given = _given_separator(options.delimiter or (stated[1] if stated else None))
     found = given or find_separator(text, source.wanted)
@@ -75,13 +73,6 @@ def read_csv(source: Source) -> RawTable:
         table.warnings.append(make_warning("rule_left_out", message, line=line))
     _check_short_rows(table, parser, count_cells(header or head[start]))
     return table
-
-
-def _inside_fence(data: Content) -> tuple[Content, int]:
-    """For a table in a Markdown code block: all before its end, and the number of lines up to its start."""
-    opening = _FENCE.match(data[:2000])
-    end = data.find(b"\n" + opening[1], opening.end()) if opening else -1
-    return (data[: end + 1], opening[0].count(b"\n") + 1) if opening and end > 0 else (data, 0)
 
 
 def _is_rule(row: Row, separator: str) -> bool:
@@ -145,7 +136,8 @@ def _choose_plain_numbers(parser: CsvParser, sample: Sequence[Row]) -> tuple[dic
     points = [cell for row in sample for index, cell in enumerate(row) if index in plain and "." in cell]
     if not all(map(_MAY_BE_THOUSANDS.fullmatch, points)):
         return plain, True
-    may_group = (points or separator != ",") and re.search(rb"\.[0-9]{3}", source.data)
+    data = source.data
+    may_group = (points or separator != ",") and b"." in data and re.search(rb"\.[0-9]{3}", data)
     return ({} if may_group else plain), False
 
 
