@@ -1,0 +1,81 @@
+"""The phrases that both kinds of summary use."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from ...metrics import METRICS
+from ...prose import join_words
+from ..recommendation import Row, Verdicts, is_smaller
+
+MOST_SENTENCES = 3
+MOST_NAMED = 3
+DOMINANT_SHARE = 2 / 3
+"""A class with this share of the rows makes accuracy a blunt measure."""
+GUESSING = "always guessing the commonest class"
+
+
+def write_summary(sentences: Sequence[str], left_out: int = 0) -> str:
+    """The sentences come in order of importance, and the last give way."""
+    if not left_out:
+        return " ".join(sentences[:MOST_SENTENCES])
+    note = "One run has no result and is" if left_out == 1 else f"{left_out:,} runs have no result and are"
+    return " ".join([*sentences[: MOST_SENTENCES - 1], f"{note} left out."])
+
+
+@dataclass(frozen=True)
+class Wording:
+    metric: str
+    rope: float
+    verdicts: Verdicts
+
+    @property
+    def sign(self) -> int:
+        return METRICS[self.metric].sign
+
+    def figure(self, value: float) -> str:
+        return f"{value:.1%}" if METRICS[self.metric].is_share else f"{value:z.3f}"
+
+    def score(self, value: float) -> str:
+        metric = METRICS[self.metric]
+        figure = self.figure(value)
+        return f"{figure} {metric.title}" if metric.is_share else f"a {metric.title} of {figure}"
+
+    def tie(self, chosen: Row, tied: Sequence[Row], noun: str) -> str:
+        margin = f"{self.rope:g}"
+        if METRICS[self.metric].is_share:
+            margin = "one point" if self.rope == 0.01 else f"{100 * self.rope:g} points"
+        same = f"It scores the same as {name_or_count(labels_of(tied), noun)}"
+        same += f" to within {margin}" if self.rope else ""
+        largest = max(tied, key=lambda row: row["leaves"])
+        if is_smaller(chosen, largest):
+            most = "up to " if len(tied) > 1 else ""
+            return f"{same}, with smaller trees: {say_leaves(chosen)} against {most}{_size(largest)}."
+        return f"{same}, with trees of about the same size." if same_size(chosen, tied) else f"{same}."
+
+
+def labels_of(rows: Iterable[Row]) -> list[str]:
+    return [row["label"] for row in rows]
+
+
+def without(rows: Sequence[Row], unwanted: Sequence[Row], key: str) -> list[Row]:
+    keys = {row[key] for row in unwanted}
+    return [row for row in rows if row[key] not in keys]
+
+
+def name_or_count(labels: Sequence[str], noun: str, many: str = "") -> str:
+    """A few are named, and more are counted."""
+    if len(labels) <= MOST_NAMED:
+        return join_words(labels)
+    return f"{many} {len(labels):,} {noun}" if many else f"{len(labels):,} other {noun}"
+
+
+def same_size(one: Row, others: Sequence[Row]) -> bool:
+    return not any(is_smaller(one, other) or is_smaller(other, one) for other in others)
+
+
+def say_leaves(row: Row) -> str:
+    return "1 leaf" if _size(row) == "1" else f"{_size(row)} leaves"
+
+
+def _size(row: Row) -> str:
+    return f"{row['leaves']:.1f}".removesuffix(".0") if row["leaves"] < 20 else f"{row['leaves']:,.0f}"
