@@ -89,9 +89,7 @@ class DatasetSummarizer(Wording):
             else:
                 yield "There are too few test rows to tell that from chance, so nothing is recommended."
             return
-        verb = "does not clearly beat" if len(runs) == 1 else "clearly beats"
-        subject = best["label"] if len(runs) == 1 else "None of these runs"
-        yield f"{subject} {verb} {GUESSING}, which gets {self.score(best['baseline'])}."
+        yield f"{_none_beats(labels_of(runs))} {GUESSING}, which gets {self.score(best['baseline'])}."
         only_leaves = all(run["leaves"] == 1 for run in runs)
         if only_leaves:
             yield "Every tree is a single leaf."
@@ -106,6 +104,16 @@ class DatasetSummarizer(Wording):
             yield f"With only {scores[0].rows} rows to test on, it is hard to show more."
         elif self.metric == "accuracy" and not only_leaves:
             yield "Comparing on roc_auc may show more."
+
+
+def _none_beats(labels: Sequence[str]) -> str:
+    match list(dict.fromkeys(labels)):
+        case [only]:
+            return f"{only} does not clearly beat"
+        case [one, other]:
+            return f"Neither {one} nor {other} clearly beats"
+        case _:
+            return f"None of {name_or_count(labels, 'runs', 'the')} clearly beats"
 
 
 def _same_trees(labels: Sequence[str], reason: str) -> str:

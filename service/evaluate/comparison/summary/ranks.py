@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ...metrics import METRICS
 from ...prose import join_words
 from ..recommendation import Row, is_smaller, outranks
 from .wording import (
@@ -22,9 +23,10 @@ class RanksSummarizer(Wording):
         unlearned = [run for run in runs if run["dataset_id"] not in learned]
         is_blunt = self.metric == "accuracy" and any(run["baseline"] >= DOMINANT_SHARE for run in unlearned)
         if not learned:
+            title = METRICS[self.metric].title
             hint = "Accuracy says little when one class is very common, so compare on roc_auc instead."
             return [
-                f"Nothing clearly beats {GUESSING} on any of these datasets.",
+                f"In {title}, nothing clearly beats {GUESSING} on any of these datasets.",
                 hint if is_blunt else "So no method is recommended.",
             ]
         if ranks is None:
