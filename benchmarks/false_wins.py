@@ -1,19 +1,19 @@
 """How often a comparison names a winner between two settings that are equal by construction."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
-import polars as pl
 
-from gaintree.evaluate import METRICS
-from tests.support.service import Service
-from tests.support.tables import HALVES, mirrored_columns
+from gaintree.evaluate import METRICS, Validation
+from gaintree.table import Table
+from tests.support.comparisons import has_winner, validate_halves
+from tests.support.tables import HALVES, make_table, mirrored_columns
 
-from .experiments import compare
-from .harness import print_table, serving
+from .harness import print_table
 
 TABLES = 400
-CASES = {
+CASES: dict[str, tuple[int, dict[str, Any], dict[str, Any]]] = {
     "10 folds": (500, {}, {}),
     "10 × 10 folds": (200, {"repeats": 10}, {}),
     "Hold-out of 30 rows": (100, {"holdout": 0.3}, {}),
@@ -25,33 +25,28 @@ CASES = {
 """Each has the rows of a table, the validation and the options."""
 
 
-def table(rows: int, seed: int, grouped: bool) -> bytes:
+def grouped_table(rows: int, seed: int) -> Table:
     """The ten rows of a group are noisy copies of one."""
-    if not grouped:
-        return pl.DataFrame(mirrored_columns(rows, seed)).write_csv().encode()
     site, random = np.arange(rows) // 10, np.random.default_rng([seed, 1])
     columns = {name: cells[site] for name, cells in mirrored_columns(rows // 10, seed).items()}
-    copies = {
-        name: (columns[name] + random.normal(0, 0.4, rows)).round(3) for half in HALVES for name in half
-    }
-    return pl.DataFrame({"site": site} | columns | copies).write_csv().encode()
+    copies = {name: columns[name] + random.normal(0, 0.4, rows) for half in HALVES for name in half}
+    return make_table({"site": site} | columns | copies)
 
 
-def measure(service: Service) -> Iterator[list[object]]:
-    for name, (rows, validation, options) in CASES.items():
-        datasets = [service.upload(table(rows, seed, "group_by" in validation)) for seed in range(TABLES)]
-        request = {"criteria": ["gain_ratio"], "grid": {"ignore": HALVES}, "options": options}
-        path = compare(service, *datasets, validation=validation, **request)
-        pairs = (service.get(path, metric=metric)["pairs"] for metric in METRICS)
-        yield [
-            name,
-            *(f"{np.mean([pair['verdict'].endswith('_better') for pair in own]):.1%}" for own in pairs),
-        ]
+def measure() -> Iterator[list[object]]:
+    for name, (rows, settings, options) in CASES.items():
+        validation = Validation(**settings)
+        tables = (
+            grouped_table(rows, seed) if validation.group_by else make_table(mirrored_columns(rows, seed))
+            for seed in range(TABLES)
+        )
+        pairs = (validate_halves(table, validation, options) for table in tables)
+        wins = [[has_winner(pair, metric) for metric in METRICS] for pair in pairs]
+        yield [name, *(f"{share:.1%}" for share in np.mean(wins, axis=0))]
 
 
 def main() -> None:
-    with serving() as service:
-        print_table([f"False wins in {TABLES} tables", *METRICS], measure(service))
+    print_table([f"False wins in {TABLES} tables", *METRICS], measure())
 
 
 if __name__ == "__main__":

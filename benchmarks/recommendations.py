@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tests.support.recommendations import seeded_sets, unsound_advice
+from tests.support.comparisons import seeded_sets, unsound_advice
 from tests.support.service import Service
 
 from .experiments import compare

@@ -9,7 +9,7 @@ import pytest
 from gaintree.evaluate import METRICS, ComparedRun, DatasetSummary, FoldScores, Validation, compare, validate
 from gaintree.learn import Learner
 from gaintree.table import read_table
-from tests.support.recommendations import seeded_sets, unsound_advice
+from tests.support.comparisons import seeded_sets, unsound_advice
 from tests.support.tables import TENNIS, make_table, mirrored_columns, noisy_csv
 
 CRITERIA = ["information_gain", "gain_ratio", "v_per_value"]

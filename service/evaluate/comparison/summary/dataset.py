@@ -10,8 +10,8 @@ from ..scores import FoldScores
 from .wording import (
     DOMINANT_SHARE,
     GUESSING,
-    MOST_NAMED,
     Wording,
+    can_be_listed,
     labels_of,
     name_or_count,
     same_size,
@@ -20,6 +20,7 @@ from .wording import (
 )
 
 FEW_ROWS = 100
+FEW_RUNS = 8
 
 
 class DatasetSummarizer(Wording):
@@ -40,7 +41,8 @@ class DatasetSummarizer(Wording):
         against = f"against {baseline} for {GUESSING}"
         if groups and len(groups[0]) == len(runs):
             return [same_trees[0], f"They reach {result} with {say_leaves(chosen)}, {against}."]
-        return [*self._advice(runs, chosen, against, groups), *same_trees]
+        # Among many runs, some always build the same trees.
+        return [*self._advice(runs, chosen, against, groups), *(same_trees if len(runs) <= FEW_RUNS else ())]
 
     def _advice(
         self, runs: Sequence[Row], chosen: Row, against: str, groups: Sequence[Sequence[ComparedRun]]
@@ -110,14 +112,15 @@ def _none_beats(labels: Sequence[str]) -> str:
     match list(dict.fromkeys(labels)):
         case [only]:
             return f"{only} does not clearly beat"
-        case [one, other]:
+        case [one, other] if can_be_listed([one, other]):
             return f"Neither {one} nor {other} clearly beats"
         case _:
             return f"None of {name_or_count(labels, 'runs', 'the')} clearly beats"
 
 
 def _same_trees(labels: Sequence[str], reason: str) -> str:
-    who = join_words(labels) if len(set(labels)) == len(labels) <= MOST_NAMED else f"{len(labels):,} runs"
+    is_listed = can_be_listed(labels) and len(set(labels)) == len(labels)
+    who = join_words(labels) if is_listed else f"{len(labels):,} runs"
     return f"{who} built the same trees, because {reason}."
 
 

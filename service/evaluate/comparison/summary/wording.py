@@ -9,6 +9,8 @@ from ..recommendation import Row, Verdicts, is_smaller
 
 MOST_SENTENCES = 3
 MOST_NAMED = 3
+LONGEST_LIST = 70
+"""In characters. Labels with many options are too long to list."""
 DOMINANT_SHARE = 2 / 3
 """A class with this share of the rows makes accuracy a blunt measure."""
 GUESSING = "always guessing the commonest class"
@@ -62,9 +64,12 @@ def without(rows: Sequence[Row], unwanted: Sequence[Row], key: str) -> list[Row]
     return [row for row in rows if row[key] not in keys]
 
 
+def can_be_listed(labels: Sequence[str]) -> bool:
+    return len(labels) == 1 or (len(labels) <= MOST_NAMED and sum(map(len, labels)) <= LONGEST_LIST)
+
+
 def name_or_count(labels: Sequence[str], noun: str, many: str = "") -> str:
-    """A few are named, and more are counted."""
-    if len(labels) <= MOST_NAMED:
+    if can_be_listed(labels):
         return join_words(labels)
     return f"{many} {len(labels):,} {noun}" if many else f"{len(labels):,} other {noun}"
 

@@ -1,7 +1,26 @@
-"""What a comparison on accuracy must never recommend, judged from its document alone."""
+"""Checks on comparisons, which the tests make briefly and the benchmarks in full."""
 
 import random
 from collections import Counter
+from dataclasses import replace
+
+from gaintree.evaluate import ComparedRun, DatasetSummary, FoldScores, compare, validate
+from gaintree.learn import Learner
+
+from .tables import HALVES
+
+
+def validate_halves(table, validation, options=()):
+    """The metrics of two settings that are equal by construction: each ignores one of the HALVES."""
+    settings = (validation.restrict({"ignore": half, **dict(options)}) for half in HALVES)
+    return [validate(Learner(table, "gain_ratio", each), table, validation) for each in settings]
+
+
+def has_winner(both_metrics, metric="accuracy", **changed_scores):
+    dataset = DatasetSummary("d", None, "y", [])
+    scores = [replace(FoldScores.of(metrics, metric), **changed_scores) for metrics in both_metrics]
+    runs = [ComparedRun(name, dataset, name, {}, {}, own) for name, own in zip("ab", scores, strict=True)]
+    return compare(runs, metric)["pairs"][0]["verdict"] in ("a_better", "b_better")
 
 
 def seeded_sets(names, count):
@@ -15,6 +34,7 @@ def seeded_sets(names, count):
 
 
 def unsound_advice(comparison):
+    """What a comparison on accuracy recommends and must not, judged from its document alone."""
     runs = {run["id"]: run for run in comparison["runs"]}
     wins = [
         (runs[pair["a"]], runs[pair["b"]])
