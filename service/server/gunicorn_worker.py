@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 _LINGER_MILLISECONDS = 20
 _TOO_LONG = {
-    LimitRequestLine: Rejection(414, "url_too_long", "The URL is over 8 KB. Ask for less at once."),
+    LimitRequestLine: Rejection(414, "url_too_long", "The URL is over 32 KB. Ask for less at once."),
     LimitRequestHeaders: Rejection(431, "headers_too_large", "The headers are too long or too many."),
 }
 _MALFORMED = Rejection(
@@ -34,6 +34,7 @@ class WebWorker(ThreadWorker):
     def init_process(self) -> None:
         # curl sends `?target=Класс` as typed, and gunicorn would refuse any query that is not ASCII.
         message.RFC9112_TARGET_INVALID = re.compile(r"[\x00-\x20\x7f]|^[^?]*[\x80-\xff]")
+        message.MAX_REQUEST_LINE = self.cfg.limit_request_line  # or gunicorn would cap it at 8 KB
         super().init_process()
 
     def handle(self, conn: Any) -> Any:

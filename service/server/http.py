@@ -55,7 +55,7 @@ class Server(BaseApplication):
             "timeout": 120,
             "graceful_timeout": 8,  # container engines allow ten seconds
             "keepalive": 30,
-            "limit_request_line": 8190,
+            "limit_request_line": 32 << 10,  # for a comparison of 1,000 runs
             "control_socket_disable": True,
             "logger_class": _SharedLogger,
         }

@@ -5,6 +5,7 @@ import polars as pl
 import pytest
 
 from tests.support.service import Service
+from tests.support.tables import TENNIS
 
 pytestmark = pytest.mark.slow
 
@@ -47,3 +48,9 @@ def test_with_shuffled_labels_every_criterion_stays_at_chance(reference_data, tm
         runs = service.get(f"/v1/experiments/{experiment['id']}/comparison")["runs"]
 
     assert all(abs(run["mean"] - 1 / 26) < 0.01 and run["leaves"] > 500 for run in runs)
+
+
+def test_the_address_of_a_comparison_has_room_for_a_thousand_runs(tmp_path):
+    with Service(f"sqlite:///{tmp_path}/gaintree.db") as service:
+        run = service.build(service.upload(TENNIS), validation={})
+        assert service.get("/v1/comparison", run=[run["id"]] * 1000)["runs"][0]["id"] == run["id"]

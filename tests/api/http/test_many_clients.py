@@ -128,7 +128,7 @@ def test_a_client_that_does_not_hang_up_delays_nobody(cramped):
 
 
 @pytest.mark.parametrize(
-    ("line", "status"), [("GET /a secret", 400), (f"GET /{'secret' * 2000}", 414)], ids=["space", "long"]
+    ("line", "status"), [("GET /a secret", 400), (f"GET /{'secret' * 6000}", 414)], ids=["space", "long"]
 )
 def test_what_is_not_http_gets_a_problem_document_and_stays_out_of_the_log(cramped, line, status):
     with send(cramped, f"{line} HTTP/1.1\n\n") as connection:
