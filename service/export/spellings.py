@@ -38,8 +38,8 @@ class Spellings:
             if position >= 0:
                 self._by_category[categories[int(position)]].append(text)
 
-    def of(self, category: str) -> list[str]:
-        return self._by_category[category]
+    def of(self, categories: Iterable[str]) -> list[str]:
+        return [text for category in categories for text in self._by_category[category]]
 
 
 def _variants(category: str) -> Iterator[str]:

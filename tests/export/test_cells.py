@@ -13,7 +13,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from gaintree.errors import Refusal
-from gaintree.table import Conventions, Limits, ReadOptions, read_rows
+from gaintree.learn import Learner
+from gaintree.table import Conventions, Limits, ReadOptions, read_rows, read_table
 from tests.export.probes import PROGRAMS, grow, slow
 
 NUMBERS = [-1250.5, -5, -1.25, 0, 0.1, 1, 1.25, 2.5, 5, 12, 125, 1250, 1250.5, 1234567, 1e9]
@@ -173,9 +174,21 @@ def test_python_finds_a_column_however_its_name_is_spelt(python, key):
     assert python(tree, [{key: 1}]).classes == ["a"]
 
 
-def test_python_answers_a_file_with_a_byte_order_mark_as_csv_reads_it(python):
-    rows = csv.DictReader(io.StringIO('\ufeff"x",y\n"$1,250.00",11\n$5,8\n'))
-    assert python(tree_of(NUMBERS, units={"x": "$"}), list(rows)).classes == ["11", "8"]
+def test_python_answers_its_untidy_training_file_as_csv_reads_it(python):
+    lines = [
+        '\ufeff"price",paid ,y',
+        '"$1,250.00",Yes,a',
+        "$900,YES,a",
+        "$5,yes,b",
+        "$7.50,Yes,b",
+        "$950,no,c",
+        "$6,No,c",
+    ]
+    file = "\n".join(lines)
+    options = {"min_cases": 1, "pruning": "none"}
+    tree = Learner(read_table(io.BytesIO(file.encode())).table, "gain_ratio", options).fit()
+    assert [attribute.type for attribute in tree.inputs] == ["numeric", "categorical"]
+    assert python(tree, list(csv.DictReader(io.StringIO(file)))).classes == list("aabbcc")
 
 
 @pytest.fixture(scope="module", params=PROGRAMS)

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from gaintree.export import export
-from gaintree.export.formats.sql import case
+from gaintree.export.formats.sql import case, walk
 from gaintree.learn import Learner
 from tests.export.probes import DATABASES, as_rows, chain, grow, mixed_table, probe_cells, slow
 
@@ -42,6 +42,11 @@ def check_mixed_tree(database):
 
 
 def test_each_part_of_the_query_can_answer_alone(database, either_part):
+    check_mixed_tree(database)
+
+
+def test_long_tables_are_written_in_pieces(database, monkeypatch):
+    monkeypatch.setattr(walk, "_ROWS_AT_ONCE", 3)
     check_mixed_tree(database)
 
 
@@ -100,13 +105,25 @@ def test_the_expressions_do_not_grow_with_the_tree():
     assert export(large_tree(), "sql").count(b"WHEN") < case.MAX_TESTS + 50
 
 
-def test_sqlite_finds_each_branch_by_an_index_even_inside_other_queries():
+@pytest.mark.slow
+@pytest.mark.parametrize("categories", [100, 40_000])
+def test_sqlite_finds_each_branch_and_end_by_an_index(categories):
+    rows = np.arange(categories)
+    query = export(grow({"x": [f"id {row}" for row in rows], "y": rows % 2}), "sql").decode()
     with closing(sqlite3.connect(":memory:")) as connection:
         connection.execute("CREATE TABLE input (x)")
-        query = f"SELECT * FROM (SELECT * FROM ({export(chain(200), 'sql').decode()}))"
         plan = [step[-1] for step in connection.execute(f"EXPLAIN QUERY PLAN {query}")]
-    for table in "bea":
-        assert any(step.startswith(f"SEARCH {table} USING AUTOMATIC") for step in plan)
+    searches = {step.split()[1]: step for step in plan if step.startswith("SEARCH")}
+    assert "outcome=?" in searches["b"]
+    assert "node=?" in searches["e"]
+    assert "row=?" in searches["a"]
+
+
+def test_sqlite_can_parse_the_query_of_a_deep_tree_inside_others():
+    with closing(sqlite3.connect(":memory:")) as connection:
+        connection.execute("CREATE TABLE input AS SELECT 199 AS x")
+        query = f"SELECT * FROM (SELECT * FROM ({export(chain(200), 'sql').decode()}))"
+        assert connection.execute(query).fetchall() == [("b",)]
 
 
 def test_a_small_tree_that_never_blends_is_one_case():

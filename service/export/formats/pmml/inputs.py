@@ -73,7 +73,7 @@ class Inputs:
     def values(self, attribute: Attribute, categories: Sequence[str]) -> list[str]:
         """Each value that the field may have for one of these categories."""
         spellings = self.spellings[attribute]
-        values = [value for category in categories for value in spellings.of(category)]
+        values = spellings.of(categories)
         return [value.lower() for value in values] if spellings.in_lower_case else values
 
     def _threshold(self, condition: Condition) -> float:

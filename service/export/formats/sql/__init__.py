@@ -11,7 +11,7 @@ from ....errors import Refusal
 from ...traversal import Traversal
 from .case import Case, splits_that_fit
 from .inputs import Inputs
-from .literals import as_double, identifier, number, string
+from .literals import DOUBLE, as_double, identifier, number, string
 from .walk import Walk
 
 
@@ -41,7 +41,7 @@ class _SqlWriter:
         """These columns, then the CASE's class and probabilities under these names."""
         columns = [*columns, f"{self.case(self.class_at, 'TEXT')} AS {prediction}"]
         for label, name in enumerate(probabilities):
-            case = self.case(partial(self.probability_at, label), "DOUBLE PRECISION")
+            case = self.case(partial(self.probability_at, label), DOUBLE)
             columns.append(f"{as_double(case)} AS {name}")
         yield _select(columns, "")
         yield from self.source()

@@ -61,6 +61,6 @@ class Case:
             not_after = inputs.is_not_after(attribute, *day_and_time(condition.threshold))
             test = not_after if condition.op == "<=" else f"NOT {not_after}"
         else:
-            values = [value for name in condition.categories for value in inputs.categories(attribute, name)]
+            values = inputs.values(condition)
             test = f"{column} IN ({', '.join(values)})" if values else "FALSE"
         return f"({test} OR {column} IS NULL)" if condition.takes_missing else test

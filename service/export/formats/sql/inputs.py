@@ -19,6 +19,7 @@ class Inputs:
             for attribute in tree.inputs
             if attribute.type == "categorical"
         }
+        self._with_capital_i = {each for each in tree.inputs if "I" in "".join(each.categories)}
         self._times = {
             attribute: f"{self.prefix}time{index}"
             for index, attribute in enumerate(tree.inputs)
@@ -43,13 +44,15 @@ class Inputs:
         # A bare "name" that matches no column would be a string to SQLite, so each has the table's alias.
         return f"t.{identifier(attribute.name)}"
 
-    def categories(self, attribute: Attribute, category: str) -> list[str]:
-        """Each value that the column, once read, may have for this category."""
-        spellings = self.spellings[attribute]
-        # What the lower case of a letter is depends on the database and its locale, so it is left to them.
+    def values(self, condition: Condition) -> list[str]:
+        """Each value that the column, once read, may have for one of the condition's categories."""
+        attribute, spellings = condition.attribute, self.spellings[condition.attribute]
+        texts = spellings.of(condition.categories)
+        if not spellings.in_lower_case:
+            return list(map(string, texts))
+        # Databases agree on the lower case of ASCII only, so other letters are left to each of them.
         return [
-            f"LOWER({string(text)})" if spellings.in_lower_case and text != text.lower() else string(text)
-            for text in spellings.of(category)
+            string(text.lower()) if text.isascii() else self._lower(string(text), attribute) for text in texts
         ]
 
     def threshold(self, condition: Condition) -> str:
@@ -70,7 +73,7 @@ class Inputs:
     def _read_category(self, attribute: Attribute) -> str:
         text = f"TRIM(CAST({self.column(attribute)} AS TEXT))"
         markers = ", ".join(map(string, text_markers(self.tree.conventions)))
-        value = f"LOWER({text})" if self.spellings[attribute].in_lower_case else text
+        value = self._lower(text, attribute) if self.spellings[attribute].in_lower_case else text
         whens = [f"WHEN {text} NOT IN ({markers}) THEN {value}"]
         if sorted(map(str.lower, attribute.categories)) == ["false", "true"]:
             # SQLite stores a boolean as 1 or 0.
@@ -78,3 +81,8 @@ class Inputs:
                 f"WHEN {text} = CAST({word.upper()} AS TEXT) THEN '{word}'" for word in ("true", "false")
             ]
         return f"CASE {' '.join(whens)} END"
+
+    def _lower(self, expression: str, attribute: Attribute) -> str:
+        if attribute in self._with_capital_i:
+            expression = f"REPLACE({expression}, 'I', 'i')"  # in a Turkish locale it would lose its dot
+        return f"LOWER({expression})"

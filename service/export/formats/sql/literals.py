@@ -7,6 +7,7 @@ from math import floor, nextafter
 from ....errors import Refusal
 from ....table import format_date
 
+DOUBLE = "DOUBLE PRECISION"
 _SHORT = 15
 """DuckDB reads a literal with no exponent as a DECIMAL, and only a short one then gives the same double."""
 
@@ -20,7 +21,7 @@ def string(text: str) -> str:
 
 
 def as_double(expression: str) -> str:
-    return f"CAST({expression} AS DOUBLE PRECISION)"
+    return f"CAST({expression} AS {DOUBLE})"
 
 
 def number(value: float) -> str:

@@ -3,7 +3,8 @@
 Its expressions do not grow with the tree, and a row that lacks a value can take several branches at once.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -11,10 +12,26 @@ from ....table import Attribute
 from ....tree import TOLERANCE
 from ...traversal import Traversal
 from .inputs import Inputs
-from .literals import as_double, day_and_time, number, string
+from .literals import DOUBLE, as_double, day_and_time, number, string
 
 _MISSING = "'?'"
 """The outcome of a test on a missing value. No category is spelt so."""
+_ROWS_AT_ONCE = 20_000
+"""SQLite takes a VALUES list of over 32,767 rows for a tiny one, and then scans it instead of indexing it."""
+
+_BRANCHES = {
+    "parent": "INTEGER",
+    "outcome": "TEXT",
+    "share": DOUBLE,
+    "node": "INTEGER",
+    "input": "INTEGER",
+    "threshold": DOUBLE,
+}
+_DATE_THRESHOLD = {"last_day": "TEXT", "last_time": "TEXT"}
+_ENDS = {"node": "INTEGER", "label": "INTEGER", "probability": DOUBLE, "score": DOUBLE}
+_CLASSES = {"label": "INTEGER", "name": "TEXT"}
+
+Row = tuple[str, ...]
 
 
 class Walk:
@@ -27,34 +44,30 @@ class Walk:
         self.has_dates = any(attribute.type == "date" for attribute in self.tree.inputs)
 
     def tables(self) -> Iterator[str]:
-        p = self.prefix
         yield "/* Where each outcome of a test leads, with what share of the row, and the next test. */"
-        test_columns = "input, threshold, last_day, last_time" if self.has_dates else "input, threshold"
-        yield from _values(f"{p}branches (parent, outcome, share, node, {test_columns})", self._branches())
+        columns = _BRANCHES | _DATE_THRESHOLD if self.has_dates else _BRANCHES
+        yield from _table(f"{self.prefix}branches", columns, self._branches())
         yield "/* What a row gets if it ends at a node. The class with the highest score wins. */"
-        yield from _values(f"{p}ends (node, label, probability, score)", self._ends())
-        classes = (f"{label}, {string(name)}" for label, name in enumerate(self.tree.classes))
-        yield from _values(f"{p}classes (label, name)", classes)
+        yield from _table(f"{self.prefix}ends", _ENDS, self._ends())
+        classes = ((str(label), string(name)) for label, name in enumerate(self.tree.classes))
+        yield from _table(f"{self.prefix}classes", _CLASSES, classes)
         yield from self._walk()
         yield from self._answers()
 
-    def _branches(self) -> Iterator[str]:
+    def _branches(self) -> Iterator[Row]:
         traversal = self.traversal
-        yield f"-1, '', {as_double('1')}, {self._node_and_test(0)}"
+        yield "-1", "''", "1", "0", *self._test(0)
         for child, condition in traversal.conditions.items():
-            parent, attribute = traversal.parents[child], condition.attribute
+            parent, test = str(traversal.parents[child]), self._test(child)
             outcomes = [f"'{condition.op}'"]
-            if attribute.type == "categorical":
-                outcomes = [
-                    text for name in condition.categories for text in self.inputs.categories(attribute, name)
-                ]
-            node_and_test = self._node_and_test(child)
+            if condition.attribute.type == "categorical":
+                outcomes = self.inputs.values(condition)
             for outcome in outcomes:
-                yield f"{parent}, {outcome}, 1, {node_and_test}"
+                yield parent, outcome, "1", str(child), *test
             if share := traversal.share_of_missing(child):
-                yield f"{parent}, {_MISSING}, {number(share)}, {node_and_test}"
+                yield parent, _MISSING, number(share), str(child), *test
 
-    def _node_and_test(self, node: int) -> str:
+    def _test(self, node: int) -> Row:
         input, threshold, moment = "NULL", "NULL", ("NULL", "NULL")
         if children := self.traversal.children[node]:
             condition = self.traversal.conditions[children.start]
@@ -63,11 +76,9 @@ class Walk:
                 threshold = self.inputs.threshold(condition)
             elif condition.attribute.type == "date":
                 moment = day_and_time(condition.threshold)
-        if node == 0:
-            threshold = as_double(threshold)  # the first row gives the column its type
-        return ", ".join([str(node), input, threshold, *(moment if self.has_dates else ())])
+        return (input, threshold, *moment) if self.has_dates else (input, threshold)
 
-    def _ends(self) -> Iterator[str]:
+    def _ends(self) -> Iterator[Row]:
         traversal, probabilities = self.traversal, self.tree.probabilities
         scores = probabilities if traversal.costs is None else -probabilities @ traversal.costs
         # A class that can neither win nor be reported needs no row.
@@ -76,17 +87,16 @@ class Walk:
         else:
             is_needed = np.arange(len(self.tree.classes)) == self.tree.labels[:, None]
         is_needed[[not traversal.may_end_at(node) for node in range(len(self.tree))]] = False
-        yield f"-1, -1, {as_double('0')}, {as_double('0')}"  # the first row gives the columns their types
         columns = (*is_needed.nonzero(), probabilities[is_needed], scores[is_needed])
         for node, label, probability, score in zip(*(column.tolist() for column in columns), strict=True):
             reported = number(probability) if self.with_probabilities else "NULL"
-            yield f"{node}, {label}, {reported}, {number(score)}"
+            yield str(node), str(label), reported, number(score)
 
     def _walk(self) -> Iterator[str]:
         p, cells = self.prefix, "".join(f", t.{name}" for name, _ in self.inputs.readings())
         yield "/* A row goes down until no branch has its outcome. */"
         yield f"{p}walk AS ("
-        yield f"  SELECT -1 AS {p}node, CAST('' AS TEXT) AS {p}outcome, {as_double('1')} AS {p}share,"
+        yield f"  SELECT -1 AS {p}node, '' AS {p}outcome, {as_double('1')} AS {p}share,"
         yield f"    FALSE AS {p}ended, t.{p}row{cells}"
         yield f"  FROM {p}rows AS t WHERE t.{p}prediction IS NULL"
         yield "  UNION ALL"
@@ -126,7 +136,12 @@ class Walk:
         yield ")"
 
 
-def _values(heading: str, rows: Iterable[str]) -> Iterator[str]:
-    yield f"{heading} AS MATERIALIZED (VALUES"
-    yield ",\n".join(f"  ({row})" for row in rows)
-    yield "),"
+def _table(name: str, columns: dict[str, str], rows: Iterator[Row]) -> Iterator[str]:
+    """The first row of each list gives the columns their types."""
+    start = f"{name} ({', '.join(columns)}) AS MATERIALIZED ("
+    for first in rows:
+        typed = tuple(f"CAST({value} AS {type})" for value, type in zip(first, columns.values(), strict=True))
+        yield f"{start}SELECT * FROM (VALUES"
+        yield ",\n".join(f"  ({', '.join(row)})" for row in [typed, *islice(rows, _ROWS_AT_ONCE - 1)])
+        start = ") AS v UNION ALL "
+    yield ") AS v),"
