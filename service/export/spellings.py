@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from ..table import ALWAYS_MISSING, Attribute, Conventions, float32_bound
-from ..table.cells import match_categories, read_numbers
+from ..table.cells import match_categories, read_dates, read_numbers
 from ..table.cells.text import _NOT_AVAILABLE as NOT_AVAILABLE
 from ..tree import Condition
 
@@ -42,8 +42,12 @@ class Spellings:
         return [text for category in categories for text in self._by_category[category]]
 
 
+def _cases(text: str) -> tuple[str, ...]:
+    return text.lower(), text.upper(), text.title(), text.capitalize()
+
+
 def _variants(category: str) -> Iterator[str]:
-    yield from (category.lower(), category.upper(), category.title(), category.capitalize())
+    yield from _cases(category)
     yield unicodedata.normalize("NFD", category)
     if whole := _WHOLE_NUMBER.fullmatch(category):
         yield from (whole[1], f"{whole[1]}.0")
@@ -54,9 +58,17 @@ def text_markers(conventions: Conventions) -> list[str]:
     return sorted(ALWAYS_MISSING.union(conventions.missing))
 
 
+def category_markers(conventions: Conventions) -> list[str]:
+    """The cells that are missing in a categorical column. Under `fold_case` their case does not matter."""
+    markers = text_markers(conventions)
+    if not conventions.fold_case:
+        return markers
+    return sorted({text for marker in markers for text in (marker, *_cases(marker))})
+
+
 def not_available() -> set[str]:
     """The usual spellings of the cells that are also missing among numbers and dates."""
-    return {"NaN", "-NaN", "NaT"}.union(*({text, text.upper(), text.title()} for text in NOT_AVAILABLE))
+    return {"NaN", "-NaN", "NaT"}.union(*map(_cases, NOT_AVAILABLE))
 
 
 def exact_threshold(condition: Condition, conventions: Conventions) -> float:
@@ -69,6 +81,12 @@ def numeric_markers(conventions: Conventions) -> list[float]:
     """The numbers that are missing in a numeric column."""
     numbers = read_numbers(pl.Series(conventions.missing, dtype=pl.String)).cells
     return numbers[~np.isnan(numbers)].tolist()
+
+
+def date_markers(conventions: Conventions) -> list[float]:
+    """The moments that are missing in a date column, such as the last day of the year 9999."""
+    moments, _, _ = read_dates(text_markers(conventions), conventions.date_format)
+    return moments[~np.isnan(moments)].tolist()
 
 
 def private_prefix(names: Iterable[str]) -> str:

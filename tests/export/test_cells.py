@@ -30,7 +30,7 @@ DAYS = [
 CATEGORIES = ["Red", "blue", "true", "false", "2", "3.0", "02134", "1.1", "NA", "a b"]
 ALIKE = ["hid", "hId", "Aa", "aa", "Réd", "Да нет", "1", "1.0"]
 """Categories that cannot be compared in lower case."""
-MARKERS = ["-999", "none"]
+MARKERS = ["-999", "none", "9999-12-31"]
 NO_VALUES = [None, "", "?", "NA", "n/a", "NaN", "-nan", "null", "#VALUE!", "#DIV/0!", *MARKERS]
 
 
@@ -196,7 +196,11 @@ def run(request):
     return request.getfixturevalue(request.param)
 
 
-@pytest.mark.parametrize("tree", [tree_of(CATEGORIES), tree_of(ALIKE)], ids=["distinct", "alike"])
+@pytest.mark.parametrize(
+    "tree",
+    [tree_of(CATEGORIES), tree_of(CATEGORIES, fold_case=True), tree_of(ALIKE)],
+    ids=["distinct", "folded", "alike"],
+)
 def test_every_export_reads_the_usual_spellings_of_a_category(run, tree):
     texts = [*tree.inputs[0].categories, "2.0", "3", "2134", "1.10", "new", *NO_VALUES[1:]]
     spellings = [case(text) for text in texts for case in (str, str.lower, str.upper, str.title)]
@@ -205,6 +209,10 @@ def test_every_export_reads_the_usual_spellings_of_a_category(run, tree):
 
 def test_every_export_knows_a_numeric_marker_by_its_value(run):
     check(run, tree_of(NUMBERS), [-999.0, -998.0, None])
+
+
+def test_every_export_knows_a_date_that_marks_a_missing_one(run):
+    check(run, date_tree(), ["9999-12-31", "9999-12-30", None])
 
 
 def test_every_export_puts_float32_rows_where_they_trained(run):

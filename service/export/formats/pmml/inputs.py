@@ -6,7 +6,14 @@ from math import floor
 
 from ....table import Attribute, format_date
 from ....tree import Condition, Tree
-from ...spellings import Spellings, exact_threshold, not_available, private_prefix, text_markers
+from ...spellings import (
+    Spellings,
+    category_markers,
+    exact_threshold,
+    not_available,
+    private_prefix,
+    text_markers,
+)
 from .elements import NUMBER, ONE, STRING, ZERO, apply, compound, constant, derived, field, is_among, text
 
 _DATE_PARTS = ((1, 4, 1), (6, 2, 12), (9, 2, 31), (12, 2, 24), (15, 2, 60), (18, 2, 60), (21, 3, 1000))
@@ -90,7 +97,7 @@ class Inputs:
         value = (
             apply("lowercase", field(trimmed)) if self.spellings[attribute].in_lower_case else field(trimmed)
         )
-        is_value = apply("equal", is_among(trimmed, text_markers(self.tree.conventions)), ZERO)
+        is_value = apply("equal", is_among(trimmed, category_markers(self.tree.conventions)), ZERO)
         yield derived(self.names[attribute], _if_known(source, apply("if", is_value, value)), STRING)
 
     def _read_date(self, attribute: Attribute) -> Iterator[str]:

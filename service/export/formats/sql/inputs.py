@@ -4,8 +4,15 @@ from collections.abc import Iterator
 
 from ....table import Attribute
 from ....tree import HIGHEST, Condition, Tree
-from ...spellings import Spellings, exact_threshold, numeric_markers, private_prefix, text_markers
-from .literals import as_double, identifier, number, string
+from ...spellings import (
+    Spellings,
+    category_markers,
+    date_markers,
+    exact_threshold,
+    numeric_markers,
+    private_prefix,
+)
+from .literals import as_double, day_and_time, identifier, number, string
 
 
 class Inputs:
@@ -37,7 +44,7 @@ class Inputs:
             else:
                 # The three databases share no type for a moment, and PostgreSQL's text of one follows
                 # DateStyle. But all have DATE(), and in every style the time starts at the 12th character.
-                yield name, f"DATE({column})"
+                yield name, self._read_day(column)
                 yield self._times[attribute], f"RTRIM(SUBSTR(CAST({column} AS TEXT), 12), 'Z')"
 
     def column(self, attribute: Attribute) -> str:
@@ -70,9 +77,15 @@ class Inputs:
         ]
         return f"CASE WHEN {' AND '.join(tests)} THEN {as_double(column)} END"
 
+    def _read_day(self, column: str) -> str:
+        expression = f"DATE({column})"
+        for day, _ in map(day_and_time, date_markers(self.tree.conventions)):
+            expression = f"NULLIF({expression}, DATE({day}))"
+        return expression
+
     def _read_category(self, attribute: Attribute) -> str:
         text = f"TRIM(CAST({self.column(attribute)} AS TEXT))"
-        markers = ", ".join(map(string, text_markers(self.tree.conventions)))
+        markers = ", ".join(map(string, category_markers(self.tree.conventions)))
         value = self._lower(text, attribute) if self.spellings[attribute].in_lower_case else text
         whens = [f"WHEN {text} NOT IN ({markers}) THEN {value}"]
         if sorted(map(str.lower, attribute.categories)) == ["false", "true"]:
