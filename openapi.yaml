@@ -164,7 +164,7 @@ components:
           type: string
         value:
           description: 'With `<=` and `>`: a number or a date.'
-          type:
+          type: &id001
           - number
           - string
         values:
@@ -392,9 +392,7 @@ components:
           type: string
         value:
           description: 'With `<=` and `>`: a number or a date.'
-          type: &id005
-          - number
-          - string
+          type: *id001
         values:
           description: With `in`.
           items:
@@ -402,6 +400,54 @@ components:
           type: array
       required:
       - op
+      type: object
+    Configuration:
+      additionalProperties: false
+      properties:
+        criterion:
+          type: string
+        options:
+          $ref: '#/components/schemas/Options'
+      required:
+      - criterion
+      - options
+      type: object
+    Conventions:
+      additionalProperties: false
+      properties:
+        date_format:
+          type:
+          - string
+          - 'null'
+        decimal:
+          type:
+          - string
+          - 'null'
+        delimiter:
+          type:
+          - string
+          - 'null'
+        float32:
+          description: The columns that came in single precision.
+          items:
+            type: string
+          type: array
+        fold_case:
+          type: boolean
+        missing:
+          items:
+            type: string
+          type: array
+        units:
+          additionalProperties:
+            type: string
+          description: By column.
+          type: object
+      required:
+      - date_format
+      - decimal
+      - fold_case
+      - missing
       type: object
     Criteria:
       additionalProperties: false
@@ -472,17 +518,17 @@ components:
           type: boolean
         tags:
           description: 'Strings, as ["baseline"] or as {"team": "risk"}.'
-          examples: &id002
+          examples: &id003
           - - baseline
           oneOf:
-          - &id003
-            items: &id001
+          - &id004
+            items: &id002
               maxLength: 200
               minLength: 1
               type: string
             type: array
-          - &id004
-            additionalProperties: *id001
+          - &id005
+            additionalProperties: *id002
             type: object
         target:
           type: string
@@ -712,10 +758,10 @@ components:
           type: string
         tags:
           description: 'Strings, as ["baseline"] or as {"team": "risk"}.'
-          examples: *id002
+          examples: *id003
           oneOf:
-          - *id003
           - *id004
+          - *id005
         validation:
           anyOf:
           - $ref: '#/components/schemas/Validation'
@@ -778,10 +824,10 @@ components:
           type: string
         tags:
           description: 'Strings, as ["baseline"] or as {"team": "risk"}.'
-          examples: *id002
+          examples: *id003
           oneOf:
-          - *id003
           - *id004
+          - *id005
         validation:
           anyOf:
           - $ref: '#/components/schemas/Validation'
@@ -999,7 +1045,7 @@ components:
           type: number
         value:
           description: 'With `<=` and `>`: a number or a date.'
-          type: *id005
+          type: *id001
         values:
           description: With `in`.
           items:
@@ -1072,9 +1118,10 @@ components:
           uniqueItems: true
         class_weights:
           items:
-            additionalProperties: &id012
+            additionalProperties: &id013
               type: number
-            description: '`balanced`, or a weight for each class.'
+            description: '`balanced`, or a weight for each class. Only their ratios
+              count.'
             pattern: ^balanced$
             type:
             - string
@@ -1101,6 +1148,23 @@ components:
             maximum: 0.5
             minimum: 0.0
             type: number
+          minItems: 1
+          type: array
+          uniqueItems: true
+        costs:
+          items:
+            additionalProperties: &id014
+              oneOf:
+              - &id006
+                minimum: 0
+                type: number
+              - additionalProperties: *id006
+                type: object
+            description: 'By actual class: the cost of missing it, or the cost of
+              each predicted class. Other errors cost 1.'
+            type:
+            - object
+            - 'null'
           minItems: 1
           type: array
           uniqueItems: true
@@ -1158,8 +1222,19 @@ components:
             enum:
             - error_based
             - cost_complexity
+            - proper_score
             - none
             type: string
+          minItems: 1
+          type: array
+          uniqueItems: true
+        shrinkage:
+          items:
+            description: How strongly a node's probabilities are drawn toward its
+              ancestors', in rows.
+            maximum: 1000000000000000.0
+            minimum: 0.0
+            type: number
           minItems: 1
           type: array
           uniqueItems: true
@@ -1183,6 +1258,7 @@ components:
             enum:
             - data_value
             - midpoint
+            - round
             type: string
           minItems: 1
           type: array
@@ -1261,17 +1337,17 @@ components:
           - 'null'
         tags:
           description: 'Strings, as ["baseline"] or as {"team": "risk"}.'
-          examples: &id007
+          examples: &id008
           - - baseline
           oneOf:
-          - &id008
-            items: &id006
+          - &id009
+            items: &id007
               maxLength: 200
               minLength: 1
               type: string
             type: array
-          - &id009
-            additionalProperties: *id006
+          - &id010
+            additionalProperties: *id007
             type: object
       type: object
     LeftOutRun:
@@ -1440,20 +1516,20 @@ components:
           - 'null'
         options:
           $ref: '#/components/schemas/Options'
-          examples: &id010
+          examples: &id011
           - min_cases: 2
         tags:
           description: 'Strings, as ["baseline"] or as {"team": "risk"}.'
-          examples: *id007
+          examples: *id008
           oneOf:
-          - *id008
           - *id009
+          - *id010
         validation:
           anyOf:
           - $ref: '#/components/schemas/Validation'
           - type: 'null'
           description: null builds the tree alone.
-          examples: &id011
+          examples: &id012
           - folds: 10
             repeats: 1
             seed: 0
@@ -1464,7 +1540,7 @@ components:
       additionalProperties: false
       properties:
         criterion:
-          default: gain_ratio
+          default: auto
           description: A name from /v1/criteria, or `auto`.
           maxLength: 200
           minLength: 1
@@ -1484,19 +1560,19 @@ components:
           - 'null'
         options:
           $ref: '#/components/schemas/Options'
-          examples: *id010
+          examples: *id011
         tags:
           description: 'Strings, as ["baseline"] or as {"team": "risk"}.'
-          examples: *id007
+          examples: *id008
           oneOf:
-          - *id008
           - *id009
+          - *id010
         validation:
           anyOf:
           - $ref: '#/components/schemas/Validation'
           - type: 'null'
           description: null builds the tree alone.
-          examples: *id011
+          examples: *id012
       required:
       - dataset_id
       type: object
@@ -1515,6 +1591,11 @@ components:
         id:
           description: Its index in `nodes`. The root is 0.
           type: integer
+        probabilities:
+          description: Unless they are the proportions of `counts`.
+          items:
+            type: number
+          type: array
         split:
           $ref: '#/components/schemas/Split'
           description: A leaf has none.
@@ -1559,8 +1640,9 @@ components:
           - grouped
           type: string
         class_weights:
-          additionalProperties: *id012
-          description: '`balanced`, or a weight for each class.'
+          additionalProperties: *id013
+          description: '`balanced`, or a weight for each class. Only their ratios
+            count.'
           pattern: ^balanced$
           type:
           - string
@@ -1579,6 +1661,13 @@ components:
           maximum: 0.5
           minimum: 0.0
           type: number
+        costs:
+          additionalProperties: *id014
+          description: 'By actual class: the cost of missing it, or the cost of each
+            predicted class. Other errors cost 1.'
+          type:
+          - object
+          - 'null'
         ignore:
           description: Columns that the tree must not test.
           items:
@@ -1612,8 +1701,15 @@ components:
           enum:
           - error_based
           - cost_complexity
+          - proper_score
           - none
           type: string
+        shrinkage:
+          description: How strongly a node's probabilities are drawn toward its ancestors',
+            in rows.
+          maximum: 1000000000000000.0
+          minimum: 0.0
+          type: number
         subtree_raising:
           description: Whether a child may take the place of its parent.
           type: boolean
@@ -1625,6 +1721,7 @@ components:
           enum:
           - data_value
           - midpoint
+          - round
           type: string
         weight_column:
           description: A numeric column of row weights.
@@ -1827,7 +1924,7 @@ components:
           type: number
         value:
           description: 'With `<=` and `>`: a number or a date.'
-          type: *id005
+          type: *id001
         values:
           description: With `in`.
           items:
@@ -2093,10 +2190,10 @@ components:
           type: string
         tags:
           description: 'Strings, as ["baseline"] or as {"team": "risk"}.'
-          examples: *id002
+          examples: *id003
           oneOf:
-          - *id003
           - *id004
+          - *id005
         timing:
           anyOf:
           - $ref: '#/components/schemas/Timing'
@@ -2161,6 +2258,52 @@ components:
       - items
       - next
       type: object
+    Selection:
+      additionalProperties: false
+      properties:
+        chosen:
+          $ref: '#/components/schemas/Configuration'
+        folds:
+          type: integer
+        left_out:
+          description: The columns that look like ids.
+          items:
+            type: string
+          type: array
+        metric:
+          description: 'What each `score` is: `log_loss`, `brier` or `cost`.'
+          type: string
+        reason:
+          type: string
+        rows:
+          type: integer
+        sizes:
+          description: What each `max_leaves` would score.
+          items:
+            $ref: '#/components/schemas/Size'
+          type: array
+        tried:
+          items:
+            $ref: '#/components/schemas/Tried'
+          type: array
+      required:
+      - chosen
+      - folds
+      - reason
+      - rows
+      - tried
+      type: object
+    Size:
+      additionalProperties: false
+      properties:
+        leaves:
+          type: integer
+        score:
+          type: number
+      required:
+      - leaves
+      - score
+      type: object
     Split:
       additionalProperties: false
       properties:
@@ -2199,7 +2342,7 @@ components:
           type: string
         value:
           description: 'With `<=` and `>`: a number or a date.'
-          type: *id005
+          type: *id001
         values:
           description: With `in`.
           items:
@@ -2255,15 +2398,11 @@ components:
         options:
           $ref: '#/components/schemas/Options'
         reading:
-          additionalProperties: {}
-          description: How the dataset's cells were read.
-          type: object
+          $ref: '#/components/schemas/Conventions'
         run_id:
           type: string
         selection:
-          additionalProperties: {}
-          description: What `auto` tried.
-          type: object
+          $ref: '#/components/schemas/Selection'
         summary:
           $ref: '#/components/schemas/TreeSummary'
         target:
@@ -2364,6 +2503,28 @@ components:
       - depth
       - leaves
       - nodes
+      type: object
+    Tried:
+      additionalProperties: false
+      properties:
+        accuracy:
+          description: Only in trees of release 0.1.0, like `brier`.
+          type: number
+        brier:
+          type: number
+        criterion:
+          type: string
+        leaves:
+          description: The mean of the inner folds' trees.
+          type: number
+        options:
+          $ref: '#/components/schemas/Options'
+        score:
+          type: number
+      required:
+      - criterion
+      - leaves
+      - options
       type: object
     UploadWarning:
       additionalProperties: false

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from ..errors import Refusal
 from ..table import Column, Table
@@ -14,13 +14,13 @@ class Options:
     min_cases: float = 2
     max_depth: int | None = None
     max_leaves: int | None = None
-    pruning: Literal["error_based", "cost_complexity", "none"] = "error_based"
+    pruning: Literal["error_based", "cost_complexity", "proper_score", "none"] = "error_based"
     confidence: float = 0.25
     subtree_raising: bool = True
     complexity: float | None = None
     """The share of training errors that a leaf must save. None chooses it by cross-validation."""
     threshold_penalty: bool = True
-    thresholds: Literal["data_value", "midpoint"] = "data_value"
+    thresholds: Literal["data_value", "midpoint", "round"] = "data_value"
     categorical_splits: Literal["multiway", "grouped"] = "multiway"
     missing_values: Literal["fractional", "best_side"] = "fractional"
     ignore: Sequence[str] = ()
@@ -30,6 +30,11 @@ class Options:
     """The rows' worth of evidence with which a node's probabilities are drawn toward its ancestors'."""
     costs: Mapping[str, float | Mapping[str, float]] | None = None
     """By actual class: the cost of missing it, or of each class that may be predicted in its place."""
+
+
+class Configuration(NamedTuple):
+    criterion: str
+    options: Options
 
 
 def columns_in_use(table: Table, options: Options) -> list[Column]:

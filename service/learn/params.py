@@ -1,5 +1,6 @@
 """One build's options, in the form that kernels take."""
 
+from enum import IntEnum
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -15,23 +16,32 @@ from .scoring.registry import compiled
 UNLIMITED = 2**62
 
 
+class Thresholds(IntEnum):
+    DATA_VALUE = 0
+    MIDPOINT = 1
+    ROUND = 2
+
+
 class BuildParams(NamedTuple):
     criterion: int  # the address of its compiled score
     admits: int
+    cuts_by_gain: bool  # whether information gain chooses an attribute's cut, or the criterion itself
     min_cases: float
     min_side_cap: float  # C4.5 asks more than min_cases of each side of a threshold, but no more than this
     max_depth: int
     threshold_penalty: bool
     exhaustive: bool  # whether to find even a cut that cannot pay its penalty, to show its gain
-    midpoint: bool
+    thresholds: int
     grouped: bool
     best_side: bool
     error_pruning: bool
     confidence: float
     z: float  # the normal quantile of `confidence`
     subtree_raising: bool
-    # Test rows must not shape a tree, so these three come from the training samples alone.
+    # Test rows must not shape a tree, so the rest come from the training samples alone.
     classes: int
+    weighted: bool
+    class_weights: np.ndarray  # by class, and all 1 unless `weighted`
     present: np.ndarray  # indexed like TrainingMatrix.values: whether some sample has the value
     many_valued: np.ndarray  # by attribute: whether it is left out of the average gain
 
@@ -51,12 +61,13 @@ def make_params(
     return BuildParams(
         criterion=compiled(criterion).address,
         admits=int(criterion.admits),
+        cuts_by_gain=criterion.cuts_by_gain,
         min_cases=float(options.min_cases),
         min_side_cap=25.0,
         max_depth=UNLIMITED if options.max_depth is None else min(options.max_depth, UNLIMITED),
         threshold_penalty=options.threshold_penalty,
         exhaustive=False,
-        midpoint=options.thresholds == "midpoint",
+        thresholds=int(Thresholds[options.thresholds.upper()]),
         grouped=options.categorical_splits == "grouped",
         best_side=options.missing_values == "best_side",
         error_pruning=options.pruning == "error_based",
@@ -64,6 +75,8 @@ def make_params(
         z=-NormalDist().inv_cdf(options.confidence),
         subtree_raising=options.subtree_raising,
         classes=int(np.count_nonzero(np.bincount(samples.labels))),
+        weighted=samples.class_weights is not None,
+        class_weights=np.ones(samples.classes) if samples.class_weights is None else samples.class_weights,
         present=present,
         many_valued=many_valued,
     )

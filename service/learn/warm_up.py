@@ -8,7 +8,6 @@ from ..tree import explain, find_unseen, predict, write_document
 from .explain.gain_table import node_gain_table
 from .learner import Learner
 from .partitioner.node_buffer import NodeBuffer
-from .pruning.cost_complexity import prune_by_complexity
 
 
 def warm_up() -> None:
@@ -26,7 +25,8 @@ def warm_up() -> None:
     tree = learner.fit()
     leaf = NodeBuffer.with_root(width=2, capacity=4, depth=0)
     leaf.grafted(0, leaf)
-    write_document(prune_by_complexity(tree, 0))
+    write_document(Learner(table, "auto", {}).fit())
+    Learner(table, "gain_ratio", {"pruning": "cost_complexity", "complexity": 0}).fit()
     node_gain_table(table, tree, 1)
     cells = table.cells(tree.inputs)
     predict(tree, cells)

@@ -68,8 +68,8 @@ def find_paths(tree: Tree, row: np.ndarray) -> list[tuple[int, float]]:
 
 
 def count_ends(tree: Tree, cells: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """(nodes, classes): the weight of these labelled rows that ends at each node."""
-    counts = np.zeros(tree.nodes.counts.shape)
+    """(2, nodes, classes): the weight of these labelled rows that ends at each node, and that reaches it."""
+    counts = np.zeros((2, *tree.nodes.counts.shape))
     _count_ends(Walk.of(tree), np.ascontiguousarray(cells), labels.astype(np.int64), weights, counts)
     return counts
 
@@ -162,7 +162,12 @@ def _count_ends(
 ) -> None:
     for row in range(len(labels)):
         for path in range(_walk(walk, cells, row)):
-            out[walk.ends[path], labels[row]] += walk.shares[path] * weights[row]
+            out[0, walk.ends[path], labels[row]] += walk.shares[path] * weights[row]
+    for node in range(out.shape[1] - 1, -1, -1):
+        for label in range(out.shape[2]):
+            out[1, node, label] = out[0, node, label]
+            for child in range(walk.nodes.first_child[node], walk.nodes.first_child[node + 1]):
+                out[1, node, label] += out[1, child, label]
 
 
 @kernel

@@ -93,11 +93,11 @@ def upload(client):
 
 @pytest.fixture
 def build(client, upload, workers):
-    """Runs on a dataset, or on what `upload` takes, and gives the run. It is validated only if told."""
+    """Runs on a dataset, or on what `upload` takes, and gives the run: C4.5's tree alone, unless told."""
 
     def build(table="tennis", **body):
         dataset = upload(table) if isinstance(table, str) else table
-        body = {"dataset_id": dataset["id"], "validation": None, **body}
+        body = {"dataset_id": dataset["id"], "criterion": "gain_ratio", "validation": None, **body}
         answer = client.post("/v1/runs", json=body, headers={"Prefer": "wait=120"})
         assert answer.json["status"] == "succeeded", answer.text
         return answer.json

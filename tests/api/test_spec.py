@@ -42,7 +42,7 @@ def test_only_these_objects_take_fields_that_are_not_declared(client):
     }
     by_column_name = {"RowPage.items", "Prediction.kept", "DisputedRow.values"}
     by_option_name = {"ComparedRun.options", "LeftOutRun.options"}
-    assert fields <= by_column_name | by_option_name | {"Tree.reading", "Tree.selection"}
+    assert fields <= by_column_name | by_option_name
 
 
 def test_every_operation_has_a_summary_an_answer_and_a_name_of_its_own(client):

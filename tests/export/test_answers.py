@@ -108,7 +108,7 @@ def test_a_row_that_lacks_the_value_gets_its_share_of_a_tiny_branch(check):
     check(grow({"x": ["common"] * 99_995 + ["rare"] * 5, "y": ["a"] * 99_995 + ["b"] * 5}))
 
 
-@pytest.mark.parametrize("options", [{"costs": {"b": 10}}, {"shrinkage": 20}], ids=["costs", "shrinkage"])
+@pytest.mark.parametrize("options", [{"costs": {"b": 10}}, {"shrinkage": 60}], ids=["costs", "shrinkage"])
 def test_a_tree_that_never_blends_may_answer_a_minority(check, options):
     columns = {"x": [1] * 4 + [2] * 20 + [None] * 2, "y": list("abbb") + ["a"] * 17 + list("bbbaa")}
     tree = grow(columns, missing_values="best_side", max_depth=1, **options)

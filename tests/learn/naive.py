@@ -145,6 +145,17 @@ class Naive:
                     best, best_gain = test, gain
         return best, best_gain, tried
 
+    def best_by_score(self, tests, rows, least):
+        """For the criteria that choose their own cut, before any penalty."""
+        best, best_gain, best_score = None, 0, -math.inf
+        for test in tests:
+            table, gain = self.measure(test, rows)
+            if len(table) == 2 and all(at_least(sum(side), least) for side in table):
+                score = self.score(table, gain, gain, self.count(rows))
+                if score - best_score > 1e-9 * abs(score):
+                    best, best_gain, best_score = test, gain, score
+        return best, best_gain
+
     def thresholds(self, attribute, rows):
         values, trained = self.values(attribute, rows), self.values(attribute, self.rows)
         cuts = [
@@ -167,6 +178,8 @@ class Naive:
         known = sum(w for cells, _, w in rows if self.sided or cells[attribute] is not None)
         least = max(least, min(0.1 * known / self.present, 25))
         test, gain, tried = self.best_binary(self.thresholds(attribute, rows), rows, least)
+        if test and self.criterion in ("gini", "chi_square", "mdl"):
+            test, gain = self.best_by_score(self.thresholds(attribute, rows), rows, least)
         if test and self.options.threshold_penalty:
             gain -= math.log2(tried) / weight
         if (

@@ -19,13 +19,20 @@ from tests.support.tables import make_table
         ({"weight_column": "negative"}, "invalid_weights"),
         ({"weight_column": "zero"}, "invalid_weights"),
         ({"class_weights": {"c": 2}}, "invalid_weights"),
-        ({"class_weights": {"a": 0.01, "b": 0.02}}, "invalid_weights"),
+        ({"weight_column": "tiny"}, "invalid_weights"),
         ({"complexity": 0.1}, "conflicting_options"),
     ],
 )
 def test_options_that_do_not_fit_the_table_are_refused(options, code):
     table = make_table(
-        {"name": ["p", "q"], "gap": [1, None], "negative": [1, -1], "zero": [0, 0], "y": ["a", "b"]}
+        {
+            "name": ["p", "q"],
+            "gap": [1, None],
+            "negative": [1, -1],
+            "zero": [0, 0],
+            "tiny": [0.01, 0.02],
+            "y": ["a", "b"],
+        }
     )
     with pytest.raises(Refusal) as refusal:
         fit(table, **options)

@@ -166,7 +166,8 @@ class Service(Command):
         return _document(self.client.post("/v1/datasets", content=content, params=query))["id"]
 
     def submit(self, kind="runs", wait=0, **request):
-        """A new run or experiment, as it stands after at most `wait` seconds."""
+        """A new run or experiment, as it stands after at most `wait` seconds. A run is C4.5's unless told."""
+        request = {"criterion": "gain_ratio", **request} if kind == "runs" else request
         return _document(self.client.post(f"/v1/{kind}", json=request, headers={"Prefer": f"wait={wait}"}))
 
     def ended(self, job, kind="runs", seconds=300):

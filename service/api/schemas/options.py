@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from typing import Any, get_args, get_type_hints
 
-from marshmallow import Schema, fields, validate
+from marshmallow import Schema, ValidationError, fields, validate
 
 from ...learn import Options
 from .fields import Number, Whole, about
 
 _ABOVE_ZERO = validate.Range(0, 10**15, min_inclusive=False)
+_COST = {"type": "number", "minimum": 0}
 
 
 def _choice(option: str, description: str) -> fields.String:
@@ -23,6 +24,19 @@ class ClassWeights(fields.Field):
         if not isinstance(value, Mapping) and value != "balanced":
             raise self.make_error("validator_failed")
         return value if value == "balanced" else self._by_class.deserialize(value)
+
+
+class Costs(fields.Field):
+    _cost = Number(validate=validate.Range(0, 10**15))
+    _by_predicted = fields.Dict(fields.String(), _cost)
+
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> Any:
+        if not isinstance(value, Mapping):
+            raise ValidationError('Must be an object such as {"yes": 10} or {"yes": {"no": 10}}.')
+        return {
+            actual: (self._by_predicted if isinstance(cost, Mapping) else self._cost).deserialize(cost)
+            for actual, cost in value.items()
+        }
 
 
 class OptionsSchema(Schema):
@@ -58,9 +72,21 @@ class OptionsSchema(Schema):
         allow_none=True,
         error_messages={"validator_failed": 'Must be "balanced", or an object of classes and their weights.'},
         metadata=about(
-            "`balanced`, or a weight for each class.",
+            "`balanced`, or a weight for each class. Only their ratios count.",
             type=["string", "object"],
             pattern="^balanced$",
             additionalProperties={"type": "number"},
+        ),
+    )
+    shrinkage = Number(
+        validate=validate.Range(0, 10**15),
+        metadata=about("How strongly a node's probabilities are drawn toward its ancestors', in rows."),
+    )
+    costs = Costs(
+        allow_none=True,
+        metadata=about(
+            "By actual class: the cost of missing it, or the cost of each predicted class. Other errors cost 1.",
+            type="object",
+            additionalProperties={"oneOf": [_COST, {"type": "object", "additionalProperties": _COST}]},
         ),
     )

@@ -36,7 +36,7 @@ class PlanSchema(Schema):
 
 class NewRunSchema(LabelsSchema, PlanSchema):
     dataset_id = Text(required=True)
-    criterion = Text(load_default="gain_ratio", metadata=about("A name from /v1/criteria, or `auto`."))
+    criterion = Text(load_default="auto", metadata=about("A name from /v1/criteria, or `auto`."))
 
 
 class RunErrorSchema(Schema):

@@ -2,6 +2,7 @@
 
 from marshmallow import Schema, fields, validate
 
+from .common import ConditionSchema
 from .fields import about
 from .options import OptionsSchema
 
@@ -25,11 +26,7 @@ class LevelSchema(Schema):
     informative_value = fields.Float(required=True)
 
 
-class BranchSchema(Schema):
-    op = fields.String(required=True, validate=validate.OneOf(["in", "<=", ">"]))
-    values = fields.List(fields.String(), metadata=about("With `in`."))
-    value = fields.Raw(metadata=about("With `<=` and `>`: a number or a date.", type=["number", "string"]))
-    missing = fields.Boolean(metadata=about("Whether rows without the value take this branch alone."))
+class BranchSchema(ConditionSchema):
     node = fields.Integer(required=True)
 
 
@@ -45,8 +42,53 @@ class NodeSchema(Schema):
     id = fields.Integer(required=True, metadata=about("Its index in `nodes`. The root is 0."))
     label = fields.String(required=True, data_key="class")
     counts = fields.List(fields.Float(), required=True, metadata=about("In the order of `classes`."))
+    probabilities = fields.List(
+        fields.Float(), metadata=about("Unless they are the proportions of `counts`.")
+    )
     entropy = fields.Float(required=True)
     split = fields.Nested(SplitSchema, metadata=about("A leaf has none."))
+
+
+class ConfigurationSchema(Schema):
+    criterion = fields.String(required=True)
+    options = fields.Nested(OptionsSchema, required=True)
+
+
+class TriedSchema(ConfigurationSchema):
+    leaves = fields.Float(required=True, metadata=about("The mean of the inner folds' trees."))
+    score = fields.Float()
+    accuracy = fields.Float(metadata=about("Only in trees of release 0.1.0, like `brier`."))
+    brier = fields.Float()
+
+
+class SizeSchema(Schema):
+    leaves = fields.Integer(required=True)
+    score = fields.Float(required=True)
+
+
+class SelectionSchema(Schema):
+    """How `auto` chose."""
+
+    chosen = fields.Nested(ConfigurationSchema, required=True)
+    reason = fields.String(required=True)
+    left_out = fields.List(fields.String(), metadata=about("The columns that look like ids."))
+    metric = fields.String(metadata=about("What each `score` is: `log_loss`, `brier` or `cost`."))
+    rows = fields.Integer(required=True)
+    folds = fields.Integer(required=True)
+    tried = fields.List(fields.Nested(TriedSchema), required=True)
+    sizes = fields.List(fields.Nested(SizeSchema), metadata=about("What each `max_leaves` would score."))
+
+
+class ConventionsSchema(Schema):
+    """How the dataset's cells were read, and so how new rows are."""
+
+    missing = fields.List(fields.String(), required=True)
+    fold_case = fields.Boolean(required=True)
+    decimal = fields.String(required=True, allow_none=True)
+    date_format = fields.String(required=True, allow_none=True)
+    units = fields.Dict(fields.String(), fields.String(), metadata=about("By column."))
+    float32 = fields.List(fields.String(), metadata=about("The columns that came in single precision."))
+    delimiter = fields.String(allow_none=True)
 
 
 class TreeSchema(Schema):
@@ -56,10 +98,10 @@ class TreeSchema(Schema):
     dataset_id = fields.String(required=True)
     criterion = fields.String(required=True)
     options = fields.Nested(OptionsSchema, required=True)
-    selection = fields.Dict(metadata=about("What `auto` tried."))
+    selection = fields.Nested(SelectionSchema)
     target = fields.String(required=True)
     classes = fields.List(fields.String(), required=True)
-    reading = fields.Dict(required=True, metadata=about("How the dataset's cells were read."))
+    reading = fields.Nested(ConventionsSchema, required=True)
     attributes = fields.List(fields.Nested(TreeAttributeSchema), required=True)
     summary = fields.Nested(TreeSummarySchema, required=True)
     information = fields.List(fields.Nested(LevelSchema), required=True)

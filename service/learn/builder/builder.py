@@ -39,22 +39,24 @@ class TreeBuilder:
         rows = len(self.samples.packed)
         is_large = rows * len(self.matrix.columns) > _MIN_CELLS_FOR_SUBTREES and rows > 8 * MIN_SUBTREE_ROWS
         with closing(SubtreePool(threads)) as pool:
-            stack = SampleStack.presorted(self.matrix, self.samples, threads)
-            tree = self._grow(stack, rows, 0, pool if is_large else None)
-            del stack  # the sorted entries are most of a build's memory
+            # No name holds the stack, which is most of a build's memory, so it is freed once the tree is grown.
+            tree = self._grow(
+                SampleStack.presorted(self.matrix, self.samples, threads), 0, pool if is_large else None
+            )
             for placeholder, subtree in pool.results():
                 tree = tree.grafted(placeholder, subtree)
         return self._prune(tree, self.samples).to_nodes(self.matrix)
 
     def _build_subtree(self, samples: Samples, stack: SampleStack, depth: int) -> NodeBuffer:
-        return self._prune(self._grow(stack, len(samples.packed), depth, None), samples)
+        return self._prune(self._grow(stack, depth, None), samples)
 
-    def _grow(self, stack: SampleStack, rows: int, depth: int, pool: SubtreePool | None) -> NodeBuffer:
+    def _grow(self, stack: SampleStack, depth: int, pool: SubtreePool | None) -> NodeBuffer:
         """With a pool, nodes of a middling size stay leaves here, and the pool builds their subtrees."""
-        matrix, width = self.matrix, self.samples.classes
+        matrix, width, rows = self.matrix, self.samples.classes, int(stack.frames[0]["end"])
         subtree_sizes = (max(MIN_SUBTREE_ROWS, rows // 256), rows // 5) if pool else (0, 0)
         root = NodeBuffer.with_root(width, rows // 4 + 64, depth)
         work = Workspace(matrix, self.params, stack, root, PartitionBuffers.of(matrix, rows))
+        del stack, root  # the workspace may replace them with larger ones
         splitter, status = Splitter.of(matrix, rows, width), Status.PAUSED
         while status != Status.OK:
             work = work.with_capacity(status)
@@ -64,10 +66,13 @@ class TreeBuilder:
                 message = "The criterion's plug-in raised an exception."
                 raise Refusal("broken_plugin", message, option="criterion")
             if pool and status == Status.SUBTREE:
-                placeholder, samples, its_stack = work.stack.pop_subtree(matrix, width)
-                its_depth = int(work.tree.nodes[placeholder]["depth"])
-                pool.submit(placeholder, partial(self._build_subtree, samples, its_stack, its_depth))
+                self._hand_over(work, pool)
         return work.tree
+
+    def _hand_over(self, work: Workspace, pool: SubtreePool) -> None:
+        placeholder, samples, stack = work.stack.pop_subtree(self.matrix, self.samples.classes)
+        depth = int(work.tree.nodes[placeholder]["depth"])
+        pool.submit(placeholder, partial(self._build_subtree, samples, stack, depth))
 
     def _prune(self, tree: NodeBuffer, samples: Samples) -> NodeBuffer:
         if not self.params.error_pruning:

@@ -13,7 +13,8 @@ from ..pruning.error_estimate import will_be_pruned
 from ..scoring.registry import RAISED
 from ..splitter.candidates import EVERY_BRANCH, Candidate
 from ..splitter.grouping import END_OF_ORDER
-from ..splitter.splitter import Splitter, choose_attribute, find_candidates, place_threshold
+from ..splitter.splitter import Splitter, choose_attribute, find_candidates
+from ..splitter.thresholds import place_threshold
 
 
 @kernel
@@ -32,9 +33,9 @@ def grow(work: Workspace, splitter: Splitter, subtree_sizes: tuple[int, int]) ->
             return status, in_leaves
         index = top(stack).node
         node, attribute = tree.nodes[index], LEAF
-        count_node(stack, tree)
+        count_node(stack, tree, params.class_weights)
         if _may_split(node.weight, node.errors, node.depth, params):
-            if not merge_missing(stack, buffers.words):
+            if not merge_missing(stack, buffers.scratch):
                 return Status.SAMPLES_FULL.value, in_leaves
             if subtree_sizes[0] <= node.samples < subtree_sizes[1]:
                 return Status.SUBTREE.value, in_leaves

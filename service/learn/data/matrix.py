@@ -17,8 +17,10 @@ from .entries import CODE_SHIFT, LABEL_MASK, POSITION_MASK, position_of, with_po
 
 BLOCK = 32
 """The histogram columns that are counted in one pass: one cache line of each row."""
-MIN_BINS, MAX_BINS = 32, 2**16 // BLOCK - 1
-"""Any column may have the fewer. With the more, the bins of a block are still numbered in 16 bits."""
+MIN_BINS = 32
+"""A column with no more values than this is always a histogram column."""
+MAX_BINS = 2**16 // BLOCK - 1
+"""So that the bins of a whole block can be numbered in 16 bits."""
 MAX_HISTOGRAM_CELLS = 8192
 """Of one column: its bins times the classes."""
 
@@ -29,6 +31,7 @@ COLUMN = np.dtype(
         ("first_bin", np.int64),  # where a histogram column begins in its block's histogram
         ("first_value", np.int64),  # where its values and its missing code begin in `values`
         ("numeric", np.bool_),
+        ("date", np.bool_),
         ("sorted", np.bool_),
         ("has_missing", np.bool_),
     ],
@@ -52,6 +55,7 @@ def encode(table: Table, columns: Sequence[Column]) -> TrainingMatrix:
     rows, layout = table.rows, np.zeros(len(columns), COLUMN)
     layout["size"] = sizes = np.array([len(column.values) for column in columns], np.int64)
     layout["numeric"] = [column.type != "categorical" for column in columns]
+    layout["date"] = [column.type == "date" for column in columns]
     layout["has_missing"] = [column.codes.max() == len(column.values) for column in columns]
     most_bins = min(MAX_BINS, MAX_HISTOGRAM_CELLS // len(table.classes), rows // 8)
     layout["sorted"] = sizes > max(MIN_BINS, most_bins)

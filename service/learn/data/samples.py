@@ -1,5 +1,6 @@
 """The rows that a tree is trained on, and the weight that each starts with."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -17,10 +18,7 @@ class Samples(NamedTuple):
     packed: np.ndarray  # each row with its label, as entries.py describes
     weights: np.ndarray
     classes: int  # of the table
-
-    @classmethod
-    def of(cls, rows: np.ndarray, labels: np.ndarray, weights: np.ndarray, classes: int) -> "Samples":
-        return cls(labels.astype(np.int64) << POSITION_BITS | rows, weights, classes)
+    class_weights: np.ndarray | None = None  # by class, scaled to a mean of 1 over a tree's training rows
 
     @property
     def rows(self) -> np.ndarray:
@@ -30,11 +28,15 @@ class Samples(NamedTuple):
     def labels(self) -> np.ndarray:
         return self.packed >> POSITION_BITS
 
-    def class_weights(self) -> np.ndarray:
+    def totals(self) -> np.ndarray:
         return np.bincount(self.labels, self.weights, self.classes)
 
+    def weighted(self) -> np.ndarray:
+        """Each sample's weight times its class's."""
+        return self.weights if self.class_weights is None else self.weights * self.class_weights[self.labels]
+
     def where(self, kept: np.ndarray) -> "Samples":
-        return Samples(self.packed[kept], self.weights[kept], self.classes)
+        return self._replace(packed=self.packed[kept], weights=self.weights[kept])
 
     def subsample(self, most: int) -> "Samples":
         if len(self.packed) <= most:
@@ -45,29 +47,34 @@ class Samples(NamedTuple):
 def training_samples(table: Table, options: Options, rows: np.ndarray | None = None) -> Samples:
     """The given rows, or all, with their weights. Rows of no weight are left out."""
     rows = np.arange(table.rows) if rows is None else rows
-    labels, weights = table.labels[rows], np.ones(len(rows))
-    if options.weight_column is None and options.class_weights is None:
-        return Samples.of(rows, labels, weights, len(table.classes))
-
+    packed = table.labels[rows].astype(np.int64) << POSITION_BITS | rows
+    samples = Samples(packed, np.ones(len(rows)), len(table.classes))
     if options.weight_column is not None:
         weights = _from_column(table, options.weight_column)[rows]
-    if options.class_weights == "balanced":
-        by_class = np.bincount(labels, weights)
-        weights *= by_class.sum() / np.count_nonzero(by_class) / np.where(by_class, by_class, 1)[labels]
-    elif options.class_weights:
-        weights *= np.array([options.class_weights.get(label, 1.0) for label in table.classes])[labels]
-    option = "class_weights" if options.weight_column is None else "weight_column"
+        _check_total(weights, options.min_cases)
+        samples = samples._replace(weights=weights).where(weights > 0)
+    if not options.class_weights:
+        return samples
+    totals = samples.totals()
+    if isinstance(options.class_weights, Mapping):
+        ratios = np.array([options.class_weights.get(label, 1.0) for label in table.classes], float)
+    else:
+        ratios = 1 / np.where(totals > 0, totals, totals.sum())
+    ratios /= ratios.max()
+    return samples._replace(class_weights=ratios * totals.sum() / (ratios @ totals))
+
+
+def _check_total(weights: np.ndarray, min_cases: float) -> None:
     if not 0 < weights.sum() <= MAX_TOTAL_WEIGHT:
         advice = f"Scale them to above 0 and at most {MAX_TOTAL_WEIGHT:g}."
         message = f"The rows' weights add up to {weights.sum():g}. {advice}"
-        raise Refusal("invalid_weights", message, option=option)
-    if weights.sum() < 2 * options.min_cases and weights.mean() < 0.1:
+        raise Refusal("invalid_weights", message, option="weight_column")
+    if weights.sum() < 2 * min_cases and weights.mean() < 0.1:
         message = (
             f"A weight counts as so many rows, and these add up to {weights.sum():g}: too few for any split. "
             "Scale them to an average of about 1, or lower min_cases."
         )
-        raise Refusal("invalid_weights", message, option=option)
-    return Samples.of(rows, labels, weights, len(table.classes)).where(weights > 0)
+        raise Refusal("invalid_weights", message, option="weight_column")
 
 
 def _from_column(table: Table, name: str) -> np.ndarray:

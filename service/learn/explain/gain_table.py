@@ -35,7 +35,7 @@ def node_gain_table(table: Table, tree: Tree, node: int) -> dict[str, Any]:
 
 
 def _gain_table(table: Table, scorer: AttributeScorer, samples: Samples) -> dict[str, Any]:
-    totals, splits = samples.class_weights(), scorer.textbook_splits(samples)
+    totals, splits = samples.totals(), scorer.textbook_splits(samples)
     bits = float(entropy(totals))
     return {
         "rows": _plain(totals.sum()),

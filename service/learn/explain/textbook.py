@@ -18,7 +18,8 @@ from ..scoring.built_in import information_gain
 from ..scoring.criterion import Criterion, Split
 from ..scoring.registry import RAISED, call_criterion, compiled, criteria
 from ..splitter.candidates import CANDIDATE, Outcome
-from ..splitter.splitter import NodeSamples, Splitter, choose_attribute, find_candidates, place_threshold
+from ..splitter.splitter import NodeSamples, Splitter, choose_attribute, find_candidates
+from ..splitter.thresholds import place_threshold
 
 
 class TextbookSplit(NamedTuple):
@@ -49,10 +50,11 @@ class AttributeScorer:
         return candidates
 
     def textbook_splits(self, samples: Samples) -> list[TextbookSplit]:
-        params = self.params._replace(
-            min_cases=0.0, min_side_cap=0.0, threshold_penalty=False, grouped=False, best_side=False
+        params = self.params._replace(min_cases=0.0, min_side_cap=0.0, threshold_penalty=False, grouped=False)
+        params = params._replace(
+            best_side=False, cuts_by_gain=True, weighted=False, class_weights=np.ones(samples.classes)
         )
-        totals, labels, rows, classes = samples.class_weights(), samples.labels, samples.rows, samples.classes
+        totals, labels, rows, classes = samples.totals(), samples.labels, samples.rows, samples.classes
         splits = []
         for attribute, candidate in enumerate(self._candidates(samples, params)):
             column = self.columns[attribute]
@@ -89,7 +91,7 @@ class AttributeScorer:
         splitter = Splitter.of(self.matrix, len(samples.packed), samples.classes)
         entries = SampleStack.presorted(self.matrix, samples, threads=2).entries
         node = NodeSamples(samples.packed, samples.weights, (samples.weights == 1).all(), entries, start=0)
-        find_candidates(self.matrix, params, node, samples.class_weights(), splitter)
+        find_candidates(self.matrix, params, node, samples.totals(), splitter)
         return splitter.candidates[:-1]
 
 

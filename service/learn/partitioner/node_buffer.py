@@ -32,6 +32,7 @@ NODE = np.dtype(
         ("score", np.float64),
         ("weight", np.float64),
         ("errors", np.float64),  # as a leaf
+        ("scale", np.float64),  # the mean class weight of its samples, which the next two include
         ("grown_errors", np.float64),  # of its leaves before any pruning
         ("estimate", np.float64),  # of the errors of its leaves on new rows
     ],

@@ -159,12 +159,12 @@ def _move_samples(stack: SampleStack, buffers: PartitionBuffers, buckets: np.nda
         bucket = np.uint64(moves[index])
         place = cursors[bucket]
         cursors[bucket] = place + 1
-        buffers.words[np.uint64(place)] = samples[index]
+        buffers.scratch[np.uint64(place)] = samples[index]
         if not unit_weights:
             buffers.weights[np.uint64(place)] = weights[index]
         if len(stack.entries):
             moves[index] = moves[index] << POSITION_BITS | place - buckets[bucket].start
-    copy(buffers.words[: len(samples)], samples)
+    copy(buffers.scratch[: len(samples)], samples)
     if not unit_weights:
         copy(buffers.weights[: len(samples)], weights)
 
@@ -183,14 +183,14 @@ def _move_entries(entries: np.ndarray, buffers: PartitionBuffers, buckets: np.nd
         bucket = np.uint64(move >> POSITION_BITS)
         place = cursors[bucket]
         cursors[bucket] = place + 1
-        buffers.words[np.uint64(place)] = with_position(entries[index], position_of(move))
-    copy(buffers.words[: len(entries)], entries)
+        buffers.scratch[np.uint64(place)] = with_position(entries[index], position_of(move))
+    copy(buffers.scratch[: len(entries)], entries)
 
 
 @inlined
 def _move_entries_two_ways(entries: np.ndarray, buffers: PartitionBuffers, first_bucket: int) -> None:
     """The commonest case. Each entry is written to both sides and one cursor advances, with no `if`."""
-    moves, second = buffers.moves, buffers.words
+    moves, second = buffers.moves, buffers.scratch
     in_first, in_second = np.uint64(0), np.uint64(0)
     prefetch_end = len(entries) - _PREFETCH_DISTANCE if len(entries) > _SAMPLES_IN_CACHE else 0
     for index in range(len(entries)):

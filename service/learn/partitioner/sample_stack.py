@@ -166,11 +166,11 @@ def add_up_top(stack: SampleStack, totals: np.ndarray) -> None:
 
 
 @inlined
-def count_node(stack: SampleStack, tree: NodeBuffer) -> None:
+def count_node(stack: SampleStack, tree: NodeBuffer, class_weights: np.ndarray) -> None:
     """Set the totals, weight and errors of the top frame's node from its samples."""
     frame = top(stack)
     node, totals = tree.nodes[frame.node], tree.totals[frame.node]
     totals[:] = 0
     add_up_top(stack, totals)
-    node.weight, node.errors = target.weight_and_errors(totals)
+    node.weight, node.errors, node.scale = target.as_leaf(totals, class_weights)
     node.samples = frame.end - frame.start + frame.missing_end - frame.missing_start

@@ -34,7 +34,7 @@ class Status(IntEnum):
 
 class PartitionBuffers(NamedTuple):
     moves: np.ndarray  # by position: in turn a code, a key, a bucket, and a bucket with a new position
-    words: np.ndarray  # samples or entries on their way to a new position
+    scratch: np.ndarray  # samples or entries on their way to a new position
     weights: np.ndarray
     bucket_of: np.ndarray  # by key + 1; zero between calls
     side_of: np.ndarray  # by category: its side + 1; zero between calls
@@ -43,11 +43,11 @@ class PartitionBuffers(NamedTuple):
 
     @classmethod
     def of(cls, matrix: TrainingMatrix, rows: int) -> "PartitionBuffers":
-        moves, words = np.empty((2, rows), np.int64)
+        moves, scratch = np.empty((2, rows), np.int64)
         bucket_of, side_of = np.zeros((2, matrix.max_categories + 3), np.int32)
         branches = min(rows, matrix.max_categories) + 3
         buckets, cursors = np.empty(branches, BUCKET), np.empty(branches, np.int64)
-        return cls(moves, words, np.empty(rows), bucket_of, side_of, buckets, cursors)
+        return cls(moves, scratch, np.empty(rows), bucket_of, side_of, buckets, cursors)
 
 
 class Workspace(NamedTuple):

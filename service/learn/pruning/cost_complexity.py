@@ -11,12 +11,12 @@ def list_complexities(rows: int) -> list[float]:
     return np.geomspace(0.25, min(0.5 / rows, 0.25), 16).tolist()
 
 
-def prune_by_complexity(tree: Tree, complexity: float) -> Tree:
-    """The smallest subtree that minimises its error rate plus `complexity` a leaf."""
+def cheapest_splits(tree: Tree, complexity: float) -> np.ndarray:
+    """The splits of the smallest subtree that minimises its error rate plus `complexity` a leaf."""
     costs = tree.weights - tree.nodes.counts.max(axis=1) + complexity * tree.weights[0]
     splits = np.zeros(len(tree), np.bool_)
     _cheapest(tree.nodes.first_child, costs, splits)
-    return tree.keeping(splits)
+    return splits
 
 
 @kernel

@@ -13,6 +13,9 @@ from ..partitioner.workspace import CELLS_BETWEEN_PAUSES, Status, Workspace, che
 from ..splitter.candidates import EVERY_BRANCH
 from .error_estimate import SLACK, estimate_errors
 
+CELLS_PER_SAMPLE = 8
+"""Pruning a sample takes about as long as searching so many cells, which sets the time between pauses."""
+
 
 @kernel
 def collapse(tree: NodeBuffer) -> None:
@@ -21,12 +24,12 @@ def collapse(tree: NodeBuffer) -> None:
         node = tree.nodes[index]
         if node.pruned:
             continue
-        node.grown_errors = node.errors if node.attribute == LEAF else 0.0
+        node.grown_errors = node.errors * node.scale if node.attribute == LEAF else 0.0
         child = node.first_child
         while child != NONE:
             node.grown_errors += tree.nodes[child].grown_errors
             child = tree.nodes[child].sibling
-        if node.grown_errors >= node.errors - 0.001:
+        if node.grown_errors >= node.errors * node.scale - 0.001:
             make_leaf(tree, index)
 
 
@@ -42,22 +45,22 @@ def prune(work: Workspace, scratch_totals: np.ndarray) -> int:
         if status != Status.OK.value:
             return status
         node = tree.nodes[top(stack).node]
-        effort += 8 * node.samples
+        effort += CELLS_PER_SAMPLE * node.samples
         if top(stack).partitioned:
             status = _judge(work, scratch_totals)
             if status != Status.OK.value:
                 return status
             continue
         samples, weight = node.samples, node.weight
-        count_node(stack, tree)
+        count_node(stack, tree, params.class_weights)
         # Raising only ever adds samples, so the same number and weight mean the same samples.
         if node.samples != samples or abs(node.weight - weight) > 1e-11 * weight:
             node.raised, node.pruned = True, False
         if node.attribute == LEAF:
-            node.estimate, node.pruned = estimate_errors(node.weight, node.errors, params), True
+            node.estimate, node.pruned = node.scale * estimate_errors(node.weight, node.errors, params), True
         if node.pruned:
             pop(stack)
-        elif merge_missing(stack, buffers.words):
+        elif merge_missing(stack, buffers.scratch):
             partition(work, Mode.PRUNE)
         else:
             return Status.SAMPLES_FULL.value
@@ -76,7 +79,7 @@ def _judge(work: Workspace, scratch_totals: np.ndarray) -> int:
         as_is += tree.nodes[child].estimate
         node.fractional |= tree.nodes[child].fractional
         child = tree.nodes[child].sibling
-    as_leaf, raised = estimate_errors(node.weight, node.errors, params), np.inf
+    as_leaf, raised = node.scale * estimate_errors(node.weight, node.errors, params), np.inf
     if params.subtree_raising and frame.heaviest != NONE and tree.nodes[frame.heaviest].attribute != LEAF:
         height, limit = stack.height[0], as_is + SLACK + TOLERANCE
         status, raised = _estimate_raised(work, scratch_totals, limit)
@@ -113,7 +116,7 @@ def _estimate_raised(work: Workspace, totals: np.ndarray, limit: float) -> tuple
             return status, 0.0
         node = top(stack).node
         if node != NONE and tree.nodes[node].attribute != LEAF:
-            if not merge_missing(stack, buffers.words):
+            if not merge_missing(stack, buffers.scratch):
                 return Status.SAMPLES_FULL.value, 0.0
             partition(work, Mode.TRIAL)
             continue
@@ -122,7 +125,7 @@ def _estimate_raised(work: Workspace, totals: np.ndarray, limit: float) -> tuple
             copy(tree.totals[node], totals)
             estimate -= tree.nodes[node].estimate
         add_up_top(stack, totals)
-        weight, errors = target.weight_and_errors(totals)
-        estimate += estimate_errors(weight, errors, params)
+        weight, errors, scale = target.as_leaf(totals, params.class_weights)
+        estimate += scale * estimate_errors(weight, errors, params)
         pop(stack)
     return Status.OK.value, estimate

@@ -37,7 +37,7 @@ def will_be_pruned(weight: float, errors: float, params: BuildParams) -> bool:
 
     No subtree does better than two pure leaves, one of them as small as `min_cases` allows.
     """
-    if errors > 2 * params.min_cases:
+    if errors > 2 * params.min_cases or params.weighted:
         return False
     small_leaf = estimate_errors(params.min_cases, 0.0, params)
     large_leaf = estimate_errors(weight - params.min_cases, 0.0, params)

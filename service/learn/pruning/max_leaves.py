@@ -7,10 +7,8 @@ import numpy as np
 from ...tree import LEAF, Tree
 
 
-def prune_to_leaves(tree: Tree, max_leaves: int) -> Tree:
+def best_first_splits(tree: Tree, max_leaves: int) -> np.ndarray:
     """Open the splits best first, by the entropy that they remove, while they fit."""
-    if tree.leaves <= max_leaves:
-        return tree
     splits, leaves, waiting = np.zeros(len(tree), np.bool_), 1, [(0.0, 0)]
     while waiting and leaves < max_leaves:
         _, node = heapq.heappop(waiting)
@@ -20,4 +18,4 @@ def prune_to_leaves(tree: Tree, max_leaves: int) -> Tree:
             for child in children:
                 if tree.nodes.attribute[child] != LEAF:
                     heapq.heappush(waiting, (-tree.entropy_removed[child], child))
-    return tree.keeping(splits)
+    return splits

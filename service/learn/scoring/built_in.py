@@ -8,26 +8,28 @@ from ...kernels import inlined
 from .criterion import Admits, Split, criterion
 
 
-@criterion("H(node) − H(node | attribute)")
+@criterion("H(node) − H(node | attribute)", cuts_by_gain=True)
 def information_gain(split: Split) -> float:
     """The entropy that the split removes, as in ID3. It favours attributes with many values."""
     return split.gain
 
 
-@criterion("gain / split information", Admits.AVERAGE_GAIN)
+@criterion("gain / split information", Admits.AVERAGE_GAIN, cuts_by_gain=True)
 def gain_ratio(split: Split) -> float:
     """Gain for each bit that the split costs, among attributes of at least average gain, as in C4.5."""
     return split.gain / split.split_information if split.split_information > 1e-12 else 0.0
 
 
-@criterion("V / k, where V = 1 − H(node | attribute) / log2(classes)", Admits.POSITIVE_GAIN)
+@criterion(
+    "V / k, where V = 1 − H(node | attribute) / log2(classes)", Admits.POSITIVE_GAIN, cuts_by_gain=True
+)
 def v_per_value(split: Split) -> float:
     """The Shannon-Wiener informative value over the number of values. Naive: it favours few values."""
     value = 1 - (split.entropy - split.gain) / math.log2(max(split.classes, 2))
     return value / len(split.counts)
 
 
-@criterion("gain / k")
+@criterion("gain / k", cuts_by_gain=True)
 def gain_per_value(split: Split) -> float:
     """Information gain over the number of values: v_per_value for those who read V as gain."""
     return split.gain / len(split.counts)

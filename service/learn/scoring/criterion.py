@@ -35,12 +35,17 @@ class Criterion:
     description: str
     score: Callable[[Split], float]
     admits: Admits = Admits.ALL
+    cuts_by_gain: bool = False
+    """Whether it scores only the cut with the most information gain, as C4.5 does, or every cut."""
 
 
-def criterion(formula: str, admits: Admits = Admits.ALL) -> Callable[[Callable[[Split], float]], Criterion]:
+def criterion(
+    formula: str, admits: Admits = Admits.ALL, cuts_by_gain: bool = False
+) -> Callable[[Callable[[Split], float]], Criterion]:
     """Make a criterion of a function, which gives it its name and its description."""
 
     def define(score: Callable[[Split], float]) -> Criterion:
-        return Criterion(score.__name__, formula, " ".join((score.__doc__ or "").split()), score, admits)
+        description = " ".join((score.__doc__ or "").split())
+        return Criterion(score.__name__, formula, description, score, admits, cuts_by_gain)
 
     return define

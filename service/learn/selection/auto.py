@@ -1,76 +1,157 @@
-"""The criterion `auto`: a strong usual choice, and a few other candidates that must clearly beat it."""
+"""The criterion `auto`: it grows a few kinds of tree, and chooses kind, size and shrinkage on held-out rows."""
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 
-from ..data.matrix import TrainingMatrix
-from ..options import Options
-from ..scoring.built_in import gain_ratio, gini
-from .inner_cv import CandidateScores
+import numpy as np
 
-MAX_ROWS = 100_000
-"""A larger table chooses on a sample of this size."""
+from ...table import Table
+from ...threads import thread_map
+from ..data.samples import Samples, training_samples
+from ..options import Configuration, Options
+from ..pruning.proper_score import score_name
+from ..scoring.built_in import gain_ratio, gini, information_gain
+from .choice import HeldOutScores
+from .inner_cv import Fit, inner_cv
+from .size_scores import score_sizes
 
-# Binary splits grown to single rows and pruned hard beat C4.5's defaults in both accuracy and size.
-_USUAL: dict[str, Any] = {
-    "min_cases": 1,
-    "confidence": 0.05,
+MIN_ROWS, MAX_ROWS = 40, 100_000
+"""A smaller table gets C4.5's tree, and a larger one chooses on a sample."""
+STRENGTHS = (1, 2, 4, 8, 16, 32, 64, 128, 256, 512)
+SIZES = np.unique(np.round(2 ** np.arange(0, 16.1, 0.25))).astype(np.int64)
+
+_SHARED: dict[str, Any] = {
+    "pruning": "proper_score",
     "categorical_splits": "grouped",
     "missing_values": "best_side",
-    "thresholds": "midpoint",
+    "thresholds": "round",
 }
-_CHANGES: list[tuple[str, dict[str, Any]]] = [
-    (gain_ratio.name, {}),
-    (gini.name, {}),
-    (gain_ratio.name, {"missing_values": "fractional"}),
-    (gain_ratio.name, {"confidence": 0.25}),
-    (gini.name, {"confidence": 0.25}),
-    (gain_ratio.name, {"confidence": 0.005}),
-    (gini.name, {"confidence": 0.005}),
+# Gain ratio peels off small pure groups, which suits clean tables. Information gain suits noisy ones.
+_KINDS: list[tuple[str, dict[str, Any]]] = [
+    (gain_ratio.name, {"min_cases": 1}),
+    (information_gain.name, {"min_cases": 5}),
 ]
+# The third kind: large leaves, as a rare class needs, or else CART's splits, which separate many classes soonest.
+_FOR_TWO_CLASSES = (information_gain.name, {"min_cases": 30})
+_FOR_MORE_CLASSES = (gini.name, {"min_cases": 2, "threshold_penalty": False})
+_TITLES = {"log_loss": "log loss", "brier": "Brier score", "cost": "cost"}
+_DESCRIBED = ("min_cases", "max_leaves", "shrinkage", "ignore", "threshold_penalty", *_SHARED)
 
 
-class Configuration(NamedTuple):
-    criterion: str
-    options: Options
+def choose(
+    table: Table, given: Mapping[str, Any], ids: list[str], rows: np.ndarray | None, fit: Fit, threads: int
+) -> tuple[Configuration, dict[str, Any]]:
+    """The configuration for these rows, and the tree's `selection`. What the request gave always stands."""
+    given = {**given, "ignore": [*given.get("ignore", ()), *ids]}
+    asked = Options(**given)
+    samples = training_samples(table, asked, rows).subsample(MAX_ROWS)
+    metric = "cost" if asked.costs else score_name(len(table.classes))
+    selection = {"left_out": ids, "metric": metric, "rows": len(samples.packed)}
+    if len(samples.packed) < MIN_ROWS:
+        c45 = Configuration(gain_ratio.name, replace(asked, shrinkage=given.get("shrinkage", 1)))
+        reason = f"Fewer than {MIN_ROWS} rows are too few to choose by, so this is C4.5's tree."
+        return c45, {
+            "chosen": _describe(c45),
+            "reason": reason,
+            **selection,
+            "folds": 0,
+            "tried": [],
+            "sizes": [],
+        }
 
+    kinds = _list_kinds(given, len(table.classes))
+    strengths = [asked.shrinkage] if "shrinkage" in given else STRENGTHS
+    sizes = _list_sizes(kinds[0].options)
+    scores = _cross_validate(table, samples, kinds, strengths, sizes, fit, threads)
+    merit = scores.merit(
+        by_cost=metric == "cost", charge_size=asked.max_leaves is None, classes=len(table.classes)
+    )
+    figures = scores.cost if metric == "cost" else scores.loss
 
-def list_candidates(given: Mapping[str, Any], matrix: TrainingMatrix) -> list[Configuration]:
-    """The usual choice first. What the request gave always stands, and no candidate comes twice."""
-    candidates = []
-    for criterion, changes in _CHANGES:
-        has_no_effect = ("missing_values" in changes and not matrix.columns["has_missing"].any()) or (
-            "confidence" in changes and given.get("pruning", "error_based") != "error_based"
+    configurations, tried = [], []
+    for kind, size in enumerate(merit.argmin(axis=1)):
+        max_leaves = asked.max_leaves if sizes is None else int(sizes[size])
+        options = replace(
+            kinds[kind].options, max_leaves=max_leaves, shrinkage=strengths[scores.strength[kind, size]]
         )
-        candidate = Configuration(criterion, Options(**_USUAL | changes | dict(given)))
-        if not has_no_effect and candidate not in candidates:
-            candidates.append(candidate)
-    return candidates
-
-
-def describe_choice(candidates: list[Configuration], scores: CandidateScores | None) -> dict[str, Any]:
-    """A tree's `selection`."""
-    named = [
-        {"criterion": criterion, "options": {name: getattr(options, name) for name in _USUAL}}
-        for criterion, options in candidates
-    ]
-    if scores is None:
-        reason = "One row leaves none to test on."
-        return {"chosen": named[0], "tried": [], "rows": 0, "folds": 0, "reason": reason}
-    if scores.winner == 0:
-        reason = f"None of the {len(named) - 1} other candidates was clearly better than the usual choice."
-    elif scores.lead[scores.winner] > scores.standard_error[scores.winner]:
-        reason = "It beat the usual choice on held-out rows by more than the standard error."
-    else:
-        reason = "It did about as well as the usual choice on held-out rows, with a smaller tree."
-    figures = zip(scores.accuracy.tolist(), scores.brier.tolist(), scores.leaves.tolist(), strict=True)
-    return {
-        "chosen": named[scores.winner],
-        "tried": [
-            candidate | {"accuracy": accuracy, "brier": brier, "leaves": leaves}
-            for candidate, (accuracy, brier, leaves) in zip(named, figures, strict=True)
-        ],
-        "rows": scores.rows,
-        "folds": scores.folds,
+        configurations.append(Configuration(kinds[kind].criterion, options))
+        measured = {"score": float(figures[kind, size]), "leaves": float(scores.leaves[kind, size])}
+        tried.append(_describe(configurations[-1]) | measured)
+    winner = int(merit.min(axis=1).argmin())
+    by_size = scores.by_size(figures, sizes)
+    reason = _reason(metric, tried[winner], by_size, asked)
+    selection |= {"folds": scores.folds, "tried": tried, "sizes": by_size}
+    return configurations[winner], {
+        "chosen": _describe(configurations[winner]),
         "reason": reason,
+        **selection,
     }
+
+
+def _list_kinds(given: Mapping[str, Any], classes: int) -> list[Configuration]:
+    implied: dict[str, Any] = (
+        {"pruning": "error_based"} if given.keys() & {"confidence", "subtree_raising"} else {}
+    )
+    kinds: list[Configuration] = []
+    for criterion, own in [*_KINDS, _FOR_TWO_CLASSES if classes <= 2 else _FOR_MORE_CLASSES]:
+        kind = Configuration(criterion, Options(**_SHARED | own | implied | dict(given)))
+        if kind not in kinds:
+            kinds.append(kind)
+    return kinds
+
+
+def _list_sizes(options: Options) -> np.ndarray | None:
+    """The numbers of leaves to try; None if the request settles the size by its own way of pruning."""
+    if options.pruning != "proper_score":
+        return None
+    limit = options.max_leaves or SIZES[-1]
+    return np.append(SIZES[limit > SIZES], limit)
+
+
+def _cross_validate(
+    table: Table,
+    samples: Samples,
+    kinds: Sequence[Configuration],
+    strengths: Sequence[float],
+    sizes: np.ndarray | None,
+    fit: Fit,
+    threads: int,
+) -> HeldOutScores:
+    """One grown tree of each kind serves every strength and size."""
+    unpruned: dict[str, Any] = {} if sizes is None else {"pruning": "none", "max_leaves": None}
+
+    def score_fold(train: np.ndarray, test: Samples, threads: int) -> tuple[np.ndarray, float]:
+        def score(kind: Configuration) -> np.ndarray:
+            tree = fit(
+                Configuration(kind.criterion, replace(kind.options, shrinkage=0, **unpruned)), train, 1
+            )
+            return score_sizes(tree, table, test, strengths, sizes)
+
+        return np.array(list(thread_map(score, kinds, threads))), test.weighted().sum()
+
+    by_fold, tested = zip(*inner_cv(samples, score_fold, threads), strict=True)
+    return HeldOutScores.of(by_fold, sum(tested), len(samples.packed))
+
+
+def _describe(configuration: Configuration) -> dict[str, Any]:
+    criterion, options = configuration
+    return {"criterion": criterion, "options": {name: getattr(options, name) for name in _DESCRIBED}}
+
+
+def _reason(
+    metric: str, winner: Mapping[str, Any], by_size: Sequence[Mapping[str, Any]], asked: Options
+) -> str:
+    name, best = _TITLES[metric], min(by_size, key=lambda size: size["score"])
+    if winner["leaves"] == 1:
+        return f"No split lowered the {name} on held-out rows by enough to be worth its leaves."
+    reason = f"On held-out rows its {name} was {winner['score']:.3g}"
+    if by_size[0]["leaves"] == 1:
+        reason += f", against {by_size[0]['score']:.3g} for a single leaf"
+    if (
+        asked.max_leaves is None
+        and best["leaves"] > 1.5 * winner["leaves"]
+        and best["score"] < 0.995 * winner["score"]
+    ):
+        return f"{reason}. With max_leaves {best['leaves']} it would be {best['score']:.3g}."
+    return f"{reason}."

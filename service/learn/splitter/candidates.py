@@ -11,9 +11,9 @@ from ...tree import TOLERANCE
 from .. import target
 from ..data.entries import CutRange, SortedEntries, code_of
 from ..params import BuildParams
-from ..scoring.registry import call_criterion
-from ..target import NodeStats, weight_xlogx
-from .threshold_scan import NO_CUT, ScanBuffers, best_cut, find_cut_range
+from ..scoring.registry import RAISED, call_criterion
+from ..target import NodeStats
+from .threshold_scan import NO_CUT, ScanBuffers, best_cut, best_cut_by_score, fill_above, find_cut_range
 
 EVERY_BRANCH, BELOW, ABOVE = -1, 0, 1
 """The keys of the branches of a cut. In a multiway split, the key of a branch is its category."""
@@ -34,6 +34,7 @@ CANDIDATE = np.dtype(
         ("gain", np.float64),  # less the penalty
         ("penalty", np.float64),
         ("score", np.float64),
+        ("merit", np.float64),  # what chose the cut: its gain, or its score before the penalty
         ("below", np.int64),  # the codes on either side of a cut; for categories, ranks in their order
         ("above", np.int64),
         ("missing_key", np.int64),  # the branch that missing values take
@@ -49,22 +50,20 @@ def multiway_candidate(
 ) -> None:
     """`branches` holds the totals of each category, end to end."""
     width = len(node.totals)
-    known, large_enough, impurity_left, branch_terms = buffers.known[:width], 0, 0.0, 0.0
+    known, large_enough, impurity_left = buffers.known[:width], 0, 0.0
     known[:] = 0
     for start in range(0, len(branches), width):
         branch = branches[start:]
         for index in range(width):
             known[index] += branch[index]
-        weight, impurity = target.weight_and_impurity(node, branch)
-        large_enough += weight > params.min_cases - TOLERANCE
-        impurity_left += impurity
-        branch_terms += weight_xlogx(node, weight)
+        large_enough += target.total_weight(node, branch) > params.min_cases - TOLERANCE
+        impurity_left += target.impurity(node, branch)
     if large_enough < 2:
         candidate.outcome = Outcome.TOO_FEW_CASES.value if len(branches) > width else Outcome.ONE_VALUE.value
         return
-    known_weight, impurity = target.weight_and_impurity(node, known)
-    candidate.gain, candidate.penalty = _gain(node, impurity - impurity_left, known_weight), 0.0
-    _score(node, params, branches, branch_terms, known_weight, candidate)
+    removed = target.impurity(node, known) - impurity_left
+    candidate.gain, candidate.penalty = _gain(node, removed, target.total_weight(node, known)), 0.0
+    _score(node, params, branches, candidate)
 
 
 @inlined
@@ -72,7 +71,7 @@ def binary_candidate(
     node: NodeStats, params: BuildParams, column: SortedEntries, buffers: ScanBuffers, candidate: Candidate
 ) -> None:
     entries, end = column.entries, _set_missing_aside(node, column, params.best_side, buffers)
-    candidate.outcome, candidate.gain = Outcome.ONE_VALUE.value, -np.inf
+    candidate.outcome, candidate.gain, candidate.merit = Outcome.ONE_VALUE.value, -np.inf, -np.inf
     # Missing values that take one side are tried above the cut, where they may be alone, and then below it.
     both_sides = params.best_side and end < len(entries)
     if end == 0 or (code_of(entries[0]) == code_of(entries[end - 1]) and not both_sides):
@@ -91,25 +90,40 @@ def binary_candidate(
     penalty = _bits_to_name_cut(column, missing_above.cuts + missing_below.cuts) * params.threshold_penalty
     candidate.outcome = Outcome.PENALTY.value if penalty else Outcome.NO_GAIN.value
     candidate.penalty = penalty / node.weight
-    before = target.weight_and_impurity(node, buffers.known)[1]
+    before = target.impurity(node, buffers.known)
     needed = 0.0 if params.exhaustive else penalty
-    if needed >= min(before, known_weight):  # two branches tell one bit a sample at most
+    if needed >= min(before, node.weight):  # a binary split gains at most 1 bit for each sample
         return
     cut, after, missing_key = NO_CUT, before, ABOVE
-    for key in range(ABOVE, -1 if both_sides else BELOW, -1):
+    for key, cuts in ((ABOVE, missing_above), (BELOW, missing_below)):
         _start_below(node, buffers, key, buffers.below)
-        cuts = missing_above if key == ABOVE else missing_below
         found, impurity = best_cut(node, column, cuts, buffers, before - needed, after)
         if found != NO_CUT:
             cut, after, missing_key = found, impurity, key
-    candidate.gain = _gain(node, before - after, known_weight) - candidate.penalty
-    if candidate.gain <= TOLERANCE:
+    candidate.merit = candidate.gain = _gain(node, before - after, known_weight) - candidate.penalty
+    if candidate.gain <= TOLERANCE:  # then no cut pays its penalty, whichever the criterion prefers
         return
+    if not params.cuts_by_gain:
+        candidate.merit = -np.inf
+        for key, cuts in ((ABOVE, missing_above), (BELOW, missing_below)):
+            _start_below(node, buffers, key, buffers.below)
+            found, score = best_cut_by_score(node, params, column, cuts, buffers, candidate.merit)
+            if score == RAISED:
+                candidate.score = score
+                return
+            if found != NO_CUT:
+                cut, candidate.merit, missing_key = found, score, key
 
     branches = buffers.branches[: 2 * len(node.totals)]
     _start_below(node, buffers, missing_key, branches)
     target.add_entries(node, column, 0, cut + 1, branches)
-    _fill_above(node, buffers.known, branches)
+    fill_above(node, buffers.known, branches)
+    if not params.cuts_by_gain:
+        after = target.impurity(node, branches) + target.impurity(node, branches[len(node.totals) :])
+        candidate.gain = _gain(node, before - after, known_weight) - candidate.penalty
+        if candidate.gain <= TOLERANCE:
+            candidate.merit = candidate.gain
+            return
     lower = target.total_weight(node, branches)
     if not params.best_side:
         missing_key = EVERY_BRANCH
@@ -117,8 +131,7 @@ def binary_candidate(
         missing_key = ABOVE if known_weight - 2 * lower > TOLERANCE else BELOW
     candidate.below, candidate.above = code_of(entries[cut]), code_of(entries[cut + 1])
     candidate.missing_key = missing_key
-    branch_terms = weight_xlogx(node, lower) + weight_xlogx(node, known_weight - lower)
-    _score(node, params, branches, branch_terms, known_weight, candidate)
+    _score(node, params, branches, candidate)
 
 
 @inlined
@@ -149,30 +162,14 @@ def _start_below(node: NodeStats, buffers: ScanBuffers, missing_key: int, below:
 
 
 @inlined
-def _fill_above(node: NodeStats, known: np.ndarray, branches: np.ndarray) -> None:
-    width = len(node.totals)
-    for index in range(width):
-        rest = known[index] - branches[index]
-        branches[width + index] = rest if abs(rest) > 1e-12 * node.weight else 0.0  # not what rounding left
-
-
-@inlined
 def _gain(node: NodeStats, impurity_removed: float, known_weight: float) -> float:
     is_rounding = abs(impurity_removed) * known_weight <= TOLERANCE * node.weight
     return 0.0 if is_rounding else impurity_removed / node.weight
 
 
 @inlined
-def _score(
-    node: NodeStats,
-    params: BuildParams,
-    branches: np.ndarray,
-    branch_terms: float,
-    known_weight: float,
-    candidate: Candidate,
-) -> None:
-    """Have the criterion score a valid candidate. `branch_terms` is Σ xlogx(weight) over its branches."""
-    missing_term = weight_xlogx(node, node.weight - known_weight)
-    information = (weight_xlogx(node, node.weight) - branch_terms - missing_term) / node.weight
-    split = target.as_split(node, branches, candidate.gain, candidate.penalty, information, params.classes)
+def _score(node: NodeStats, params: BuildParams, branches: np.ndarray, candidate: Candidate) -> None:
+    """Have the criterion score a valid candidate."""
+    target.apply_class_weights(node, branches)
+    split = target.as_split(node, branches, candidate.gain, candidate.penalty, params.classes)
     candidate.outcome, candidate.score = Outcome.VALID.value, call_criterion(params.criterion, split)

@@ -15,15 +15,15 @@ _AFTER_ALL_KEYS = 2.0
 
 @inlined
 def entries_by_ordering(
-    node: NodeStats, turn: int, bins: int, missing_code: int, histogram: Histogram, order: np.ndarray
+    node: NodeStats, ordering: int, bins: int, missing_code: int, histogram: Histogram, order: np.ndarray
 ) -> int:
     """Fill `histogram.entries` with the bins, each coded by its rank, and return the count of entries.
 
     `order` gets the category of each rank, and then END_OF_ORDER.
     """
-    ordering, count = target.nth_ordering(node, turn), 0
+    by, count = target.nth_ordering(node, ordering), 0
     for bin in range(bins):
-        key = target.ordering_key(node, ordering, histogram.totals[bin * len(node.totals) :])
+        key = target.ordering_key(node, by, histogram.totals[bin * len(node.totals) :])
         key = _AFTER_ALL_KEYS if histogram.codes[bin] == missing_code else key
         order[bin] = int(key * 2**32 + 0.5) << POSITION_BITS | bin
     sort_in_place(order[:bins])

@@ -57,16 +57,18 @@ def find_candidates(
     matrix: TrainingMatrix, params: BuildParams, samples: NodeSamples, totals: np.ndarray, splitter: Splitter
 ) -> None:
     """Fill `splitter.candidates` for the node that has these samples and totals."""
-    node, histogram = target.node_stats(totals, samples.unit_weights, splitter.stats), splitter.histogram
+    node = target.node_stats(totals, samples.unit_weights, params, splitter.stats)
+    histogram = splitter.histogram
     # One loop serves both kinds of column, so that `_find_candidate` is inlined and compiled only once.
-    for turn in range(len(matrix.columns)):
-        slot, bins = turn - len(matrix.histogram_columns), 0
-        if slot < 0:
-            attribute, entries = matrix.histogram_columns[turn], histogram.entries
-            if turn % BLOCK == 0:
-                fill_block(node, matrix.bins, turn, samples.packed, samples.weights, histogram.block)
-            bins = bins_from_block(node, matrix, turn, samples.packed, histogram)
+    for index in range(len(matrix.columns)):
+        bins = 0
+        if index < len(matrix.histogram_columns):
+            attribute, entries = matrix.histogram_columns[index], histogram.entries
+            if index % BLOCK == 0:
+                fill_block(node, matrix.bins, index, samples.packed, samples.weights, histogram.block)
+            bins = bins_from_block(node, matrix, index, samples.packed, histogram)
         else:
+            slot = index - len(matrix.histogram_columns)
             attribute = matrix.sorted_columns[slot]
             entries = samples.entries[slot, samples.start : samples.start + len(samples.packed)]
             if not matrix.columns[attribute].numeric:
@@ -100,19 +102,20 @@ def _find_candidate(
         candidate.missing_key = column.size if params.best_side else EVERY_BRANCH
         return
 
-    for turn in range(target.count_orderings(node) if categories and bins > 2 else 1):
-        trial = len(matrix.columns) if turn else attribute
+    for ordering in range(target.count_orderings(node) if categories and bins > 2 else 1):
+        trial = len(matrix.columns) if ordering else attribute
         order = splitter.orders[splitter.order_starts[trial] :]
         if bins:
             if categories:
-                count = entries_by_ordering(node, turn, bins, column.size, histogram, order)
+                count = entries_by_ordering(node, ordering, bins, column.size, histogram, order)
             else:
                 count = entries_by_value(node, bins, histogram)
             entries, weights = histogram.entries[:count], histogram.totals
+        # Where every weight is 1, all entries read the first one, which stays in the cache.
         position_mask = 0 if node.whole and not bins else POSITION_MASK
         in_order = SortedEntries(entries, weights, position_mask, column.size, categories)
         binary_candidate(node, params, in_order, splitter.scan, splitter.candidates[trial])
-        if turn and splitter.candidates[trial].gain - candidate.gain > TOLERANCE:
+        if ordering and splitter.candidates[trial].merit - candidate.merit > TOLERANCE:
             splitter.candidates[attribute] = splitter.candidates[trial]
             copy(order[: bins + 1], splitter.orders[splitter.order_starts[attribute] :])
 
@@ -147,24 +150,3 @@ def _min_gain(params: BuildParams, candidates: np.ndarray) -> float:
                 ordinary_total += candidates[attribute].gain
                 ordinary_count += 1
     return (ordinary_total / ordinary_count if ordinary_count else total / count) - 0.001
-
-
-@kernel
-def place_threshold(
-    matrix: TrainingMatrix, params: BuildParams, attribute: int, below: int, above: int
-) -> tuple[int, float]:
-    """For a cut between two codes: the largest code that passes the test, and the threshold."""
-    column = matrix.columns[attribute]
-    values, present = matrix.values[column.first_value :], params.present[column.first_value :]
-    if above == column.size:  # known values against missing ones
-        return above - 1, values[above]
-    middle = values[below] / 2 + values[above] / 2
-    low, high = below, above
-    while high - low > 1:
-        half = (low + high) >> 1
-        low, high = (half, high) if values[half] <= middle else (low, half)
-    if params.midpoint:
-        return low, middle if values[below] <= middle < values[above] else values[below]
-    while not present[low]:
-        low -= 1
-    return low, values[low]

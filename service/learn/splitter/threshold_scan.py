@@ -10,9 +10,13 @@ from ...tree import TOLERANCE
 from .. import target
 from ..arrays import copy
 from ..data.entries import CODE_SHIFT, CutRange, SortedEntries, code_of, weight_of
+from ..params import BuildParams
+from ..scoring.registry import RAISED, call_criterion
 from ..target import NodeStats, Scan
 
 NO_CUT = -1
+SCORE_TOLERANCE = 1e-9
+"""Relative, since scores have any scale, and neighbouring cuts of a large node differ by little."""
 
 
 class ScanBuffers(NamedTuple):
@@ -22,13 +26,15 @@ class ScanBuffers(NamedTuple):
     missing: np.ndarray
     below: np.ndarray
     terms: np.ndarray  # for the target's own use
-    integers: np.ndarray  # `below` and `known` again
+    doubles: np.ndarray  # `below` and `known` again, for a scan to work on
+    integers: np.ndarray  # likewise
     branches: np.ndarray  # the two sides of the chosen cut, end to end
 
     @classmethod
     def of(cls, width: int) -> "ScanBuffers":
         known, missing, below, terms = np.empty((4, width))
-        return cls(known, missing, below, terms, np.empty((2, width), np.int64), np.empty(2 * width))
+        doubles, integers = np.empty((2, width)), np.empty((2, width), np.int64)
+        return cls(known, missing, below, terms, doubles, integers, np.empty(2 * width))
 
 
 @inlined
@@ -58,15 +64,22 @@ def best_cut(
     """
     width = len(node.totals)
     scan = Scan(buffers.below[:width], buffers.known[:width], buffers.terms)
-    if not cuts.cuts or not target.may_cut_below(node, column, cuts, scan, limit):
+    if not cuts.cuts or not target.may_beat(node, column, cuts, scan, limit):
         return NO_CUT, best
-    if not node.whole:
-        return _scan(node, column, cuts, scan, best)
-    # Numba compiles the scan again for integers, whose logarithms come from a table.
-    whole = Scan(buffers.integers[0, :width], buffers.integers[1, :width], buffers.terms)
-    copy(scan.below, whole.below)
-    copy(scan.known, whole.known)
-    return _scan(node, column, cuts, whole, best)
+    if node.whole:  # Numba compiles the scan again for integers, whose logarithms come from a table
+        return _scan(node, column, cuts, _copy_for_scan(node, buffers, buffers.integers), best)
+    return _scan(node, column, cuts, _copy_for_scan(node, buffers, buffers.doubles), best)
+
+
+@inlined
+def _copy_for_scan(node: NodeStats, buffers: ScanBuffers, space: np.ndarray) -> Scan:
+    width = len(node.totals)
+    scan = Scan(space[0, :width], space[1, :width], buffers.terms)
+    copy(buffers.below[:width], scan.below)
+    copy(buffers.known[:width], scan.known)
+    target.apply_class_weights(node, scan.below)
+    target.apply_class_weights(node, scan.known)
+    return scan
 
 
 @inlined
@@ -76,14 +89,14 @@ def _scan(
     """Going upward, a cut must beat the best so far by the tolerance."""
     total = target.total_weight(node, scan.known)
     for entry in column.entries[: cuts.start]:
-        target.add_entry(node, entry, _cast_like(weight_of(column, entry), total), scan.below)
+        target.add_entry(node, entry, _scan_weight(node, column, entry, total), scan.below)
     lower, running = target.total_weight(node, scan.below), target.start_scan(node, scan)
 
     these, following = column.entries[cuts.start : cuts.end], column.entries[cuts.start + 1 :]
     margin = TOLERANCE * node.weight
     cut, to_beat = NO_CUT, best - margin
     for index in range(len(these)):
-        weight = _cast_like(weight_of(column, these[index]), total)
+        weight = _scan_weight(node, column, these[index], total)
         running += target.move_below(node, scan, these[index], weight)
         lower += weight
         impurity = target.impurity_after_cut(node, lower, total - lower, running)
@@ -92,9 +105,49 @@ def _scan(
     return cut, to_beat + margin
 
 
+@inlined
+def best_cut_by_score(
+    node: NodeStats,
+    params: BuildParams,
+    column: SortedEntries,
+    cuts: CutRange,
+    buffers: ScanBuffers,
+    best: float,
+) -> tuple[int, float]:
+    """Like `best_cut`, but the criterion scores every cut, before any penalty, and the highest wins."""
+    width, entries, cut = len(node.totals), column.entries, NO_CUT
+    scan, branches = _copy_for_scan(node, buffers, buffers.doubles), buffers.branches[: 2 * width]
+    before, running = target.impurity(node, buffers.known), target.start_scan(node, scan)
+    lower, total = target.total_weight(node, scan.below), target.total_weight(node, scan.known)
+    for index in range(cuts.end):
+        weight = _scan_weight(node, column, entries[index], total)
+        running += target.move_below(node, scan, entries[index], weight)
+        lower += weight
+        if index < cuts.start or code_of(entries[index]) == code_of(entries[index + 1]):
+            continue
+        copy(scan.below, branches)
+        fill_above(node, scan.known, branches)
+        gain = max(before - target.impurity_after_cut(node, lower, total - lower, running), 0.0) / node.weight
+        score = call_criterion(params.criterion, target.as_split(node, branches, gain, 0.0, params.classes))
+        if score == RAISED:
+            return index, score
+        if score - best > SCORE_TOLERANCE * abs(score) and score < np.inf:
+            cut, best = index, score
+    return cut, best
+
+
+@inlined
+def fill_above(node: NodeStats, known: np.ndarray, branches: np.ndarray) -> None:
+    """`branches` begins with the totals below a cut. Put those above it after them."""
+    width = len(node.totals)
+    for index in range(width):
+        rest = known[index] - branches[index]
+        branches[width + index] = rest if abs(rest) > 1e-12 * node.weight else 0.0  # not what rounding left
+
+
 @by_type
-def _cast_like(weight: Any, example: Any) -> Any:
-    """The weight as an integer, if the example is one."""
+def _scan_weight(node: Any, column: Any, entry: Any, example: Any) -> Any:
+    """An entry's weight, as an integer if the example is one, and otherwise with its class weight."""
     if isinstance(example, types.Integer):
-        return lambda weight, example: int(weight)
-    return lambda weight, example: weight
+        return lambda node, column, entry, example: int(weight_of(column, entry))
+    return lambda node, column, entry, example: weight_of(column, entry) * target.class_weight_of(node, entry)

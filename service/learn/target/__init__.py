@@ -11,15 +11,16 @@ from .class_counts import (
     add_entry,
     add_samples,
     add_to_bins,
+    apply_class_weights,
+    as_leaf,
     as_split,
     bin_to_entries,
+    class_weight_of,
     count_orderings,
+    impurity,
     node_stats,
     nth_ordering,
     ordering_key,
     total_weight,
-    weight_and_errors,
-    weight_and_impurity,
-    weight_xlogx,
 )
-from .entropy_scan import Scan, impurity_after_cut, may_cut_below, move_below, start_scan
+from .entropy_scan import Scan, impurity_after_cut, may_beat, move_below, start_scan

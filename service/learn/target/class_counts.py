@@ -1,6 +1,7 @@
 """The totals of a target of classes: the weight of each class.
 
-Impurity is entropy in bits times weight, so that the impurities of a split's branches add up.
+Impurity is entropy in bits times weight, so that the impurities of a split's branches add up. Totals always count
+real rows. Class weights come in only where impurity or errors are worked out from them.
 """
 
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ import numpy as np
 
 from ...kernels import inlined
 from ..data.entries import SortedEntries, label_of, pack, weight_of
+from ..params import BuildParams
 from ..scoring.criterion import Split
 from .xlogx import xlogx
 
@@ -23,12 +25,15 @@ def add_samples(samples: np.ndarray, weights: np.ndarray, share: float, totals: 
 
 
 @inlined
-def weight_and_errors(totals: np.ndarray) -> tuple[float, float]:
-    """The weight of some samples, and how much of it a leaf would get wrong."""
-    weight = most = 0.0
+def as_leaf(totals: np.ndarray, class_weights: np.ndarray) -> tuple[float, float, float]:
+    """The weight of some samples, how much of it a leaf would get wrong, and their mean class weight."""
+    weight = weighted = most = 0.0
     for label in range(len(totals)):
-        weight, most = weight + totals[label], max(most, totals[label])
-    return weight, weight - most
+        weight += totals[label]
+        weighted += totals[label] * class_weights[label]
+        most = max(most, totals[label] * class_weights[label])
+    scale = weighted / weight if weight else 1.0
+    return weight, (weighted - most) / scale, scale
 
 
 class NodeStats(NamedTuple):
@@ -37,28 +42,35 @@ class NodeStats(NamedTuple):
     totals: np.ndarray
     labels: np.ndarray  # the class at each index of the totals
     index_of: np.ndarray  # the index of each class
+    factors: np.ndarray  # by index: class weights, scaled so that they leave the node's weight as it is
     weight: float
     impurity: float
-    whole: bool  # whether every sample weighs 1, so that all totals are whole numbers
+    whole: bool  # whether all totals are whole numbers, even once they are weighted
+    weighted: bool  # whether there are class weights
     xlogx_table: np.ndarray
 
     @classmethod
     def empty(cls, classes: int, xlogx_table: np.ndarray) -> "NodeStats":
         labels, index_of = np.zeros((2, classes), np.uint32)
-        return cls(np.empty(classes), labels, index_of, 0.0, 0.0, False, xlogx_table)
+        return cls(
+            np.empty(classes), labels, index_of, np.empty(classes), 0.0, 0.0, False, False, xlogx_table
+        )
 
 
 @inlined
-def node_stats(totals: np.ndarray, whole: bool, empty: NodeStats) -> NodeStats:
+def node_stats(totals: np.ndarray, unit_weights: bool, params: BuildParams, empty: NodeStats) -> NodeStats:
     """The stats of a node with these totals, in the arrays of `empty`."""
-    width = 0
+    held, labels, index_of, factors, _, _, _, _, table = empty
+    width, (weight, _, scale) = 0, as_leaf(totals, params.class_weights)
     for label in range(len(totals)):
         if totals[label] > 0:
-            empty.labels[width], empty.index_of[label], empty.totals[width] = label, width, totals[label]
+            labels[width], index_of[label], held[width] = label, width, totals[label]
+            factors[width] = params.class_weights[label] / scale
             width += 1
-    node = NodeStats(empty.totals[:width], empty.labels, empty.index_of, 0.0, 0.0, whole, empty.xlogx_table)
-    weight, impurity = weight_and_impurity(node, node.totals)
-    return NodeStats(node.totals, node.labels, node.index_of, weight, impurity, whole, node.xlogx_table)
+    whole = unit_weights and not params.weighted
+    node = NodeStats(held[:width], labels, index_of, factors, weight, 0.0, whole, params.weighted, table)
+    bits = impurity(node, node.totals)
+    return NodeStats(node.totals, labels, index_of, factors, weight, bits, whole, params.weighted, table)
 
 
 @inlined
@@ -76,12 +88,26 @@ def total_weight(node: NodeStats, totals: np.ndarray) -> Any:
 
 
 @inlined
-def weight_and_impurity(node: NodeStats, totals: np.ndarray) -> tuple[float, float]:
+def impurity(node: NodeStats, totals: np.ndarray) -> float:
     weight = terms = 0.0
     for index in range(len(node.totals)):
-        weight += totals[index]
-        terms += weight_xlogx(node, totals[index])
-    return weight, weight_xlogx(node, weight) - terms
+        of_class = totals[index] if node.whole else totals[index] * node.factors[index]
+        weight += of_class
+        terms += weight_xlogx(node, of_class)
+    return weight_xlogx(node, weight) - terms
+
+
+@inlined
+def apply_class_weights(node: NodeStats, totals: np.ndarray) -> None:
+    """To one set of totals, or to several that lie end to end."""
+    if node.weighted:
+        for index in range(len(totals)):
+            totals[index] *= node.factors[index % len(node.totals)]
+
+
+@inlined
+def class_weight_of(node: NodeStats, entry: int) -> float:
+    return node.factors[node.index_of[label_of(entry)]]
 
 
 @inlined
@@ -140,7 +166,7 @@ def ordering_key(node: NodeStats, ordering: int, totals: np.ndarray) -> float:
 
 @inlined
 def nth_ordering(node: NodeStats, rank: int) -> int:
-    """The index of the class of this rank by weight, or of any other where all of them get their turn."""
+    """The index of the class of this rank by weight. Where every class is tried, any order will do."""
     totals = node.totals
     if len(totals) > MAX_ORDERINGS:
         for index in range(len(totals)):
@@ -153,9 +179,12 @@ def nth_ordering(node: NodeStats, rank: int) -> int:
 
 
 @inlined
-def as_split(
-    node: NodeStats, branches: np.ndarray, gain: float, penalty: float, split_information: float, classes: int
-) -> Split:
-    """A candidate as a criterion sees it. `branches` holds their totals end to end."""
-    counts = branches.reshape((len(branches) // len(node.totals), len(node.totals)))
-    return Split(counts, node.weight, node.impurity / node.weight, gain, penalty, split_information, classes)
+def as_split(node: NodeStats, branches: np.ndarray, gain: float, penalty: float, classes: int) -> Split:
+    """A candidate as a criterion sees it. `branches` holds their totals end to end, with class weights."""
+    width, missing, terms = len(node.totals), node.weight, 0.0
+    for start in range(0, len(branches), width):
+        weight = total_weight(node, branches[start:])
+        missing, terms = missing - weight, terms + weight_xlogx(node, weight)
+    information = (weight_xlogx(node, node.weight) - terms - weight_xlogx(node, missing)) / node.weight
+    counts = branches.reshape((len(branches) // width, width))
+    return Split(counts, node.weight, node.impurity / node.weight, gain, penalty, information, classes)

@@ -49,14 +49,14 @@ def impurity_after_cut(node: NodeStats, lower: Any, upper: Any, running: float) 
 
 
 @inlined
-def may_cut_below(node: NodeStats, column: SortedEntries, cuts: CutRange, scan: Scan, limit: float) -> bool:
+def may_beat(node: NodeStats, column: SortedEntries, cuts: CutRange, scan: Scan, limit: float) -> bool:
     """False only if every cut leaves an impurity of `limit` or more.
 
     Most columns of most nodes have no cut worth its penalty. With two classes a cut removes at most χ² nats,
     and χ² takes no logarithm, so this finds that out several times faster than the scan itself.
     """
     below, known, residuals = scan
-    if len(known) != 2:
+    if len(known) != 2 or node.weighted:
         return True
     entries, total, lower = column.entries, known[0] + known[1], below[0] + below[1]
     share = known[0] / total

@@ -64,13 +64,13 @@ def _check_usefulness(column: Column, table: Table) -> Iterator[tuple[str, str]]
         yield "constant_column", "has only one value."
     elif column.name == table.target or table.rows < _ENOUGH_ROWS:
         return
-    elif _is_id(column, table.rows):
+    elif is_id(column, table.rows):
         yield "id_column", f"differs in nearly every row, like an id. To keep it out of trees, {ignore}"
     elif _leaks_target(column, table, _FIRST_ROWS) and _leaks_target(column, table, table.rows):
         yield "target_leak", f"gives the target away. If it is not known at the time of prediction, {ignore}"
 
 
-def _is_id(column: Column, rows: int) -> bool:
+def is_id(column: Column, rows: int) -> bool:
     values = column.values
     if column.type == "categorical":
         return len(values) >= 0.95 * rows

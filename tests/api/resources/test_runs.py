@@ -26,7 +26,7 @@ def queue(idle_client, upload):
 
 
 def test_a_queued_run_shows_every_default(queue, idle_client):
-    answer = queue()
+    answer = queue(criterion="gain_ratio")
     run = answer.json
     assert (answer.status_code, run["status"], run["progress"]) == (202, "queued", 0)
     assert (run["criterion"], run["validation"]) == ("gain_ratio", {"folds": 10, "repeats": 1, "seed": 0})
@@ -36,8 +36,26 @@ def test_a_queued_run_shows_every_default(queue, idle_client):
     assert idle_client.get(answer.location).json == run
 
 
-def test_auto_keeps_open_the_options_that_were_not_given(queue):
-    assert queue(criterion="auto", options={"max_depth": 3}).json["options"] == {"max_depth": 3}
+def test_auto_is_the_default_and_keeps_open_the_options_that_were_not_given(queue):
+    run = queue(options={"max_depth": 3}).json
+    assert (run["criterion"], run["options"]) == ("auto", {"max_depth": 3})
+
+
+@pytest.mark.parametrize("costs", [10, {"yes": -1}, {"yes": "high"}, {"yes": {"no": [1]}}, {"maybe": 2}])
+def test_bad_costs_are_refused(queue, costs):
+    answer = queue(options={"costs": costs})
+    assert (answer.status_code, answer.json["option"]) == (422, "costs")
+
+
+def test_a_tree_shows_its_probabilities_and_the_class_that_costs_choose(build, client):
+    run = build(criterion="auto", options={"costs": {"no": {"yes": 50}}})
+    nodes = client.get(f"/v1/trees/{run['tree_id']}").json["nodes"]
+    row = {"outlook": "overcast", "humidity": 65, "wind": "no"}
+    (answer,) = client.post(f"/v1/trees/{run['tree_id']}/predictions", json={"rows": [row]}).json[
+        "predictions"
+    ]
+    assert (nodes[1]["counts"], nodes[1]["class"], answer["class"]) == ([0, 4], "no", "no")
+    assert list(answer["probabilities"].values()) == nodes[1]["probabilities"]
 
 
 def test_the_column_that_groups_folds_is_never_tested(queue):

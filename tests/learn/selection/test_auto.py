@@ -1,14 +1,20 @@
 """`auto` chooses on the training rows alone, and says what it chose."""
 
+import io
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from gaintree.learn import Learner
-from gaintree.table import Table
-from tests.learn.tables import outline, random_table, tables
-from tests.support.tables import make_table
+from gaintree.learn import Learner, Options
+from gaintree.learn.data.samples import training_samples
+from gaintree.learn.selection.size_scores import score_sizes
+from gaintree.table import Table, read_table
+from gaintree.tree import predict
+from tests.learn.tables import GROUPED, fit, outline, random_table, tables
+from tests.support.tables import TENNIS, make_table
 
 
 @settings(max_examples=15)
@@ -16,16 +22,18 @@ from tests.support.tables import make_table
 def test_the_tree_is_the_ordinary_one_of_what_was_chosen(table):
     tree = Learner(table, "auto", {}).fit()
     chosen = tree.selection["chosen"]
-    assert outline(tree) == outline(Learner(table, chosen["criterion"], chosen["options"]).fit())
+    again = Learner(table, chosen["criterion"], chosen["options"]).fit()
+    assert outline(tree) == outline(again)
+    assert tree.probabilities.tolist() == again.probabilities.tolist()
+    assert len(table.classes) == 1 or ((tree.probabilities > 0) & (tree.probabilities < 1)).all()
 
 
 def test_what_the_request_gave_stands_in_every_candidate():
     given = {"min_cases": 7, "confidence": 0.3, "max_depth": 2}
     tree = Learner(random_table(0, 300, [30, -5], missing=0.1), "auto", given).fit()
     assert given.items() <= tree.options.items()
-    assert [
-        (each["options"]["min_cases"], each["options"]["confidence"]) for each in tree.selection["tried"]
-    ] == [(7, 0.3)] * 3
+    tried = [each["options"] for each in tree.selection["tried"]]
+    assert [(each["min_cases"], each["pruning"]) for each in tried] == [(7, "error_based")] * 2
 
 
 def test_other_rows_have_no_part_in_the_choice_and_nor_have_threads():
@@ -36,8 +44,67 @@ def test_other_rows_have_no_part_in_the_choice_and_nor_have_threads():
     assert (outline(tree), tree.selection) == (outline(other), other.selection)
 
 
-def test_noise_gets_a_far_smaller_tree_than_by_default():
+def test_noise_gets_a_far_smaller_tree_than_c45s():
     random = np.random.default_rng(0)
     noise = {f"x{index}": random.choice(list("pqrs"), 2000) for index in range(8)}
     table = make_table(noise | {"y": random.choice(["a", "b"], 2000)})
     assert 10 * Learner(table, "auto", {}).fit().leaves < Learner(table, "gain_ratio", {}).fit().leaves
+
+
+def rare_class(rows=4000):
+    """One row in twenty is `yes`, and no region has more than a quarter."""
+    random = np.random.default_rng(0)
+    risk, noise = random.random((2, rows)).round(3)
+    names = [f"customer {row}" for row in range(rows)]
+    y = np.where(random.random(rows) < np.where(risk > 0.85, 0.25, 0.015), "yes", "no")
+    return make_table({"name": names, "row_id": np.arange(rows), "risk": risk, "noise": noise, "y": y})
+
+
+def test_a_split_that_changes_no_class_is_kept_and_ids_are_left_out():
+    tree = fit(rare_class(), "auto")
+    assert [attribute.name for attribute in tree.inputs] == ["risk"]
+    assert tree.nodes.threshold[0] == pytest.approx(0.85, abs=0.01)
+    assert sorted(tree.probabilities[1:3, 1]) == pytest.approx([0.015, 0.25], abs=0.03)
+    assert tree.selection["left_out"] == ["name", "row_id"]
+
+
+def test_costs_decide_the_class_and_the_choice():
+    tree = fit(rare_class(), "auto", costs={"yes": 10})
+    assert tree.labels[1:3].tolist() == [0, 1]
+    assert tree.selection["metric"] == "cost"
+    assert tree.selection["sizes"][0]["score"] == pytest.approx(10 * rare_class().labels.mean())
+
+
+def test_tennis_gets_c45s_tree():
+    table = read_table(io.BytesIO(TENNIS)).table
+    tree, c45 = fit(table, "auto"), fit(table, "gain_ratio")
+    assert (outline(tree), tree.labels.tolist()) == (outline(c45), c45.labels.tolist())
+
+
+def test_max_leaves_trades_leaves_for_the_score_that_was_listed():
+    table = random_table(3, 3000, [30, -5, 200, 12], classes=3)
+    listed = {size["leaves"]: size["score"] for size in fit(table, "auto").selection["sizes"]}
+    small = fit(table, "auto", max_leaves=4)
+    assert small.leaves == 4
+    assert min(each["score"] for each in small.selection["tried"]) == listed[4] < listed[2] < listed[1]
+
+
+@settings(max_examples=25)
+@given(table=tables, strength=st.sampled_from([1, 30]), weighted=st.booleans())
+def test_the_score_of_each_size_is_that_of_the_tree_pruned_to_it(table, strength, weighted):
+    options = {"missing_values": "best_side", "min_cases": 1, "costs": {table.classes[0]: 3}, **GROUPED}
+    options["class_weights"] = {table.classes[-1]: 2} if weighted else None
+    test = training_samples(table, Options(**options))
+    scores = score_sizes(
+        fit(table, pruning="none", **options), table, test, [strength], np.array([1, 2, 5, 99])
+    )
+    for size, measured in zip([1, 2, 5, 99], scores[:, 0].T, strict=True):
+        tree = fit(table, pruning="proper_score", max_leaves=size, shrinkage=strength, **options)
+        labels, probabilities = predict(tree, table.cells(tree.inputs))
+        truth = np.eye(len(table.classes))[table.labels]
+        brier = ((probabilities - truth) ** 2).sum(axis=1)
+        loss = brier if len(table.classes) > 2 else -np.log((probabilities * truth).sum(axis=1))
+        cost = tree.costs[table.labels, labels]
+        assert measured == pytest.approx(
+            [test.weighted() @ loss, test.weighted() @ cost, tree.leaves], abs=1e-9
+        )
