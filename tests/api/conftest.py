@@ -1,4 +1,4 @@
-"""Each fixture here runs its tests on SQLite and on PostgreSQL."""
+"""Each fixture here runs its tests on SQLite and on PostgreSQL. Clients hold every answer to the spec."""
 
 from contextlib import ExitStack
 from functools import cache
@@ -12,6 +12,7 @@ from gaintree.jobs import migrate
 from gaintree.settings import Settings
 from gaintree.store.database import Database
 from gaintree.store.models import Dataset, Experiment, IdempotencyKey
+from tests.support.conformance import ConformingClient
 from tests.support.service import Workers
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -45,7 +46,13 @@ def workers(shared_url):
 def app_with():
     """The app with these settings. Tests share it, since making one takes longer than most tests."""
 
-    return cache(lambda **settings: create_app(Settings(**settings)))
+    @cache
+    def make(**settings):
+        app = create_app(Settings(**settings))
+        app.test_client_class = ConformingClient
+        return app
+
+    return make
 
 
 @pytest.fixture

@@ -3,6 +3,8 @@ from unittest.mock import Mock
 import pytest
 from polars.exceptions import PanicException
 
+from gaintree.usecases import datasets
+
 PROBLEM = "application/problem+json"
 
 
@@ -173,3 +175,14 @@ def test_a_panic_in_polars_gets_an_answer(client, monkeypatch):
     monkeypatch.setattr("gaintree.usecases.datasets.read_table", Mock(side_effect=PanicException("a cell")))
     answer = client.post("/v1/datasets", data="x,y\n1,a\n")
     assert (answer.status_code, answer.json["code"]) == (500, "internal_error")
+
+
+def test_a_form_that_werkzeug_finds_too_large_has_the_same_code_and_title(client):
+    answer = client.post("/v1/datasets", data={"rows": "x" * 600_000}, content_type="multipart/form-data")
+    assert (answer.json["code"], answer.json["title"]) == ("body_too_large", "Request Entity Too Large")
+
+
+def test_the_test_client_notices_an_undeclared_field(client, monkeypatch):
+    monkeypatch.setattr("gaintree.usecases.datasets._FIELDS", (*datasets._FIELDS, "__tablename__"))
+    with pytest.raises(AssertionError, match="__tablename__"):
+        client.post("/v1/datasets", data="x,y\n1,a\n")
