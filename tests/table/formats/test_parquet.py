@@ -12,6 +12,7 @@ import pyarrow
 import pyarrow.parquet
 import pytest
 
+from gaintree.errors import Refusal
 from gaintree.table import Limits, fingerprint, table_as_parquet
 from tests.table.reading import columns, new_rows, read, refusal, warnings
 from tests.table.saved import binary
@@ -154,3 +155,16 @@ def test_a_time_with_a_zone_is_read_in_utc(zone):
 def test_a_column_that_cannot_be_read_is_named(from_duckdb, cells, code):
     error = refusal(from_duckdb(cells))
     assert (error.code, error.place) == (code, {"column": "x"})
+
+
+def test_a_footer_damaged_in_any_byte_is_read_or_refused():
+    file = from_arrow(["ab", None, "abc"], store_schema=False)
+    footer_length = int.from_bytes(file[-8:-4], "little")
+    codes = set()
+    for at in range(len(file) - 8 - footer_length, len(file) - 8):
+        for bit in (0x02, 0x10):
+            try:
+                read(file[:at] + bytes([file[at] ^ bit]) + file[at + 1 :])
+            except Refusal as error:
+                codes.add(error.code)
+    assert "bad_parquet" in codes

@@ -1,6 +1,7 @@
 """Reading a file with Arrow, which tells the unpacked size beforehand."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 import polars as pl
 import pyarrow
@@ -91,17 +92,16 @@ class _File:
 
     def _chunks(self, field: pyarrow.Field) -> Iterable[pyarrow.Array]:
         """A long string that is stored once may stand in every row, so text is never unpacked all at once."""
-        position = self.positions[field.name]
-        column = self.footer.schema.column(position)
+        column = self.footer.schema.column(self.positions[field.name])
         if column.converted_type == "INTERVAL":
             raise ValueError("Arrow gives only the bytes of an interval")
         if column.physical_type != "BYTE_ARRAY":
             self.limits.check_bytes(self.rows * column.length)
             return self.plain.read([field.name]).column(0).chunks
-        stored = [group.column(position) for group in self.groups]
-        is_delta = any(encoding.startswith("DELTA") for part in stored for encoding in part.encodings)
-        if not is_delta and column.logical_type.type in ("STRING", "NONE", "ENUM"):
-            return self.as_dictionaries.read([field.name]).column(0).chunks
-        longest_possible = max(part.total_uncompressed_size for part in stored)
+        if column.logical_type.type in ("STRING", "NONE", "ENUM"):
+            # Arrow declines delta encodings here. Asking it for the encoding aborts on a damaged footer.
+            with suppress(OSError):
+                return self.as_dictionaries.read([field.name]).column(0).chunks
+        longest_possible = max(group.total_byte_size for group in self.groups)
         rows_at_once = min(max(self.limits.body_bytes // longest_possible, 1), _BATCH_ROWS)
         return (batch.column(0) for batch in self.plain.iter_batches(rows_at_once, columns=[field.name]))
