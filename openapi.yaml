@@ -1160,8 +1160,8 @@ components:
                 type: number
               - additionalProperties: *id006
                 type: object
-            description: 'By actual class: the cost of missing it, or the cost of
-              each predicted class. Other errors cost 1.'
+            description: By actual class, the cost of missing it or of each predicted
+              class. Other errors cost 1.
             type:
             - object
             - 'null'
@@ -1663,8 +1663,8 @@ components:
           type: number
         costs:
           additionalProperties: *id014
-          description: 'By actual class: the cost of missing it, or the cost of each
-            predicted class. Other errors cost 1.'
+          description: By actual class, the cost of missing it or of each predicted
+            class. Other errors cost 1.
           type:
           - object
           - 'null'

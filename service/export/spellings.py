@@ -9,7 +9,7 @@ import polars as pl
 
 from ..table import ALWAYS_MISSING, Attribute, Conventions, float32_bound
 from ..table.cells import match_categories, read_dates, read_numbers
-from ..table.cells.text import _NOT_AVAILABLE as NOT_AVAILABLE
+from ..table.cells.text import NOT_AVAILABLE
 from ..tree import Condition
 
 _WHOLE_NUMBER = re.compile(r"(-?[0-9]+)(?:\.0+)?")

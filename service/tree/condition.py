@@ -20,8 +20,6 @@ class Condition(NamedTuple):
     takes_missing: bool = False
     node: int | None = None
     """The node that the branch leads to, if it is part of a tree."""
-    negated: bool = False
-    """Whether the value must be none of the categories, rather than one of them."""
 
     @property
     def op(self) -> Literal["<=", ">", "in"]:
@@ -54,7 +52,7 @@ class Condition(NamedTuple):
             self.attribute,
             max(self.above, later.above),
             min(self.at_most, later.at_most),
-            [category for category in self.categories if (category in listed) != later.negated],
+            [category for category in self.categories if category in listed],
             self.takes_missing and later.takes_missing,
             later.node,
         )

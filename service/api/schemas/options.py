@@ -85,7 +85,7 @@ class OptionsSchema(Schema):
     costs = Costs(
         allow_none=True,
         metadata=about(
-            "By actual class: the cost of missing it, or the cost of each predicted class. Other errors cost 1.",
+            "By actual class, the cost of missing it or of each predicted class. Other errors cost 1.",
             type="object",
             additionalProperties={"oneOf": [_COST, {"type": "object", "additionalProperties": _COST}]},
         ),

@@ -6,7 +6,7 @@ from math import floor
 
 from ...table import format_date
 from ...table.cells import is_day_first
-from ...table.cells.dates import _ZONES as ZONES
+from ...table.cells.dates import ZONES
 from ..spellings import NOT_AVAILABLE, exact_threshold, numeric_markers, text_markers
 from ..traversal import Traversal
 

@@ -39,7 +39,7 @@ class TreeBuilder:
         rows = len(self.samples.packed)
         is_large = rows * len(self.matrix.columns) > _MIN_CELLS_FOR_SUBTREES and rows > 8 * MIN_SUBTREE_ROWS
         with closing(SubtreePool(threads)) as pool:
-            # No name holds the stack, which is most of a build's memory, so it is freed once the tree is grown.
+            # The stack is most of a build's memory. No name holds it, so it is freed before pruning.
             tree = self._grow(
                 SampleStack.presorted(self.matrix, self.samples, threads), 0, pool if is_large else None
             )

@@ -1,4 +1,4 @@
-"""The criterion `auto`: it grows a few kinds of tree, and chooses kind, size and shrinkage on held-out rows."""
+"""The criterion `auto`: grow a few kinds of tree, and choose kind, size and shrinkage on held-out rows."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -32,7 +32,7 @@ _KINDS: list[tuple[str, dict[str, Any]]] = [
     (gain_ratio.name, {"min_cases": 1}),
     (information_gain.name, {"min_cases": 5}),
 ]
-# The third kind: large leaves, as a rare class needs, or else CART's splits, which separate many classes soonest.
+# The third kind has large leaves, for a rare class, or else CART's splits, which part many classes soonest.
 _FOR_TWO_CLASSES = (information_gain.name, {"min_cases": 30})
 _FOR_MORE_CLASSES = (gini.name, {"min_cases": 2, "threshold_penalty": False})
 _TITLES = {"log_loss": "log loss", "brier": "Brier score", "cost": "cost"}

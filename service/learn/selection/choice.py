@@ -12,7 +12,7 @@ NATS_PER_DOUBLING, MIN_NATS_PER_DOUBLING = 2.0, 0.0002
 LARGE, SHARE_PER_LARGE_DOUBLING = 256, 0.015
 """Nobody reads more leaves than this, so past it twice the leaves must also save this share of the loss."""
 LOSS_SHARE = 0.2
-"""Cost moves in steps, as classes flip, so this much of the proper score is mixed in to steady a choice by cost."""
+"""Cost moves in steps, as classes flip, so a choice by cost is steadied by this much of the proper score."""
 
 
 class HeldOutScores(NamedTuple):

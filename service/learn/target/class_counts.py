@@ -1,7 +1,7 @@
 """The totals of a target of classes: the weight of each class.
 
-Impurity is entropy in bits times weight, so that the impurities of a split's branches add up. Totals always count
-real rows. Class weights come in only where impurity or errors are worked out from them.
+Impurity is entropy in bits times weight, so that the impurities of a split's branches add up. Totals always
+count real rows. Class weights come in only where impurity or errors are worked out from them.
 """
 
 from typing import Any, NamedTuple

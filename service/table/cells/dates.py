@@ -20,13 +20,13 @@ _MONTHS = {
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6},? )?"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _MONTH = r"(?P<month>[a-z]{3,9})\.?"
-_ZONES = {"z": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "jst": 9}
-_ZONES |= {"est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
+ZONES = {"z": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "jst": 9}
+ZONES |= {"est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
 """Hours ahead of UTC. Names such as IST and BST stand for several zones, so they are not here."""
 _TIME = (
     r"(?:(?:t|,? +)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d{1,9})?))?"
     r"(?: ?(?P<half>[ap])\.?m\.?)?"
-    rf"(?: ?(?P<zone>{'|'.join(_ZONES)})?"
+    rf"(?: ?(?P<zone>{'|'.join(ZONES)})?"
     r"(?:(?P<sign>[+-])(?P<zone_hours>[01]\d):?(?P<zone_minutes>[0-5]\d)?)?))?"
 )
 _SPELLINGS = [
@@ -154,7 +154,7 @@ def _assemble(parts: dict[str, str], month: str, day: str) -> float:
     seconds = timedelta(seconds=float((parts["second"] or "0").replace(",", ".")))
     zone = timedelta(hours=int(parts["zone_hours"] or 0), minutes=int(parts["zone_minutes"] or 0))
     if not parts["sign"]:
-        zone = timedelta(hours=_ZONES.get(parts["zone"], 0))
+        zone = timedelta(hours=ZONES.get(parts["zone"], 0))
     try:
         moment = datetime(year, _MONTHS.get(month) or int(month), int(day), hour, int(parts["minute"] or 0))
         return _milliseconds(moment + seconds + (zone if parts["sign"] == "-" else -zone))

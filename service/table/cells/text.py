@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable
 
 ALWAYS_MISSING = frozenset({"", "?"})
 
-_NOT_AVAILABLE = frozenset(
+NOT_AVAILABLE = frozenset(
     {"na", "n/a", "<na>", "nan", "-nan", "nat", "null"}
     | {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
 )
@@ -22,7 +22,7 @@ def clean(text: str) -> str:
 
 def is_not_available(text: str) -> bool:
     """Whether the text is missing among numbers or dates. Among categories it may be a real value."""
-    return text.lower() in _NOT_AVAILABLE
+    return text.lower() in NOT_AVAILABLE
 
 
 def quote(text: str) -> str:

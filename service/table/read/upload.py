@@ -67,7 +67,9 @@ def read_table(body: BinaryIO, options: ReadOptions = ReadOptions(), limits: Lim
         if raw.name in parsed:
             return encode_numbers(raw.name, parsed[raw.name].cells, parsed[raw.name].type)
         column = encode_text(raw)
-        return column if len(column.values) else encode_numbers(raw.name, np.full(raw_table.rows, np.nan))
+        if len(column.values) or raw.declared == "categorical":
+            return column
+        return encode_numbers(raw.name, np.full(raw_table.rows, np.nan))
 
     table = Table(in_parallel(encode, raw_table.columns, raw_table.rows), target.name, conventions)
     if raw_table.header_line and options.header is None:

@@ -83,3 +83,7 @@ def test_wekas_examples_with_a_nominal_class_load():
         table = read(file).table
         assert len(table.columns) == header.count(b"\n@attribute")
         assert table.rows == sum(1 for line in data.splitlines() if line.strip() and line[:1] != b"%")
+
+
+def test_a_nominal_attribute_with_no_values_stays_categorical():
+    assert read(ARFF + "?,1,p\n?,2,q\n").table.columns[0].type == "categorical"
