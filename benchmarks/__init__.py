@@ -1,1 +1,1 @@
-"""Measurements. Each module is one command: `python -m benchmarks.<name>`."""
+"""Measurements. A module is one command, such as `python -m benchmarks.speed.upload`."""

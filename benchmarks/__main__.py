@@ -1,6 +1,6 @@
 """`make bench`: the builder beside its peers, then every endpoint."""
 
-from . import builder, endpoints
+from .speed import builder, endpoints
 
 builder.main()
 endpoints.main()

@@ -109,7 +109,10 @@ class Recovery:
 
 
 def _is_needed(job: WorkflowStatus, run: Row | None, live_workers: set[str], deadline: float) -> bool:
-    """`run` is None if it was deleted. `deadline` is the time by which a worker must have been heard from."""
+    """Whether a worker will take the job, or a live one is at work on it. If not, it is replaced or deleted.
+
+    `run` is None if it was deleted. `deadline` is the time by which a worker must have been heard from.
+    """
     if job.status == "ENQUEUED":
         return run is not None and run.status != "cancelled"
     if run and run.status == "running" and run.worker_id in live_workers:

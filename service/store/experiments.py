@@ -1,12 +1,14 @@
 """Queries on experiments, and on the runs that a comparison reads."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
 from ..evaluate import ComparedRun, DatasetSummary, FoldScores
+from ..learn import AUTO, Options
 from .models import ACTIVE, FINAL, Dataset, Experiment, Run, RunMetrics
 from .queries import Conflict
 
@@ -63,7 +65,8 @@ def load_entries(session: Session, which: ColumnElement[bool], metric: str) -> l
             run.id,
             sources[run.dataset_id],
             run.criterion,
-            run.options,
+            # An option that is newer than the run had its default.
+            run.options if run.criterion == AUTO else asdict(Options()) | run.options,
             run.validation,
             outcomes.get(run.id),
             run.status,

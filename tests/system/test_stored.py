@@ -42,6 +42,10 @@ def test_what_an_earlier_release_stored_opens_whole(stored, database_url, tmp_pa
         kept = service.get("/v1/trees/@mixed")["nodes"]
         assert as_then(rebuilt, kept) == kept
 
+        new = service.build(unfinished["dataset_id"])
+        comparison = service.get("/v1/comparison", run=[unfinished["id"], new["id"]])
+        assert comparison["differing_options"] == []
+
 
 @pytest.mark.skipif(not shutil.which("sqlite3"), reason="sqlite3 is not installed")
 def test_a_backup_of_a_running_service_restores_to_that_moment(new_database_url, tmp_path):

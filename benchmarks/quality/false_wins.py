@@ -10,7 +10,7 @@ from gaintree.table import Table
 from tests.support.comparisons import has_winner, validate_halves
 from tests.support.tables import HALVES, make_table, mirrored_columns
 
-from .harness import print_table
+from ..harness import print_table
 
 TABLES = 400
 CASES: dict[str, tuple[int, dict[str, Any], dict[str, Any]]] = {

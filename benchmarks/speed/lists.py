@@ -26,7 +26,7 @@ from gaintree.store.models import (
 from tests.support.service import Service
 from tests.support.tables import TENNIS
 
-from .harness import DATABASES, median_seconds, new_database, percentile, print_table
+from ..harness import DATABASES, median_seconds, new_database, percentile, print_table
 
 RUNS = 100_000
 DATASETS = 200

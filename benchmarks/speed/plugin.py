@@ -9,7 +9,7 @@ from tests.support.plugins import EXAMPLE, install
 from tests.support.service import Service
 from tests.support.tables import noisy_csv
 
-from .harness import print_table, reference_data, serving
+from ..harness import print_table, reference_data, serving
 
 BUILT_IN = ("gain_ratio", "gini")
 ROUNDS = 7

@@ -11,7 +11,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from tests.support.service import Service
 
-from .harness import DATABASES, print_table, reference_data, seconds, serving
+from ..harness import DATABASES, print_table, reference_data, seconds, serving
 
 TIMES = {"credit-g": 5, "adult": 1}
 

@@ -1,6 +1,6 @@
 """Milliseconds for every endpoint, on a small and a large table.
 
-Usage: python -m benchmarks.endpoints [ROWS]
+Usage: python -m benchmarks.speed.endpoints [ROWS]
 """
 
 import io
@@ -15,7 +15,7 @@ from gaintree.export import FORMATS
 from tests.support.service import Service
 from tests.support.tables import TENNIS, noisy_csv
 
-from .harness import DATABASES, print_table, serving
+from ..harness import DATABASES, print_table, serving
 
 WAIT = {"Prefer": "wait=3600"}
 CSV = {"Accept": "text/csv"}
@@ -42,8 +42,12 @@ def tour(service: Service, table: bytes, taken: dict[str, list[float]]) -> None:
     call("Bias probe", f"{dataset}/bias")
 
     body = {"dataset_id": dataset_id}
-    run = call("Run, alone", "/runs", "POST", json={**body, "validation": None}, headers=WAIT).json()
-    other = call("Run, 10 folds", "/runs", "POST", json={**body, "criterion": "gini"}, headers=WAIT).json()
+    call("Run, auto, 10 folds", "/runs", "POST", json=body, headers=WAIT)
+    alone = {**body, "criterion": "gain_ratio", "validation": None}
+    run = call("Run, C4.5 alone", "/runs", "POST", json=alone, headers=WAIT).json()
+    other = call(
+        "Run, gini, 10 folds", "/runs", "POST", json={**body, "criterion": "gini"}, headers=WAIT
+    ).json()
     call("Run, fetched", f"/runs/{other['id']}")
     body = {"dataset_ids": [dataset_id], "validation": {"folds": 3}}
     experiment = call(

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from tests.support.service import Service, eventually
 from tests.support.tables import TENNIS, noisy_csv
 
-from .harness import DATABASES, percentile, print_table, seconds, serving
+from ..harness import DATABASES, percentile, print_table, seconds, serving
 
 
 def milliseconds(action: Callable[[], object], times: int, pause: float) -> list[float]:

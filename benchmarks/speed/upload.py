@@ -1,6 +1,6 @@
 """Uploading a CSV over HTTP, beside pandas.read_csv on the same file.
 
-python -m benchmarks.upload [--ten-million]
+python -m benchmarks.speed.upload [--ten-million]
 """
 
 import json
@@ -19,7 +19,7 @@ import numpy as np
 import pandas
 import polars as pl
 
-from .harness import DATABASES, median_seconds, peak_memory, print_table, seconds, serving
+from ..harness import DATABASES, median_seconds, peak_memory, print_table, seconds, serving
 
 RANDOM = np.random.default_rng()
 WORDS = pl.Series([f"value {number}" for number in range(12)])

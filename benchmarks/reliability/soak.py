@@ -1,4 +1,4 @@
-"""32 clients upload, build, fetch and delete. Usage: python -m benchmarks.soak [SECONDS]"""
+"""32 clients upload, build, fetch and delete. Usage: python -m benchmarks.reliability.soak [SECONDS]"""
 
 import sys
 import time
@@ -10,7 +10,7 @@ import httpx
 from tests.support.service import Service
 from tests.support.tables import noisy_csv
 
-from .harness import DATABASES, print_table, serving
+from ..harness import DATABASES, print_table, serving
 
 CLIENTS = 32
 MOMENTS = 5

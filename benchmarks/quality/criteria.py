@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from .experiments import compare
-from .harness import print_table, reference_data, serving
+from ..harness import print_table, reference_data, serving
+from ..speed.experiments import compare
 
 CRITERIA = ["gain_ratio", "information_gain", "v_per_value", "gain_per_value", "gini", "chi_square", "mdl"]
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from tests.support.comparisons import seeded_sets, unsound_advice
 from tests.support.service import Service
 
-from .experiments import compare
-from .harness import print_table, reference_data, serving
+from ..harness import print_table, reference_data, serving
+from ..speed.experiments import compare
 
 SETS = 200
 SCHEMES = {"10 × 10 folds": {"repeats": 10}, "10 folds": {}, "One hold-out": {"holdout": 0.3}}

@@ -7,7 +7,7 @@ import click
 from tests.support.faults import survive_faults
 from tests.support.postgres import Postgres
 
-from .harness import DATABASES, new_database, print_table
+from ..harness import DATABASES, new_database, print_table
 
 RUNS_PER_FAULT = 20
 COUNTS = ["kill_worker", "kill_service", "kill_database", "interrupted"]

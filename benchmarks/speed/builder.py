@@ -1,6 +1,6 @@
 """Building a tree over HTTP, beside each peer's fit in memory, on tables of many shapes.
 
-python -m benchmarks.builder [--seed N] [SHAPE ...]
+python -m benchmarks.speed.builder [--seed N] [SHAPE ...]
 """
 
 import argparse
@@ -10,8 +10,8 @@ from pathlib import Path
 from statistics import geometric_mean
 from typing import Any, NamedTuple
 
+from ..harness import EXAMPLES, peak_memory, print_table, serving
 from . import peers
-from .harness import EXAMPLES, peak_memory, print_table, serving
 from .shapes import SHAPES
 from .upload import upload
 

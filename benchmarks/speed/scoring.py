@@ -13,7 +13,7 @@ from sklearn.tree import DecisionTreeClassifier
 from tests.support.service import Service
 from tests.support.tables import noisy_csv
 
-from .harness import median_seconds, print_table, serving
+from ..harness import median_seconds, print_table, serving
 
 ROWS = 1_000_000
 TRAINING_ROWS = 100_000

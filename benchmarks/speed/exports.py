@@ -1,6 +1,6 @@
 """The page and each export of a tree of 50,000 nodes, over HTTP, then the SQL export in three databases.
 
-python -m benchmarks.exports
+python -m benchmarks.speed.exports
 """
 
 import shutil
@@ -20,7 +20,7 @@ from gaintree.learn import Learner
 from tests.support.service import Service
 from tests.support.tables import make_table
 
-from .harness import DATABASES, median_seconds, new_database, print_table, seconds, serving
+from ..harness import DATABASES, median_seconds, new_database, print_table, seconds, serving
 
 NODES = 50_000
 UNPRUNED = {"pruning": "none", "min_cases": 1, "threshold_penalty": False}

@@ -17,7 +17,7 @@ from tests.support.postgres import free_port
 from tests.support.service import Command
 from tests.support.tables import TENNIS, noisy_csv
 
-from .harness import DATABASES, print_table, serving
+from ..harness import DATABASES, print_table, serving
 
 ROUNDS = 3
 SECONDS = 3

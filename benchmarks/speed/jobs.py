@@ -10,7 +10,7 @@ import psycopg
 from tests.support.service import Service, eventually
 from tests.support.tables import TENNIS, noisy_csv
 
-from .harness import DATABASES, percentile, print_table, seconds, serving
+from ..harness import DATABASES, percentile, print_table, seconds, serving
 
 CORES = os.cpu_count() or 1
 

@@ -1,0 +1,1 @@
+"""How good the trees and the comparisons are."""

@@ -1,0 +1,1 @@
+"""Whether the service loses anything under failures and load."""

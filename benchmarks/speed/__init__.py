@@ -1,0 +1,1 @@
+"""How fast the builder and the service are, beside their peers."""
