@@ -423,6 +423,9 @@ components:
           type:
           - string
           - 'null'
+        decimal_is_assumed:
+          description: No cell or option showed the decimal mark.
+          type: boolean
         delimiter:
           type:
           - string

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from ..table import ALWAYS_MISSING, Attribute, Conventions, float32_bound
-from ..table.cells import match_categories, read_dates, read_numbers
+from ..table.cells import boolean_words, match_categories, read_dates, read_numbers
 from ..table.cells.text import NOT_AVAILABLE
 from ..tree import Condition
 
@@ -26,6 +26,7 @@ class Spellings:
         )
         """Whether a cell and a spelling are to be compared in lower case."""
         candidates = [*categories, *(text for category in categories for text in _variants(category))]
+        candidates += [text for word in boolean_words(categories) for text in _cases(word)]
         distinct: dict[str, str] = {}
         for text in candidates:
             distinct.setdefault(text.lower() if self.in_lower_case else text, text)

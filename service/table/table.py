@@ -28,6 +28,8 @@ class Conventions:
     float32: Sequence[str] = ()
     """The columns that came in single precision."""
     delimiter: str | None = None
+    decimal_is_assumed: bool = False
+    """Whether cells such as 1.200 were read with a decimal point, though no cell or option said so."""
 
 
 @dataclass(frozen=True, eq=False)

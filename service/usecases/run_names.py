@@ -1,24 +1,24 @@
 """The columns and classes that a run names, spelt as the reader spells those of a dataset."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..errors import Refusal
-from ..table.cells import clean
+from ..table.cells import clean, respell
 
 _HOLD_NAMES = frozenset({"ignore", "weight_column", "class_weights", "costs", "group_by", "time_column"})
 
 
-def with_clean_names(settings: Mapping[str, Any]) -> dict[str, Any]:
+def with_clean_names(settings: Mapping[str, Any], classes: Sequence[str] = ()) -> dict[str, Any]:
     """A run's options or validation. `café` is then found however its accent was typed."""
     return {
-        option: _cleaned(value, option) if option in _HOLD_NAMES else value
+        option: _cleaned(value, option, classes) if option in _HOLD_NAMES else value
         for option, value in settings.items()
     }
 
 
-def _cleaned(value: Any, option: str) -> Any:
-    """`value` is a name, a list of names, or a mapping from names to numbers or to more such mappings."""
+def _cleaned(value: Any, option: str, classes: Sequence[str]) -> Any:
+    """`value` is a name, a list of names, or a mapping from classes to numbers or to more such mappings."""
     if isinstance(value, str):
         return clean(value)
     if isinstance(value, list | tuple):
@@ -27,8 +27,9 @@ def _cleaned(value: Any, option: str) -> Any:
         return value
     cleaned = {}
     for spelling, inner in value.items():
-        if (name := clean(spelling)) in cleaned:
+        [name] = respell([clean(spelling)], classes)
+        if name in cleaned:
             message = f"{option} names {name!r} twice, in two spellings. Keep one."
             raise Refusal("invalid_value", message, option=option)
-        cleaned[name] = _cleaned(inner, option)
+        cleaned[name] = _cleaned(inner, option, classes)
     return cleaned

@@ -26,8 +26,8 @@ def plan_run(
 ) -> Run:
     """A run that is ready to enqueue, or a Refusal. It reads no rows. `columns` go to the Run as they are."""
     _check_criterion(criterion)
-    options = with_clean_names(options)
     dataset, test_id = _describe(session, dataset_id), validation and validation.get("test_dataset_id")
+    options = with_clean_names(options, list(dataset["classes"]))
     if validation is not None:
         test_dataset = _describe(session, test_id) if test_id else None
         validation = check_validation(with_clean_names(validation), options, dataset, test_dataset)

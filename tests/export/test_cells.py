@@ -230,3 +230,8 @@ def test_a_program_that_takes_text_for_a_number_knows_what_is_missing(run):
 @pytest.mark.parametrize("run", slow("pmml4s", "jpmml"), indirect=True)
 def test_pmml_takes_booleans_and_numbers_as_categories(run):
     check(run, tree_of(CATEGORIES), [True, False, 2, 2.0, 3, 3.0, 1.1])
+
+
+@pytest.mark.parametrize("categories", [["yes", "no"], ["T", "F"], ["true", "false"]])
+def test_a_boolean_is_found_among_the_words_for_one(run, categories):
+    check(run, tree_of(categories), ["true", "FALSE", "Yes", "n", "t"])

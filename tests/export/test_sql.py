@@ -82,8 +82,9 @@ def test_numbers_and_categories_may_have_any_numeric_type(database, either_part,
         assert database(tree, rows, types(categorical=type)).classes == list("ab")
 
 
-def test_a_category_may_be_a_boolean(database):
-    tree = grow({"x": ["False", "True", "False"], "y": list("aba")})
+@pytest.mark.parametrize(("no", "yes"), [("False", "True"), ("no", "yes"), ("f", "t")])
+def test_a_category_may_be_a_boolean(database, no, yes):
+    tree = grow({"x": [no, yes, no], "y": list("aba")})
     assert database(tree, [{"x": True}, {"x": False}], types(categorical="BOOLEAN")).classes == list("ba")
 
 

@@ -32,3 +32,9 @@ def test_two_spellings_of_one_class_are_refused():
     with pytest.raises(Refusal, match="twice") as raised:
         with_clean_names({"class_weights": {COMPOSED: 1, COMBINING: 2}})
     assert raised.value.place == {"option": "class_weights"}
+
+
+def test_a_class_is_found_as_in_a_test_dataset():
+    options = {"costs": {"yes": {"0.0": 5}}, "class_weights": "balanced"}
+    found = with_clean_names(options, ["Yes", "0", "Balanced"])
+    assert found == {"costs": {"Yes": {"0": 5}}, "class_weights": "balanced"}

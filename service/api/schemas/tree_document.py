@@ -89,6 +89,7 @@ class ConventionsSchema(Schema):
     units = fields.Dict(fields.String(), fields.String(), metadata=about("By column."))
     float32 = fields.List(fields.String(), metadata=about("The columns that came in single precision."))
     delimiter = fields.String(allow_none=True)
+    decimal_is_assumed = fields.Boolean(metadata=about("No cell or option showed the decimal mark."))
 
 
 class TreeSchema(Schema):

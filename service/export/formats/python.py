@@ -5,8 +5,9 @@ from importlib.resources import files
 from math import floor
 
 from ...table import format_date
-from ...table.cells import is_day_first
+from ...table.cells import boolean_words, is_day_first
 from ...table.cells.dates import ZONES
+from ...table.cells.units import unit_pattern
 from ..spellings import NOT_AVAILABLE, exact_threshold, numeric_markers, text_markers
 from ..traversal import Traversal
 
@@ -25,7 +26,8 @@ def write_python(traversal: Traversal) -> Iterator[str]:
         "NOT_AVAILABLE": sorted(NOT_AVAILABLE),
         "FOLD_CASE": conventions.fold_case,
         "DECIMAL": conventions.decimal,
-        "UNITS": dict(conventions.units),
+        "UNITS": {name: unit_pattern(unit) for name, unit in conventions.units.items()},
+        "BOOLEANS": {each.name: words for each in tree.inputs if (words := boolean_words(each.categories))},
         "DATE_FORMAT": conventions.date_format,
         "DAY_FIRST": is_day_first(conventions.date_format),
         "ZONES": ZONES,

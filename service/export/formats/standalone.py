@@ -141,13 +141,12 @@ def _category(name: str, text: str, is_text: bool) -> str | None:
         if len(equal) == 1:
             return equal[0]
     alike = _in_any_case(text, categories)
-    return alike[0] if len(alike) == 1 else text
+    return alike[0] if len(alike) == 1 else BOOLEANS.get(name, {}).get(text.lower(), text)
 
 
-def _number(text: str, unit: str | None) -> float:
-    """With the dataset's decimal mark if that gives a number, and else with the other one."""
-    if unit:
-        sign = re.escape(unit)
+def _number(text: str, sign: str | None) -> float:
+    """With the dataset's decimal mark if that gives a number, and else the other. `sign` matches the unit."""
+    if sign:
         text = re.sub(rf"^\((.*{sign}.*)\)$", r"-\1", text)
         text = re.sub(rf"^([-+−]?)\s*{sign}\s*(.*[0-9].*)$|^(.*[0-9].*?)\s*{sign}$", r"\1\2\3", text)
     amount = r"([0-9][0-9 '’]*[.,][0-9.,]+)"
@@ -239,6 +238,7 @@ NOT_AVAILABLE: list[str] = []
 FOLD_CASE = False
 DECIMAL: str | None = None
 UNITS: dict[str, str] = {}
+BOOLEANS: dict[str, dict[str, str]] = {}
 DATE_FORMAT: str | None = None
 DAY_FIRST: bool | None = None
 ZONES: dict[str, int] = {}

@@ -2,6 +2,7 @@
 
 from .categories import (
     UNSEEN,
+    boolean_words,
     case_variants,
     clean_categories,
     is_one_word,
@@ -32,4 +33,4 @@ from .numbers import (
     shows_mark,
 )
 from .text import ALWAYS_MISSING, clean, group_by, is_not_available, match_spellings, quote
-from .units import is_known_unit, remove_unit, unit_of
+from .units import is_currency, is_known_unit, remove_unit, singular, unit_of

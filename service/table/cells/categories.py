@@ -9,6 +9,9 @@ from .text import clean, group_by, match_spellings
 UNSEEN = -1.0
 """The cell of a category that the attribute does not know."""
 
+BOOLEANS = (("true", "false"), ("yes", "no"), ("y", "n"), ("t", "f"))
+"""Pairs of words that databases and data frames turn into booleans, which come back as the first pair."""
+
 _NUMBER = re.compile(r"[+-]?(?:\d{1,40}(?:[.,]\d{0,40})?|\.\d{1,40})(?:[eE][+-]?\d{1,3})?", re.ASCII)
 _WORD = re.compile(r"[^\W\d_]+")
 _WHOLE_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,39})(?:\.0{1,40}|,00?)?", re.ASCII)  # 1,000 is not 1
@@ -28,11 +31,12 @@ def match_categories(
     """Each cell's position among the categories, or UNSEEN.
 
     A cell matches the category that is spelt the same, or else the only one that is the same number, or else
-    the only one that differs just by case.
+    the only one that differs just by case. Among two categories such as yes and no, true is yes.
     """
     if not (unknown := [cell for cell in cells if cell not in positions]):
         return [positions[cell] for cell in cells]
-    found = match_spellings(unknown, positions) | _match_numbers(unknown, positions, sent_as_numbers)
+    found = _match_booleans(unknown, positions) | match_spellings(unknown, positions)
+    found |= _match_numbers(unknown, positions, sent_as_numbers)
     return [positions.get(found.get(cell, cell), UNSEEN) for cell in cells]
 
 
@@ -40,6 +44,16 @@ def respell(cells: Sequence[str], categories: Sequence[str]) -> list[str]:
     """Each cell as the category that it matches is spelt, or as it is if it matches none."""
     found = match_categories(cells, {category: index for index, category in enumerate(categories)})
     return [cell if at == UNSEEN else categories[int(at)] for cell, at in zip(cells, found, strict=True)]
+
+
+def boolean_words(categories: Collection[str]) -> dict[str, str]:
+    """If the categories are a pair of `BOOLEANS`: each word that stands for one of them, in lower case."""
+    spelt = {category.lower(): category for category in categories} if len(categories) == 2 else {}
+    for pair in BOOLEANS:
+        if spelt.keys() == set(pair):
+            others = BOOLEANS if pair == BOOLEANS[0] else BOOLEANS[:1]
+            return {word: spelt[own] for other in others for word, own in zip(other, pair, strict=True)}
+    return {}
 
 
 def case_variants(values: Sequence[str]) -> list[list[str]]:
@@ -63,6 +77,11 @@ def number_variants(values: Sequence[str]) -> list[list[str]]:
     """Each set of values that are one whole number, such as 1 and 1.0."""
     by_value = group_by(filter(_WHOLE_NUMBER.fullmatch, values), _value)
     return [alike for alike in by_value.values() if len(alike) > 1]
+
+
+def _match_booleans(cells: Sequence[str], categories: Collection[str]) -> dict[str, str]:
+    words = boolean_words(categories)
+    return {cell: words[cell.lower()] for cell in cells if cell.lower() in words} if words else {}
 
 
 def _match_numbers(cells: Sequence[str], categories: Iterable[str], sent_as_numbers: bool) -> dict[str, str]:

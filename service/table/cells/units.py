@@ -20,21 +20,37 @@ def is_known_unit(text: str) -> bool:
     return _KNOWN.fullmatch(text) is not None
 
 
+def is_currency(unit: str | None) -> bool:
+    return re.fullmatch(_CURRENCY, unit or "") is not None
+
+
+def singular(unit: str) -> str:
+    """`year` for `years`, but not `m` for `ms`."""
+    return unit.removesuffix("s") if unit.isalpha() and len(unit) > 2 else unit
+
+
+def unit_pattern(unit: str) -> str:
+    """A regular expression for the unit, which takes a word in the singular or the plural."""
+    word = singular(unit)
+    return f"{word}s?" if word.isalpha() and word.islower() and word[1:] and word != "ms" else re.escape(unit)
+
+
 def unit_of(cell: str) -> str | None:
-    """A currency before the number, or a unit after it. An unknown word must stand apart: 12B is a code."""
+    """A currency before the number, or a unit after it. 12B is a code, 1 Main an address and 2 pm a time."""
     if len(cell) > 60:
         return None
     if found := _BEFORE.fullmatch(cell):
         return found[1]
     if found := _AFTER.fullmatch(cell):
         space, word = found.groups()
-        return word if is_known_unit(word) or (space and word.rstrip(".").isalpha()) else None
+        is_word = word.rstrip(".").isalpha() and not word[0].isupper() and word not in ("am", "pm")
+        return word if is_known_unit(word) or (space and is_word) else None
     return None
 
 
 def remove_unit(text: pl.Series, unit: str) -> pl.Series:
     """The cells without the unit, which may stand before or after the number. ($5) becomes -5."""
-    sign = pl.escape_regex(unit)
+    sign = unit_pattern(unit)
     cell = pl.first().str.strip_chars()
     cell = cell.str.replace(rf"^\((.*{sign}.*)\)$", "-${1}")
     before_or_after = rf"^([-+−]?)\s*{sign}\s*(.*[0-9].*)$|^(.*[0-9].*?)\s*{sign}$"

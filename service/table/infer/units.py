@@ -5,11 +5,12 @@ from collections import Counter
 
 import numpy as np
 
-from ..cells import holds_number, is_known_unit, quote, unit_of
+from ..cells import holds_number, is_known_unit, quote, singular, unit_of
 from ..raw import RawColumn, RawTable, ReadWarning, make_warning
 from .parsing import ParsedColumn, parse_numbers
 
 _FEW_AMOUNTS = 10
+_OPEN_RANGE = re.compile(r"[<>≤≥]|[0-9]\+")  # "< 1 year" and "10+ years" are labels
 
 
 def parse_amounts(raw: RawColumn, sample: Counter[str], missing: frozenset[str]) -> ParsedColumn | None:
@@ -19,16 +20,24 @@ def parse_amounts(raw: RawColumn, sample: Counter[str], missing: frozenset[str])
     if unit is None or count * 2 <= sample.total():
         return None
     column = parse_numbers(raw, missing, unit)
-    if unit != "m" and is_known_unit(unit):
+    if unit not in ("m", "%") and is_known_unit(unit):
         return column
-    # Any other word may be a multiplier: 900 beside "2 million" or "2m" is not in that unit.
-    is_bare = ~raw.as_text().str.contains(unit, literal=True).fill_null(False).to_numpy()
-    return None if np.any(is_bare & (np.abs(column.cells) > 0)) else column
+    # A bare number may be in another unit: 900 beside "2 million" or "2m", and 0.5 beside "12%".
+    is_bare = ~raw.as_text().str.contains(singular(unit), literal=True).fill_null(False).to_numpy()
+    is_doubtful = may_be_fraction(column.cells) if unit == "%" else np.abs(column.cells) > 0
+    return None if np.any(is_bare & is_doubtful) else column
+
+
+def may_be_fraction(percentages: np.ndarray) -> np.ndarray:
+    """A spreadsheet holds 12% as 0.12, so such a number is a percentage only if it has the sign."""
+    return (percentages != 0) & (np.abs(percentages) < 1)
 
 
 def check_other_amounts(column: ParsedColumn, sample: Counter[str], table: RawTable) -> list[ReadWarning]:
     """For numbers with no one unit, of which `sample` has the unread ones. A few may be labels, like 1st."""
     if not all(holds_number(cell) or unit_of(cell) for cell in sample):
+        return []
+    if any(_OPEN_RANGE.search(cell) for cell in sample):
         return []
     name, row = column.raw.name, int(column.invalid_rows[0])
     example = quote(column.text_at(row))

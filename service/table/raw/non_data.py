@@ -18,6 +18,8 @@ from .column import RawColumn
 from .table import RawTable
 
 TOTAL = re.compile(r"(?:grand )?(?:totals?|totale|totaal|sum|summe|gesamt|итого|всего):?", re.IGNORECASE)
+MAYBE_TOTAL = re.compile(rf"{TOTAL.pattern}|all|total\b.*", re.IGNORECASE)
+"""These start a row of totals only if it has a column's sum. pandas writes All."""
 UNIT_LABEL = re.compile(r"[(\[].*[)\]]|[-–—%]")
 """What a row of units may hold above any kind of column."""
 
@@ -32,13 +34,16 @@ def ends_with_totals(table: RawTable) -> bool:
     cells = (_cell(column, last) for column in table.columns)
     index, label = next(((index, cell) for index, cell in enumerate(cells) if cell != ""), (0, ""))
     if (
-        not TOTAL.fullmatch(str(label))
+        not MAYBE_TOTAL.fullmatch(str(label))
         or (table.columns[index].as_text().str.strip_chars() == label).sum() > 1
     ):
         return False
-    others = [_cell(column, last) for column in table.columns if column is not table.columns[index]]
+    # A blank says nothing in a column that has other blanks, as the target of rows to predict does.
+    filled = [column for column in table.columns if not column.is_empty()[:-1].any()]
+    others = [_cell(column, last) for column in filled if column is not table.columns[index]]
     words = [cell for cell in others if isinstance(cell, str) and not _is_amount(cell)]
-    if words and all(word in ("", "-") or TOTAL.fullmatch(word) for word in words):
+    is_no_record = words and all(word in ("", "-") or TOTAL.fullmatch(word) for word in words)
+    if is_no_record and TOTAL.fullmatch(str(label)):
         return True
     return any(map(_ends_with_sum, table.columns))
 

@@ -14,7 +14,8 @@ def check_header(table: Table, line: int) -> list[ReadWarning]:
     misfits = [each for each in table.columns if not _fits(each, table) and _is_telling(each, table.rows)]
     has_word_above_numbers = any(column.type != "categorical" for column in misfits)
     are_labels = table.by_name[table.target] in misfits and _count_along(fitting)
-    if len(fitting) > len(misfits) and not has_word_above_numbers and not are_labels:
+    has_decimal = any(column.type == "numeric" and "." in column.name for column in fitting)
+    if (has_decimal or len(fitting) > len(misfits)) and not has_word_above_numbers and not are_labels:
         message = (
             f"Line {line} should be the header, but looks like data. Send header=false if the file has no "
             "header, or header=true if these are the columns' names."

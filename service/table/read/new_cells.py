@@ -12,11 +12,13 @@ Text is first cleaned (`cells.clean`). Null, an empty cell, `?` and the markers 
 3. The only category that is the same number. A cell that was sent as a number matches any spelling of its
    value, so 2134 matches `02134`. As text, both must be whole numbers with no leading zero: `1.0` and `1`.
 4. The only category that differs just by case. This also finds the spellings that the upload merged.
-5. Otherwise it is unseen.
+5. Of two categories such as `yes` and `no`, the one that a boolean stands for, and the other way round.
+6. Otherwise it is unseen.
 
 **A number** is missing also as `NA`, `null`, `#N/A` and the like, or if it has the value of a marker.
 
 1. The column's unit in `units` may stand before or after it, or be left out. `12%` and `12` are both 12.
+   A spreadsheet's 0.12 may be either 12% or 0.12%, and is refused.
 2. Text that is a number under only one decimal mark is that number: `2.5`, `2,5`, `1.234,5`.
 3. Text such as `1,234` or `1.234` is read with the request's mark, or else with `decimal`, or else with a
    point. It is refused where that is in doubt (`_is_in_doubt`).
@@ -47,10 +49,12 @@ from ..cells import (
     respell,
     round_to_float32,
     shows_mark,
+    singular,
 )
 from ..encode import encode_numbers, index_texts, recode
 from ..infer.ambiguity import ambiguous_date, ambiguous_number
 from ..infer.parsing import ParsedColumn, distinct_dates, parse_numbers, refuse_invalid_cell, without_markers
+from ..infer.units import may_be_fraction
 from ..options import ReadOptions
 from ..raw import RawColumn, RawTable
 from ..table import Attribute, Column, Conventions, Table
@@ -95,12 +99,20 @@ class CellReader:
     def _read_numbers(self, raw: RawColumn, unit: str | None) -> np.ndarray:
         if raw.text is None and self._delimiter and self._mark == ",":
             raw = RawColumn.of_text(raw.name, raw.as_text())  # the parser took each point as a decimal point
+        if unit == "%" and self._table.reading["format"] == "xlsx" and raw.numbers is not None:
+            self._refuse_fractions(raw.name, raw.numbers)
         column = parse_numbers(raw, self._missing, unit, partial(read_each_number, mark=self._mark))
         if len(column.invalid_rows):
             refuse_invalid_cell(column, self._table, may_be_categorical=False)
         if column.alternative is not None and (rows := np.flatnonzero(self._is_in_doubt(column))).size:
             raise ambiguous_number(column, int(rows[0]), self._table)
         return column.cells
+
+    def _refuse_fractions(self, name: str, numbers: np.ndarray) -> None:
+        if (rows := np.flatnonzero(may_be_fraction(numbers))).size:
+            number = numbers[rows[0]]
+            problem = f"{number:g} can be {number:g}% or {100 * number:g}%. Save the sheet as CSV."
+            raise self._table.refusal("ambiguous_number", int(rows[0]), name, problem)
 
     def _is_in_doubt(self, column: ParsedColumn) -> np.ndarray:
         """For each row, whether it reads two ways and there is reason to distrust the mark in use."""
@@ -117,9 +129,9 @@ class CellReader:
         separator_disagrees = (
             _USUAL_MARK.get(self._delimiter or "") == self._other_mark and not is_like_dataset
         )
-        if self._conventions.decimal:
-            return as_thousands & separator_disagrees
-        return reads_two_ways if separator_disagrees else as_thousands
+        if separator_disagrees:
+            return reads_two_ways
+        return as_thousands & (not self._conventions.decimal)
 
     @cached_property
     def _file_shows_other_mark(self) -> bool:
@@ -153,18 +165,27 @@ def conform(table: Table, attributes: Sequence[Attribute], conventions: Conventi
     """
     columns = dict(table.by_name)
     for attribute in attributes:
-        _check_fit(table, attribute, conventions.units.get(attribute.name))
+        _check_fit(table, attribute, conventions)
         columns[attribute.name] = _conform_column(columns[attribute.name], attribute, conventions)
     return Table(list(columns.values()), table.target, conventions)
 
 
-def _check_fit(table: Table, attribute: Attribute, unit: str | None) -> None:
-    name = attribute.name
+def _check_fit(table: Table, attribute: Attribute, conventions: Conventions) -> None:
+    name, unit = attribute.name, conventions.units.get(attribute.name)
     column, own_unit = table.by_name.get(name), table.conventions.units.get(name)
     if column is None or (column.type != attribute.type and len(column.values)):
         problem = f"has no {attribute.type} column {name!r}, which a tree tests"
-    elif unit and own_unit and unit != own_unit:
+    elif column.type != "numeric":
+        return
+    elif unit and own_unit and singular(unit) != singular(own_unit):
         problem = f"has {name!r} in {own_unit}, and a tree has it in {unit}"
+    elif unit == "%" and not own_unit and column.values.any() and np.abs(column.values).max() <= 1:
+        problem = f"seems to have {name!r} as fractions of 1, and a tree has it in %"
+    elif conventions.decimal == "," and table.conventions.decimal_is_assumed and (column.values % 1).any():
+        problem = (
+            f"may group the thousands of {name!r} by points, as a tree's dataset did. "
+            "Upload it again with decimal=, or decimal="
+        )
     else:
         return
     message = f"The dataset {problem}. Give a dataset whose rows the tree can read."

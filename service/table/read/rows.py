@@ -13,7 +13,7 @@ from ..cells import match_spellings, quote
 from ..formats import read_raw_table
 from ..options import Limits, ReadOptions
 from ..raw import RawColumn, RawTable, Source, read_content, suggest
-from ..raw.non_data import TOTAL, ends_with_totals, starts_with_units
+from ..raw.non_data import MAYBE_TOTAL, ends_with_totals, starts_with_units
 from ..table import Attribute, Conventions
 from .new_cells import CellReader
 
@@ -45,7 +45,7 @@ def _only_data(table: RawTable, attributes: Sequence[Attribute], missing: frozen
     if starts_with_units(table, missing):
         table = table.take(np.arange(1, table.rows))
     categories = (category for attribute in attributes for category in attribute.categories)
-    if ends_with_totals(table) and not any(map(TOTAL.fullmatch, categories)):
+    if ends_with_totals(table) and not any(map(MAYBE_TOTAL.fullmatch, categories)):
         table = table.take(np.arange(table.rows - 1))
     return table
 

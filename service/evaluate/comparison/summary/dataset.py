@@ -63,9 +63,12 @@ class DatasetSummarizer(Wording):
         else:
             yield f"{chosen['label']} is a good choice, with {result}."
         if beaten:
-            closest = self.figure(best_of(beaten, self.sign)["mean"])
+            runner_up = best_of(beaten, self.sign)
+            closest = self.figure(runner_up["mean"])
             gets = f"which gets {closest}" if len(beaten) == 1 else f"which get {closest} at best"
-            rest = f", but {self._doubt(chosen, undecided)}" if undecided else ""
+            # A doubt about runs that score below a beaten one would make them sound like the runners-up.
+            rivals = [run for run in undecided if self.sign * run["mean"] >= self.sign * runner_up["mean"]]
+            rest = f", but {self._doubt(chosen, rivals)}" if rivals else ""
             yield f"It clearly beats {name_or_count(labels_of(beaten), 'runs')}, {gets}{rest}."
         elif undecided:
             sizes = ", and their trees are about the same size" if same_size(chosen, undecided) else ""

@@ -70,7 +70,7 @@ class RanksSummarizer(Wording):
             reasons.append(f"It ranks clearly above {name_or_count(labels_of(behind), 'methods')}.")
         elif undecided := without(others, tied, "label"):
             reasons.append(
-                f"None of them clearly sets it apart from {name_or_count(labels_of(undecided), 'methods')}."
+                f"Its difference from {name_or_count(labels_of(undecided), 'methods')} could be chance."
             )
         if tied:
             reasons.append(self.tie(chosen, tied, "methods"))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ....table import Attribute
+from ....table.cells import boolean_words
 from ....tree import HIGHEST, Condition, Tree
 from ...spellings import (
     Spellings,
@@ -88,7 +89,7 @@ class Inputs:
         markers = ", ".join(map(string, category_markers(self.tree.conventions)))
         value = self._lower(text, attribute) if self.spellings[attribute].in_lower_case else text
         whens = [f"WHEN {text} NOT IN ({markers}) THEN {value}"]
-        if sorted(map(str.lower, attribute.categories)) == ["false", "true"]:
+        if boolean_words(attribute.categories):
             # SQLite stores a boolean as 1 or 0.
             whens[:0] = [
                 f"WHEN {text} = CAST({word.upper()} AS TEXT) THEN '{word}'" for word in ("true", "false")
