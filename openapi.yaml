@@ -187,6 +187,29 @@ components:
       - name
       - reason
       type: object
+    CalibrationPoint:
+      additionalProperties: false
+      properties:
+        observed:
+          description: The share of those rows that have the class.
+          type:
+          - number
+          - 'null'
+        predicted:
+          description: The mean probability in a group of rows.
+          type:
+          - number
+          - 'null'
+        rows:
+          description: Their weight.
+          type:
+          - number
+          - 'null'
+      required:
+      - observed
+      - predicted
+      - rows
+      type: object
     ClassFigures:
       additionalProperties: false
       properties:
@@ -487,6 +510,45 @@ components:
       - description
       - formula
       - name
+      type: object
+    Curves:
+      additionalProperties: false
+      properties:
+        calibration:
+          items:
+            $ref: '#/components/schemas/CalibrationPoint'
+          type: array
+        class:
+          type: string
+        lift:
+          items:
+            $ref: '#/components/schemas/LiftPoint'
+          type: array
+        positives:
+          description: The weight of those that have the class.
+          type: number
+        precision_recall:
+          items:
+            $ref: '#/components/schemas/PrecisionRecallPoint'
+          type: array
+        roc:
+          items:
+            $ref: '#/components/schemas/RocPoint'
+          type: array
+        rows:
+          description: The weight of the held-out rows, in all repeats.
+          type: number
+        run_id:
+          type: string
+      required:
+      - calibration
+      - class
+      - lift
+      - positives
+      - precision_recall
+      - roc
+      - rows
+      - run_id
       type: object
     Dataset:
       additionalProperties: false
@@ -898,7 +960,25 @@ components:
             - number
             - 'null'
           type: array
+        average_precision:
+          items:
+            type:
+            - number
+            - 'null'
+          type: array
         balanced_accuracy:
+          items:
+            type:
+            - number
+            - 'null'
+          type: array
+        brier:
+          items:
+            type:
+            - number
+            - 'null'
+          type: array
+        cost:
           items:
             type:
             - number
@@ -936,7 +1016,19 @@ components:
           type:
           - number
           - 'null'
+        average_precision:
+          type:
+          - number
+          - 'null'
         balanced_accuracy:
+          type:
+          - number
+          - 'null'
+        brier:
+          type:
+          - number
+          - 'null'
+        cost:
           type:
           - number
           - 'null'
@@ -964,7 +1056,15 @@ components:
           type:
           - number
           - 'null'
+        average_precision:
+          type:
+          - number
+          - 'null'
         balanced_accuracy:
+          type:
+          - number
+          - 'null'
+        brier:
           type:
           - number
           - 'null'
@@ -981,6 +1081,10 @@ components:
             type: array
           type:
           - array
+          - 'null'
+        cost:
+          type:
+          - number
           - 'null'
         depth:
           type: number
@@ -1293,6 +1397,12 @@ components:
             - number
             - 'null'
           type: array
+        average_precision:
+          items:
+            type:
+            - number
+            - 'null'
+          type: array
         balanced_accuracy:
           items:
             type:
@@ -1301,6 +1411,18 @@ components:
           type: array
         baseline:
           $ref: '#/components/schemas/FigureLists'
+        brier:
+          items:
+            type:
+            - number
+            - 'null'
+          type: array
+        cost:
+          items:
+            type:
+            - number
+            - 'null'
+          type: array
         kappa:
           items:
             type:
@@ -1407,6 +1529,37 @@ components:
       - informative_value
       - residual_entropy
       type: object
+    LiftPoint:
+      additionalProperties: false
+      properties:
+        lift:
+          description: How many times commoner the class is among the chosen rows
+            than among all.
+          type:
+          - number
+          - 'null'
+        recall:
+          description: The share of the class's rows that are chosen.
+          type:
+          - number
+          - 'null'
+        share:
+          description: The share of all rows that are chosen.
+          type:
+          - number
+          - 'null'
+        threshold:
+          description: Rows are chosen if their probability is at least this. null
+            chooses none.
+          type:
+          - number
+          - 'null'
+      required:
+      - lift
+      - recall
+      - share
+      - threshold
+      type: object
     Metrics:
       additionalProperties: false
       properties:
@@ -1419,13 +1572,21 @@ components:
           items:
             $ref: '#/components/schemas/Adjustment'
           type: array
+        average_precision:
+          type:
+          - number
+          - 'null'
         balanced_accuracy:
           type:
           - number
           - 'null'
         baseline:
           $ref: '#/components/schemas/Figures'
-          description: Of always answering the commonest class.
+          description: Of always answering the class of least expected cost.
+        brier:
+          type:
+          - number
+          - 'null'
         by_class:
           additionalProperties:
             $ref: '#/components/schemas/ClassFigures'
@@ -1448,6 +1609,10 @@ components:
             type: array
           type:
           - array
+          - 'null'
+        cost:
+          type:
+          - number
           - 'null'
         depth:
           type: number
@@ -1940,6 +2105,30 @@ components:
       - op
       - share
       type: object
+    PrecisionRecallPoint:
+      additionalProperties: false
+      properties:
+        precision:
+          description: The share of the chosen rows that have the class.
+          type:
+          - number
+          - 'null'
+        recall:
+          description: The share of the class's rows that are chosen.
+          type:
+          - number
+          - 'null'
+        threshold:
+          description: Rows are chosen if their probability is at least this. null
+            chooses none.
+          type:
+          - number
+          - 'null'
+      required:
+      - precision
+      - recall
+      - threshold
+      type: object
     Prediction:
       additionalProperties: false
       properties:
@@ -2121,6 +2310,30 @@ components:
       - format
       - rows_left_out
       type: object
+    RocPoint:
+      additionalProperties: false
+      properties:
+        false_positive_rate:
+          description: The share of the other classes' rows that are chosen.
+          type:
+          - number
+          - 'null'
+        threshold:
+          description: Rows are chosen if their probability is at least this. null
+            chooses none.
+          type:
+          - number
+          - 'null'
+        true_positive_rate:
+          description: The share of the class's rows that are chosen.
+          type:
+          - number
+          - 'null'
+      required:
+      - false_positive_rate
+      - threshold
+      - true_positive_rate
+      type: object
     RowPage:
       additionalProperties: false
       properties:
@@ -2209,6 +2422,10 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Validation'
           - type: 'null'
+        warnings:
+          items:
+            $ref: '#/components/schemas/RunWarning'
+          type: array
       required:
       - created_at
       - criterion
@@ -2227,6 +2444,7 @@ components:
       - timing
       - tree_id
       - validation
+      - warnings
       type: object
     RunError:
       additionalProperties: false
@@ -2260,6 +2478,18 @@ components:
       required:
       - items
       - next
+      type: object
+    RunWarning:
+      additionalProperties: false
+      properties:
+        code:
+          type: string
+        message:
+          description: What happened, and what to try.
+          type: string
+      required:
+      - code
+      - message
       type: object
     Selection:
       additionalProperties: false
@@ -2576,6 +2806,10 @@ components:
           minLength: 1
           pattern: ^[^\x00]*$
           type: string
+        time_column:
+          description: A date or numeric column. Every test row is later than its
+            tree's training rows.
+          type: string
       type: object
   securitySchemes:
     basic:
@@ -2760,6 +2994,9 @@ paths:
           - kappa
           - log_loss
           - roc_auc
+          - average_precision
+          - brier
+          - cost
           type: string
       - description: The largest difference that counts as equivalent. One point is
           0.01.
@@ -2838,6 +3075,9 @@ paths:
           - kappa
           - log_loss
           - roc_auc
+          - average_precision
+          - brier
+          - cost
           type: string
       - description: The largest difference that counts as equivalent. One point is
           0.01.
@@ -3688,6 +3928,9 @@ paths:
           - kappa
           - log_loss
           - roc_auc
+          - average_precision
+          - brier
+          - cost
           type: string
       - description: The largest difference that counts as equivalent. One point is
           0.01.
@@ -3758,6 +4001,9 @@ paths:
           - kappa
           - log_loss
           - roc_auc
+          - average_precision
+          - brier
+          - cost
           type: string
       - description: The largest difference that counts as equivalent. One point is
           0.01.
@@ -3892,6 +4138,12 @@ paths:
           - -log_loss
           - roc_auc
           - -roc_auc
+          - average_precision
+          - -average_precision
+          - brier
+          - -brier
+          - cost
+          - -cost
           - leaves
           - -leaves
           - depth
@@ -4063,6 +4315,50 @@ paths:
       summary: Cancel a run
       tags:
       - runs
+  /v1/runs/{run_id}/curves:
+    get:
+      description: ROC, precision-recall, lift and calibration for one class, from
+        the held-out rows of all folds.
+      operationId: get_curves
+      parameters:
+      - description: '`wait=N` holds the answer until the work ends or N seconds pass.'
+        in: header
+        name: Prefer
+        required: false
+        schema:
+          example: wait=30
+          type: string
+      - description: The class to set against the rest. Of two classes, the rarer
+          unless told.
+        in: query
+        name: class
+        required: false
+        schema:
+          default: null
+          type:
+          - string
+          - 'null'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Curves'
+          description: OK
+        '422':
+          $ref: '#/components/responses/REFUSED'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Get a run's curves
+      tags:
+      - runs
+    parameters:
+    - in: path
+      name: run_id
+      required: true
+      schema:
+        minLength: 1
+        type: string
   /v1/trees:
     get:
       description: The filters and the order are those of the trees' runs.

@@ -17,11 +17,18 @@ class Totals(NamedTuple):
     correct: np.ndarray  # (..., classes) its diagonal
     known: np.ndarray  # (...) the weight of the rows whose class the tree knows
     loss: np.ndarray  # (...) the log loss, summed over those rows
+    squared_error: np.ndarray  # (...) of the probabilities, summed over rows and classes
+    cost: np.ndarray  # (...) summed over rows
     roc_auc: np.ndarray  # (...)
+    average_precision: np.ndarray  # (...)
 
     @classmethod
     def stack(cls, parts: Iterable["Totals"]) -> "Totals":
         return cls(*map(np.array, zip(*parts, strict=True)))
+
+
+NOT_POOLED = ("roc_auc", "average_precision")
+"""Different trees' probabilities do not rank against each other, so these totals are means over the folds."""
 
 
 def precision(totals: Totals) -> np.ndarray:
@@ -46,6 +53,16 @@ def kappa(totals: Totals) -> np.ndarray:
     return divide(accuracy(totals) - chance, 1 - chance)
 
 
+def brier(totals: Totals) -> np.ndarray:
+    """Two classes have the same error, which is counted once, as scikit-learn does."""
+    times_counted = 2 if totals.actual.shape[-1] == 2 else 1
+    return divide(totals.squared_error / times_counted, totals.actual.sum(axis=-1))
+
+
+def cost(totals: Totals) -> np.ndarray:
+    return divide(totals.cost, totals.actual.sum(axis=-1))
+
+
 class Metric(NamedTuple):
     title: str
     formula: Callable[[Totals], np.ndarray]
@@ -67,6 +84,9 @@ METRICS = {
     "kappa": Metric("kappa", kappa, lowest=-1, by_class=True),
     "log_loss": Metric("log loss", lambda totals: divide(totals.loss, totals.known), sign=-1, highest=np.inf),
     "roc_auc": Metric("ROC AUC", lambda totals: totals.roc_auc, by_class=True),
+    "average_precision": Metric("average precision", lambda totals: totals.average_precision, by_class=True),
+    "brier": Metric("Brier score", brier, sign=-1, highest=2),
+    "cost": Metric("cost", cost, sign=-1, highest=np.inf),
 }
 
 
@@ -77,6 +97,11 @@ def divide(top: Any, bottom: Any) -> np.ndarray:
 
 def mean_of_defined(values: np.ndarray) -> np.ndarray:
     return divide(np.nansum(values, axis=-1), np.count_nonzero(~np.isnan(values), axis=-1))
+
+
+def of_class(by_class: np.ndarray, positive: int | None) -> np.ndarray:
+    """The figure of the `positive` class, or without one the mean over the classes."""
+    return mean_of_defined(by_class if positive is None else by_class[..., positive : positive + 1])
 
 
 def json_figures(values: Any) -> Any:

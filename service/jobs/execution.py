@@ -1,4 +1,4 @@
-"""The work of one run: load the table, build the tree, validate."""
+"""The work of one run: load the table, build the tree, validate, and warn of what is amiss."""
 
 import time
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from collections.abc import Callable
 from sqlalchemy import Row
 
 from ..errors import Refusal
-from ..evaluate import Validation, evaluate_tree, validate
+from ..evaluate import CurveCounts, Validation, evaluate_tree, find_warnings, validate
 from ..learn import Cancelled, Learner
 from ..store.models import new_id
 from ..table import Table
@@ -68,16 +68,18 @@ class RunExecution:
                 "MiB that can be stored. Raise min_cases, or set max_depth or max_leaves.",
             )
 
-        metrics = None
-        if run.validation:
+        validation = Validation(**run.validation) if run.validation else None
+        metrics, curves = None, CurveCounts(table)
+        if validation:
             test_table = self.load_table(run.test_dataset_id) if run.test_dataset_id else None
             started = time.perf_counter()
             if test_table is None:
-                metrics = validate(self.learner, table, Validation(**run.validation), threads, self._advance)
+                metrics = validate(self.learner, table, validation, threads, self._advance, curves)
             else:
-                metrics = evaluate_tree(tree, table, test_table, build_seconds)
+                metrics = evaluate_tree(tree, table, test_table, build_seconds, curves)
             timing["validation_seconds"] = time.perf_counter() - started
-        return Result(tree_id, tree.summary, document, metrics, timing)
+        warnings = find_warnings(tree, table, validation, metrics)
+        return Result(tree_id, tree.summary, document, metrics, timing, warnings, curves.write())
 
     def _advance(self, share: float) -> None:
         self.validated = share

@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 from ..errors import Refusal
 from ..store.changes import ENDED, announce
 from ..store.database import Database
-from ..store.models import ACTIVE, SCORES, Run, RunMetrics, SortKey, StoredTree, now
+from ..store.models import ACTIVE, SCORES, Run, RunCurves, RunMetrics, SortKey, StoredTree, now
 
 _RUNS = Run.metadata.tables["runs"]
 
@@ -24,6 +24,8 @@ class Result(NamedTuple):
     document: bytes
     metrics: dict[str, Any] | None
     timing: dict[str, float | None]
+    warnings: Sequence[dict[str, str]] = ()
+    curves: dict[str, Any] | None = None
 
 
 def any_queued(database: Database) -> bool:
@@ -83,7 +85,12 @@ def fail(database: Database, which: ColumnElement[bool], reason: Refusal) -> boo
 def succeed(database: Database, run: Row, result: Result) -> bool:
     metrics = result.metrics
     figures = metrics and {name: value for name, value in metrics.items() if _is_figure(value)}
-    outcome = {"tree_id": result.tree_id, "timing": result.timing, "metrics": figures}
+    outcome = {
+        "tree_id": result.tree_id,
+        "timing": result.timing,
+        "metrics": figures,
+        "warnings": result.warnings,
+    }
     origin = {name: getattr(run, name) for name in ("dataset_id", "experiment_id", "criterion")}
     origin["run_id"] = run.id
     with database.write() as session:
@@ -92,6 +99,8 @@ def succeed(database: Database, run: Row, result: Result) -> bool:
         write = session.connection().execute
         tree = {"id": result.tree_id, "summary": result.summary, "document": result.document}
         write(insert(StoredTree), origin | tree)
+        if result.curves:
+            write(insert(RunCurves), {"run_id": run.id, "counts": result.curves})
         if metrics:
             write(insert(RunMetrics), {"run_id": run.id, "metrics": metrics})
             if known := [name for name in SCORES if metrics.get(name) is not None]:

@@ -12,7 +12,19 @@ from sqlalchemy.types import TypeDecorator
 ACTIVE = ("queued", "running")
 FINAL = ("succeeded", "failed", "cancelled")
 
-SCORES = ("accuracy", "balanced_accuracy", "macro_f1", "kappa", "log_loss", "roc_auc", "leaves", "depth")
+SCORES = (
+    "accuracy",
+    "balanced_accuracy",
+    "macro_f1",
+    "kappa",
+    "log_loss",
+    "roc_auc",
+    "average_precision",
+    "brier",
+    "cost",
+    "leaves",
+    "depth",
+)
 """The metrics by which runs can be sorted."""
 
 
@@ -138,6 +150,7 @@ class Run(Named):
     timing: Mapped[Any | None]
     metrics: Mapped[Any | None]
     """The figures of `RunMetrics.metrics` that are single numbers: what a list shows."""
+    warnings: Mapped[Any] = mapped_column(default=list, server_default="[]")
 
 
 class RunMetrics(Base):
@@ -147,6 +160,15 @@ class RunMetrics(Base):
 
     run_id: Mapped[str] = part_of("runs", primary_key=True)
     metrics: Mapped[Any]
+
+
+class RunCurves(Base):
+    """The counts of held-out rows from which a run's curves are drawn."""
+
+    __tablename__ = "curves"
+
+    run_id: Mapped[str] = part_of("runs", primary_key=True)
+    counts: Mapped[Any]
 
 
 class SortKey(Base):

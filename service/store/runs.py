@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import Select, func, select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from .lists import Page, by_rarity, narrowed, paged, with_rows
-from .models import ACTIVE, FINAL, Run, RunMetrics, SortKey
+from .models import ACTIVE, FINAL, Run, RunCurves, RunMetrics, SortKey
 from .queries import NotFound
 
 SORTED_AT_ONCE = 1_500
@@ -16,7 +16,15 @@ SORTED_AT_ONCE = 1_500
 
 def with_metrics(session: Session, run_id: str) -> tuple[Run, Any]:
     """A run and its whole metrics, read at one moment."""
-    statement = select(Run, RunMetrics.metrics).outerjoin(RunMetrics).where(Run.id == run_id)
+    return _with_result(session, run_id, RunMetrics.metrics)
+
+
+def with_curves(session: Session, run_id: str) -> tuple[Run, Any]:
+    return _with_result(session, run_id, RunCurves.counts)
+
+
+def _with_result(session: Session, run_id: str, column: InstrumentedAttribute[Any]) -> tuple[Run, Any]:
+    statement = select(Run, column).outerjoin(column.class_).where(Run.id == run_id)
     if (found := session.execute(statement).one_or_none()) is None:
         raise NotFound("run", run_id)
     return found[0], found[1]

@@ -6,15 +6,28 @@ from typing import Any
 import sqlalchemy as sql
 from sqlalchemy.orm import Session
 
+from ..evaluate import draw_curves
 from ..store import dependents, queries, runs
 from ..store.lists import Page
-from ..store.models import Run, StoredTree
+from ..store.models import ACTIVE, Run, StoredTree
+from ..store.queries import Conflict
+from ..table.cells import clean, respell
 from .backend import Backend, Document, public_fields
 from .idempotency import RequestKey, create_once
 from .run_spec import plan_run
 
 _REQUEST = ("dataset_id", "experiment_id", "criterion", "options", "validation")
-_OUTCOME = ("status", "progress", "tree_id", "error", "metrics", "timing", "started_at", "finished_at")
+_OUTCOME = (
+    "status",
+    "progress",
+    "tree_id",
+    "error",
+    "warnings",
+    "metrics",
+    "timing",
+    "started_at",
+    "finished_at",
+)
 
 
 def start(backend: Backend, spec: Document, key: RequestKey | None = None) -> str:
@@ -36,6 +49,33 @@ def read(backend: Backend, run_id: str) -> Document:
     with backend.read() as session:
         run, metrics = runs.with_metrics(session, run_id)
     return public_fields(run, _REQUEST + _OUTCOME) | {"metrics": metrics}
+
+
+def curves(backend: Backend, run_id: str, name: str | None) -> Document:
+    """The held-out curves of the class with this name."""
+    with backend.read() as session:
+        run, counts = runs.with_curves(session, run_id)
+    if counts is None:
+        raise _why_no_curves(run)
+    name = name and respell([clean(name)], list(counts["classes"]))[0]
+    return {"run_id": run_id, **draw_curves(counts, name)}
+
+
+def _why_no_curves(run: Run) -> Conflict:
+    if run.validation is None:
+        message = (
+            "Curves come from held-out rows, and this run has no validation. Run it again with validation."
+        )
+        return Conflict("not_validated", message)
+    if run.status in ACTIVE:
+        return Conflict("not_finished", "The run has not ended. Ask again later, or send Prefer: wait=60.")
+    if run.status != "succeeded":
+        return Conflict(
+            "no_curves", f"The run has no curves, since its status is {run.status}. Start another."
+        )
+    if run.metrics and run.metrics["accuracy"] is None:
+        return Conflict("not_validated", "The table was too small to hold rows out. Add rows, and run again.")
+    return Conflict("no_curves", "An earlier release made this run, and kept no curves. Run it again.")
 
 
 def search(backend: Backend, **query: Any) -> Page:
@@ -68,16 +108,3 @@ def delete(backend: Backend, run_id: str, cascade: bool) -> None:
                 f"take the run out of experiment {run.experiment_id}" if run.experiment_id else "",
             )
         session.execute(sql.delete(Run).where(Run.id == run_id))
-
-
-def statistics(backend: Backend, latest: int) -> tuple[dict[str, int], Sequence[Document], int]:
-    """The number of runs by status, the timings of the latest that succeeded, and the live workers."""
-    with backend.read() as session:
-        counts, timings = runs.count_by_status(session), runs.latest_timings(session, latest)
-    return counts, timings, backend.jobs.live_workers()
-
-
-def check_database(backend: Backend) -> None:
-    """Raises unless the runs can be read."""
-    with backend.read() as session:
-        runs.latest_timings(session, 1)

@@ -28,6 +28,20 @@ def as_then(now, then):
     return then if isinstance(now, float) and now == pytest.approx(then, rel=1e-12) else now
 
 
+def check_runs_from_before_curves(service):
+    [old] = service.get("/v1/runs", name="mixed")["items"]
+    assert old["warnings"] == []
+    assert "earlier release" in service.client.get(f"/v1/runs/{old['id']}/curves").json()["detail"]
+    assert service.client.get(f"/trees/{old['tree_id']}").status_code == 200
+
+    new = service.build(old["dataset_id"], validation=old["validation"])
+    assert service.get(f"/v1/runs/{new['id']}/curves", **{"class": "a"})["roc"]
+    both = [old["id"], new["id"]]
+    assert len(service.get("/v1/comparison", run=both, metric="log_loss")["pairs"]) == 1
+    [left_out] = service.get("/v1/comparison", run=both, metric="brier")["left_out"]
+    assert left_out["id"] == old["id"]
+
+
 @pytest.mark.parametrize("stored", sorted(STORED.glob("*")), ids=lambda folder: folder.name)
 def test_what_an_earlier_release_stored_opens_whole(stored, database_url, tmp_path):
     kind, folder = place_of(database_url, tmp_path)
@@ -36,6 +50,9 @@ def test_what_an_earlier_release_stored_opens_whole(stored, database_url, tmp_pa
     with Service(database_url) as service:
         for question, answer in json.loads((stored / kind / "answers.json").read_text()):
             assert as_then(ask(service, question), answer) == answer, question
+
+        if stored.name == "0001":
+            check_runs_from_before_curves(service)
 
         [unfinished] = service.get("/v1/runs", name="unfinished")["items"]
         rebuilt = service.get(f"/v1/trees/{service.ended(unfinished)['tree_id']}")["nodes"]

@@ -13,7 +13,7 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
 from ...store.database import UNAVAILABLE
-from ...usecases import runs
+from ...usecases import health
 from ..http.access import needs_no_key
 from ..http.blueprint import Blueprint
 from ..http.context import backend
@@ -42,7 +42,7 @@ def check_readiness() -> dict[str, Any]:
 
     The server migrates and compiles before it answers at all.
     """
-    runs.check_database(backend)
+    health.check_database(backend)
     return {"status": "ok"}
 
 
@@ -66,7 +66,7 @@ class _AllMetrics(Collector):
 
 def _from_database() -> Iterator[Metric]:
     """Workers may be on other machines, so their figures come from what they store."""
-    counts, timings, workers = runs.statistics(backend, RECENT_RUNS)
+    counts, timings, workers = health.statistics(backend, RECENT_RUNS)
     yield GaugeMetricFamily("gaintree_queue_depth", "Runs that wait for a worker.", counts["queued"])
     yield GaugeMetricFamily("gaintree_live_workers", "Job workers with a heartbeat.", workers)
     by_status = GaugeMetricFamily("gaintree_runs", "Stored runs.", labels=["status"])

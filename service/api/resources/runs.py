@@ -11,6 +11,7 @@ from ..http.context import backend
 from ..http.headers import preferred_wait, request_key
 from ..http.responses import LOCATION, created, listing
 from ..schemas.common import CascadeQuery, JobHeaders, LabelsSchema, WaitHeaders, page_of
+from ..schemas.curves import CurvesQuery, CurvesSchema
 from ..schemas.runs import CriteriaSchema, NewRunSchema, RunSchema, RunsQuery
 
 blueprint = Blueprint("runs", "A run builds one tree from a dataset, and validates that choice.")
@@ -46,6 +47,20 @@ def get_run(headers: dict[str, str], run_id: str) -> Response:
     with preferred_wait(headers) as seconds:
         runs.wait(backend, [run_id], seconds)
     return jsonify(runs.read(backend, run_id))
+
+
+@blueprint.get("/runs/<run_id>/curves")
+@blueprint.arguments(CurvesQuery, location="query")
+@blueprint.arguments(WaitHeaders, location="headers")
+@blueprint.response(200, CurvesSchema)
+def get_curves(query: dict[str, Any], headers: dict[str, str], run_id: str) -> Response:
+    """Get a run's curves
+
+    ROC, precision-recall, lift and calibration for one class, from the held-out rows of all folds.
+    """
+    with preferred_wait(headers) as seconds:
+        runs.wait(backend, [run_id], seconds)
+    return jsonify(runs.curves(backend, run_id, **query))
 
 
 @blueprint.patch("/runs/<run_id>")

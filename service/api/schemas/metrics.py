@@ -58,7 +58,9 @@ class JackknifeSchema(FigureListsSchema):  # type: ignore[valid-type, misc]
 
 class MetricsSchema(OutcomeSchema):
     classes = fields.List(fields.String(), metadata=about("In the order of the confusion matrix."))
-    baseline = fields.Nested(FiguresSchema, metadata=about("Of always answering the commonest class."))
+    baseline = fields.Nested(
+        FiguresSchema, metadata=about("Of always answering the class of least expected cost.")
+    )
     commonest_errors = fields.List(fields.Nested(CommonErrorSchema))
     folds = fields.List(fields.Nested(FoldSchema))
     folds_fingerprint = fields.String(metadata=about("The same for runs that were tested on the same rows."))

@@ -19,6 +19,9 @@ class ValidationSchema(Schema):
         metadata=about("Instead of folds, the share of rows to test on."),
     )
     group_by = fields.String(metadata=about("A column whose rows with one value stay in one fold."))
+    time_column = fields.String(
+        metadata=about("A date or numeric column. Every test row is later than its tree's training rows.")
+    )
     test_dataset_id = Text(metadata=about("Instead of folds, another dataset to test on."))
 
 
@@ -47,6 +50,11 @@ class RunErrorSchema(Schema):
     option = fields.String()
 
 
+class RunWarningSchema(Schema):
+    code = fields.String(required=True)
+    message = fields.String(required=True, metadata=about("What happened, and what to try."))
+
+
 class TimingSchema(Schema):
     queued_seconds = fields.Float(allow_none=True)
     build_seconds = fields.Float(allow_none=True)
@@ -63,6 +71,7 @@ class RunSchema(NamedSchema):
     tree_id = fields.String(required=True, allow_none=True)
     experiment_id = fields.String(required=True, allow_none=True)
     error = fields.Nested(RunErrorSchema, required=True, allow_none=True)
+    warnings = fields.List(fields.Nested(RunWarningSchema), required=True)
     metrics = fields.Nested(
         MetricsSchema,
         required=True,

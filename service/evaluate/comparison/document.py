@@ -10,7 +10,7 @@ from ...errors import Refusal
 from ..metrics import METRICS
 from .paired import PairedScores, beat_baseline, judge_pairs
 from .recommendation import Verdicts, best_of, recommend_method, recommend_run
-from .runs import ComparedRun, check_paired, differing_options
+from .runs import ComparedRun, check_paired, check_same_costs, differing_options
 from .statistics import critical_difference, friedman, rank
 from .summary import DatasetSummarizer, RanksSummarizer, write_summary
 
@@ -70,7 +70,8 @@ def compare(runs: Sequence[ComparedRun], metric: str = "accuracy", rope: float =
 
 
 def _leave_out(run: ComparedRun, named: Sequence[str], metric: str) -> Document:
-    usual = "It was cancelled." if run.status == "cancelled" else f"No fold had the rows that {metric} needs."
+    lacking = f"No fold had the rows that {metric} needs, or the run is from a release without that metric."
+    usual = "It was cancelled." if run.status == "cancelled" else lacking
     return {**_identify(run, named), "status": run.status, "reason": run.error or usual}
 
 
@@ -92,6 +93,8 @@ def _measure(
     """The runs of one dataset, and their pairs."""
     scores = [run.fold_scores for run in runs if run.fold_scores]
     check_paired(runs, scores)
+    if metric_name == "cost":
+        check_same_costs(runs, scores[0].classes)
     metric, paired = METRICS[metric_name], PairedScores(scores)
     figures = paired.each()
     intervals = figures.interval().clip(metric.lowest, metric.highest).tolist()

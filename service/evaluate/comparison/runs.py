@@ -4,9 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import orjson
 
 from ...errors import Refusal
+from ...tree import cost_matrix
 from .scores import FoldScores
 
 
@@ -74,6 +76,25 @@ def check_paired(runs: Sequence[ComparedRun], fold_scores: Sequence[FoldScores])
                 f"{both} weigh their test rows differently, so their metrics measure different things. "
                 "Compare runs with the same weight_column.",
                 option="weight_column",
+            )
+
+
+def check_same_costs(runs: Sequence[ComparedRun], classes: Sequence[str]) -> None:
+    """Costs that are written differently may still be the same."""
+
+    def matrix(run: ComparedRun) -> np.ndarray:
+        costs = cost_matrix(run.options.get("costs"), classes)
+        return 1 - np.eye(len(classes)) if costs is None else costs
+
+    first = runs[0]
+    for run in runs:
+        written_alike = run.options.get("costs") == first.options.get("costs")
+        if not written_alike and not np.array_equal(matrix(run), matrix(first)):
+            raise Refusal(
+                "costs_differ",
+                f"Runs {first.id} and {run.id} have different costs, so cost is not one measure. "
+                "Compare them on another metric, or run them again with the same costs.",
+                option="costs",
             )
 
 

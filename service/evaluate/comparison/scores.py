@@ -1,6 +1,6 @@
 """The part of a run's metrics that a comparison on one of them needs."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -29,6 +29,7 @@ class FoldScores:
     row_effect: float  # about how far one of them can move the figure
     folds_fingerprint: str
     trees_fingerprint: str
+    classes: Sequence[str] = ()
 
     @classmethod
     def of(cls, metrics: Mapping[str, Any], metric: str) -> "FoldScores | None":
@@ -40,7 +41,7 @@ class FoldScores:
             own_parts = pseudo_values(np.array(jackknife[metric], float))
             baseline_parts = pseudo_values(np.array(jackknife["baseline"][metric], float))
         tested = sum(fold["test_rows"] for fold in folds)
-        rows = min(tested, folds[0]["test_rows"] + folds[0]["train_rows"])
+        rows = min(tested, folds[-1]["test_rows"] + folds[-1]["train_rows"])
         return cls(
             Score(metrics[metric], np.array([fold[metric] for fold in folds], float), own_parts),
             Score(baseline, np.full(len(folds), baseline), baseline_parts),
@@ -52,6 +53,7 @@ class FoldScores:
             metrics["folds_fingerprint"],
             # Trees with the same tests and classes still differ if their probabilities do.
             f"{metrics['trees_fingerprint']} {metrics['accuracy']} {metrics['log_loss'] or 0:.{DECIMALS}f}",
+            metrics["classes"],
         )
 
     @property

@@ -46,6 +46,9 @@ class Folds:
         tested = (position * held + random.integers(self.units)) % self.units < held
         return np.where(tested, 0, NEVER_TESTED).astype(np.int32)[self.unit_of_row]
 
+    def training_rows(self, untested: np.ndarray, tested: np.ndarray) -> np.ndarray:
+        return untested
+
     def units_of(self, rows: np.ndarray) -> np.ndarray:
         return rows if isinstance(self.unit_of_row, slice) else self.unit_of_row[rows]
 

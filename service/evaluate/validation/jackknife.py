@@ -7,7 +7,7 @@ is tested on those rows, so runs can be paired long after the rows and the trees
 import numpy as np
 
 from ...tree import Tree
-from ..metrics import Totals, divide
+from ..metrics import NOT_POOLED, Totals, divide
 from ..scoring import find_alike, score_tree
 
 GROUPS = 30
@@ -15,9 +15,12 @@ GROUPS = 30
 
 def leave_out_folds(by_fold: Totals) -> Totals:
     others = Totals(*(figures.sum(axis=0) - figures for figures in by_fold))
-    # The AUC is a mean over the folds that have one. The rest stay NaN, and so do not count as parts.
-    auc = by_fold.roc_auc
-    return others._replace(roc_auc=divide(np.nansum(auc) - auc, np.count_nonzero(~np.isnan(auc)) - 1))
+    return others._replace(**{name: _mean_of_others(getattr(by_fold, name)) for name in NOT_POOLED})
+
+
+def _mean_of_others(figures: np.ndarray) -> np.ndarray:
+    """Over the folds that have the figure. The rest stay NaN, and so do not count as parts."""
+    return divide(np.nansum(figures) - figures, np.count_nonzero(~np.isnan(figures)) - 1)
 
 
 def leave_out_groups(
@@ -27,6 +30,7 @@ def leave_out_groups(
     weights: np.ndarray | None,
     classes: int,
     units: np.ndarray,
+    positive: int | None = None,
 ) -> Totals:
     """Takes the arguments of `score_tree`, and each row's unit. Rows of one unit are left out together."""
     distinct, unit_of_row = np.unique(units, return_inverse=True)
@@ -38,4 +42,4 @@ def leave_out_groups(
     cells, truth = cells[:, first], truth[first]
     by_group = np.bincount(group_of_row * len(first) + alike, weights, count * len(first)).reshape(count, -1)
     without_group = by_group.sum(axis=0) - by_group
-    return Totals.stack(score_tree(tree, cells, truth, kept, classes)[1] for kept in without_group)
+    return Totals.stack(score_tree(tree, cells, truth, kept, classes, positive)[1] for kept in without_group)

@@ -2,12 +2,24 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ...tree import choose_classes
-from ..metrics import METRICS, Totals, f1, json_figures, mean_of_defined, precision, recall
+from ..metrics import (
+    METRICS,
+    NOT_POOLED,
+    Totals,
+    divide,
+    f1,
+    json_figures,
+    mean_of_defined,
+    of_class,
+    precision,
+    recall,
+)
 from .fold_result import FoldResult
 from .jackknife import leave_out_folds
 
@@ -23,11 +35,14 @@ class MetricsReport:
         self.classes, self.adjustments = list(classes), dict(adjustments)
         self.detailed = folds * len(classes) ** 2 <= MAX_MATRIX_CELLS
         self.confusion: Any = 0
+        self.costs = np.empty(0)
         self.folds: list[FoldResult] = []
 
     def add(self, fold: FoldResult) -> None:
-        self.confusion = self.confusion + fold.confusion
-        self.folds.append(fold if self.detailed else fold._replace(confusion=np.empty(0)))
+        self.confusion, self.costs = self.confusion + fold.confusion, fold.costs
+        dropped = np.empty(0)
+        fold = fold._replace(costs=dropped, bin_counts=dropped)
+        self.folds.append(fold if self.detailed else fold._replace(confusion=dropped))
 
     def write(self) -> dict[str, Any]:
         figures = self._figures() if self.folds else {**dict.fromkeys(METRICS), "folds": []}
@@ -37,10 +52,11 @@ class MetricsReport:
     def _figures(self) -> dict[str, Any]:
         by_fold = Totals.stack(fold.totals for fold in self.folds)
         priors = np.array([fold.prior for fold in self.folds])
-        guessed = _baseline(by_fold, priors)
+        baseline = partial(_baseline, priors=priors, costs=self.costs, positive=self.folds[0].positive)
+        guessed = baseline(by_fold)
         pooled = _pool(by_fold)
         if without_groups := self.folds[0].without_groups:
-            left_out, guessed_left_out = without_groups, _baseline(without_groups, priors)
+            left_out, guessed_left_out = without_groups, baseline(without_groups)
         else:
             left_out, guessed_left_out = leave_out_folds(by_fold), leave_out_folds(guessed)
         whole = self.confusion.size <= MAX_MATRIX_CELLS
@@ -95,23 +111,31 @@ def _metrics(totals: Totals) -> dict[str, Any]:
 
 def _pool(by_fold: Totals) -> Totals:
     summed = Totals(*(figures.sum(axis=0) for figures in by_fold))
-    # Different trees' probabilities do not rank against each other, so AUC alone is not pooled.
-    return summed._replace(roc_auc=mean_of_defined(by_fold.roc_auc))
+    return summed._replace(**{name: mean_of_defined(getattr(by_fold, name)) for name in NOT_POOLED})
 
 
-def _baseline(by_fold: Totals, priors: np.ndarray) -> Totals:
-    """The totals of always answering the commonest training class. `priors` has each fold's class weights.
+def _baseline(by_fold: Totals, priors: np.ndarray, costs: np.ndarray, positive: int | None) -> Totals:
+    """The totals of always answering the class of least expected cost under the folds' `priors`.
 
     It is one class for all folds. Where classes are level, a fold's own commonest class is the one that its
     test rows have least of, and would be too easy to beat.
     """
-    actual = by_fold.actual
-    answered = np.arange(actual.shape[1]) == choose_classes(priors.sum(axis=0, keepdims=True))
+    actual, known = by_fold.actual, priors.shape[1]
+    rows = actual.sum(axis=1, keepdims=True)
+    (answer,) = choose_classes(priors.sum(axis=0, keepdims=True), costs[:known, :known])
+    answered = np.arange(actual.shape[1]) == answer
+    shares = priors / priors.sum(axis=1, keepdims=True)
+    squares = (shares**2).sum(axis=1)
+    # Rows that all score alike have the precision of their class's share.
+    prevalence = np.where((actual > 0) & (actual < rows), divide(actual, rows), np.nan)
     smoothed = (priors + 1) / (priors + 1).sum(axis=1, keepdims=True)
     return by_fold._replace(
-        predicted=answered * actual.sum(axis=1, keepdims=True),
+        predicted=answered * rows,
         correct=answered * actual,
-        loss=-(actual[:, : priors.shape[1]] * np.log(smoothed)).sum(axis=1),
+        loss=-(actual[:, :known] * np.log(smoothed)).sum(axis=1),
+        squared_error=rows[:, 0] * (squares + 1) - 2 * (actual[:, :known] * shares).sum(axis=1),
+        cost=actual @ costs[:, answer],
+        average_precision=of_class(prevalence, positive),
         roc_auc=np.where(np.isnan(by_fold.roc_auc), np.nan, 0.5),
     )
 

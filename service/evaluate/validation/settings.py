@@ -15,7 +15,7 @@ MAX_FOLDS = 10_000
 
 @dataclass(frozen=True)
 class Validation:
-    """Stratified k-fold, unless `holdout` or `test_dataset_id` is given."""
+    """Stratified k-fold, unless `holdout`, `time_column` or `test_dataset_id` is given."""
 
     folds: int = 10
     repeats: int = 1
@@ -24,14 +24,16 @@ class Validation:
     """The share of rows to test on."""
     group_by: str | None = None
     """A column whose rows with one value stay on one side of every split."""
+    time_column: str | None = None
+    """A date or number by which every test row is later than its tree's training rows."""
     test_dataset_id: str | None = None
 
     def restrict(self, options: Fields) -> dict[str, Any]:
-        """A run's options with the group column ignored, since no new row will come from a known group."""
-        ignored = options.get("ignore", ())
-        if self.group_by is None or self.group_by in ignored:
+        """A run's options with the group or time column ignored: no new row has a known group or time."""
+        ignored, column = options.get("ignore", ()), self.group_by or self.time_column
+        if column is None or column in ignored:
             return dict(options)
-        return {**options, "ignore": [*ignored, self.group_by]}
+        return {**options, "ignore": [*ignored, column]}
 
 
 def check_validation(
@@ -49,6 +51,8 @@ def check_validation(
         return given
     if "holdout" in given:
         _refuse_beside(given, "holdout", "folds")
+    if validation.time_column is not None:
+        _check_time_order(validation, dataset)
     if validation.group_by is not None:
         _check_group(validation.group_by, dataset)
     total = validation.repeats * (1 if validation.holdout else validation.folds)
@@ -78,6 +82,32 @@ def _check_group(name: str, dataset: Fields) -> None:
         return
     message = f"Folds cannot be grouped by {name!r}: {fault}. Name a column that tells the groups apart."
     raise Refusal("invalid_group", message, option="group_by", column=name)
+
+
+def _check_time_order(validation: Validation, dataset: Fields) -> None:
+    if validation.repeats > 1:
+        message = "Folds in time order are the same in every repeat. Leave out repeats, or raise folds."
+        raise Refusal("conflicting_validation", message, option="repeats")
+    if validation.group_by is not None:
+        message = (
+            "Folds cannot both follow time and keep groups whole, since a group may span many times. Keep "
+            "time_column if new rows will be later ones, or group_by if they will come from other groups."
+        )
+        raise Refusal("conflicting_validation", message, option="group_by")
+    name = validation.time_column or ""
+    column = next((column for column in dataset["columns"] if column["name"] == name), None)
+    if column is None:
+        fault = "the dataset has no such column. Name a column of dates or numbers"
+    elif name == dataset["target"]:
+        fault = "it is the target. Name a column of dates or numbers"
+    elif column["distinct"] < 2:
+        fault = "it has fewer than two different times. Name a column that tells earlier rows from later ones"
+    elif column["type"] == "categorical":
+        fault = "it was read as categories. Upload it as dates (see date_format) or as numbers"
+    else:
+        return
+    message = f"Folds cannot be ordered by {name!r}: {fault}."
+    raise Refusal("invalid_time_column", message, option="time_column", column=name)
 
 
 def _check_test_dataset(dataset: Fields, test: Fields, options: Fields) -> None:

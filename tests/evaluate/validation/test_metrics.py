@@ -40,7 +40,7 @@ def codes(metrics):
     return [adjustment["code"] for adjustment in metrics["adjustments"]]
 
 
-def by_scikit_learn(truth, predicted, smoothed, weights):
+def by_scikit_learn(truth, predicted, plain, smoothed, weights):
     weighted = {"sample_weight": weights}
     return {
         "accuracy": sk.accuracy_score(truth, predicted, **weighted),
@@ -48,6 +48,8 @@ def by_scikit_learn(truth, predicted, smoothed, weights):
         "macro_f1": sk.f1_score(truth, predicted, average="macro", **weighted),
         "kappa": sk.cohen_kappa_score(truth, predicted, **weighted),
         "log_loss": sk.log_loss(truth, smoothed, **weighted),
+        "brier": sk.brier_score_loss(truth, plain.clip(0, 1), **weighted),
+        "cost": sk.zero_one_loss(truth, predicted, **weighted),
     }
 
 
@@ -68,10 +70,16 @@ def test_metrics_agree_with_scikit_learn(classes, weighted, block_cells, monkeyp
         tree = learner.fit(np.flatnonzero(~tested))
         cells, truth = table.cells(tree.inputs, np.flatnonzero(tested)), table.labels[tested]
         predicted, probabilities = predict(tree, cells)
-        held_out.append((truth, predicted, predict(tree, cells, smooth=True)[1], weights[tested]))
+        held_out.append(
+            (truth, predicted, probabilities, predict(tree, cells, smooth=True)[1], weights[tested])
+        )
         expected = by_scikit_learn(*held_out[-1])
         expected["roc_auc"] = sk.roc_auc_score(
             np.eye(classes)[truth], probabilities, sample_weight=weights[tested]
+        )
+        ranked = [np.bincount(table.labels).argmin()] if classes == 2 else slice(None)
+        expected["average_precision"] = sk.average_precision_score(
+            np.eye(classes)[truth][:, ranked], probabilities[:, ranked], sample_weight=weights[tested]
         )
         assert {name: fold[name] for name in METRICS} == pytest.approx(expected)
         assert (
@@ -80,10 +88,11 @@ def test_metrics_agree_with_scikit_learn(classes, weighted, block_cells, monkeyp
         )
         assert (fold["leaves"], fold["depth"], fold["test_rows"]) == (tree.leaves, tree.depth, 100)
 
-    truth, predicted, smoothed, weights = map(np.concatenate, zip(*held_out, strict=True))
-    expected = by_scikit_learn(truth, predicted, smoothed, weights)
+    truth, predicted, plain, smoothed, weights = map(np.concatenate, zip(*held_out, strict=True))
+    expected = by_scikit_learn(truth, predicted, plain, smoothed, weights)
     assert {name: metrics[name] for name in expected} == pytest.approx(expected)
-    assert metrics["roc_auc"] == pytest.approx(np.mean([fold["roc_auc"] for fold in metrics["folds"]]))
+    for name in ("roc_auc", "average_precision"):
+        assert metrics[name] == pytest.approx(np.mean([fold[name] for fold in metrics["folds"]]))
     assert (
         metrics["confusion_matrix"] == sk.confusion_matrix(truth, predicted, sample_weight=weights).tolist()
     )
@@ -94,8 +103,18 @@ def test_metrics_agree_with_scikit_learn(classes, weighted, block_cells, monkeyp
     assert by_class == pytest.approx(np.array(expected), nan_ok=True)
 
 
-def test_the_baseline_is_what_a_single_leaf_scores():
-    metrics = run(sample(200), {"max_depth": 0})
+def test_cost_is_the_mean_over_rows_of_what_each_error_costs():
+    metrics = run(sample(300), {"costs": {"c0000": 5, "c0002": {"c0001": 0.5}}})
+
+    costs = np.array([[0, 5, 5], [1, 0, 1], [1, 0.5, 0]])
+    for figures, rows in [(metrics, 300), (metrics["folds"][0], 30)]:
+        assert figures["cost"] == pytest.approx((costs * figures["confusion_matrix"]).sum() / rows)
+
+
+@pytest.mark.parametrize("costs", [None, {"c0000": 4}, {"c0001": 4}])
+@pytest.mark.parametrize("classes", [2, 3])
+def test_the_baseline_is_what_a_single_leaf_scores(classes, costs):
+    metrics = run(sample(200, classes), {"max_depth": 0, "costs": costs})
 
     assert metrics["baseline"] == pytest.approx({name: metrics[name] for name in METRICS})
 

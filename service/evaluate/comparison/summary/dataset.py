@@ -6,7 +6,6 @@ from ...prose import join_words
 from ..recommendation import Row, best_of, is_smaller, lead
 from ..runs import ComparedRun
 from ..same_trees import group_same_trees, why_same
-from ..scores import FoldScores
 from .wording import (
     DOMINANT_SHARE,
     GUESSING,
@@ -28,7 +27,7 @@ class DatasetSummarizer(Wording):
         self, compared: Sequence[ComparedRun], runs: Sequence[Row], chosen: Row | None
     ) -> list[str]:
         if chosen is None:
-            return list(self._nothing(runs, [run.fold_scores for run in compared if run.fold_scores]))
+            return list(self._nothing(compared, runs))
         result, baseline = self.score(chosen["mean"]), self.figure(chosen["baseline"])
         if len(runs) == 1:
             return [
@@ -83,7 +82,8 @@ class DatasetSummarizer(Wording):
             return f"this data cannot tell it from {names}"
         return f"its lead over {names} could be chance"
 
-    def _nothing(self, runs: Sequence[Row], scores: Sequence[FoldScores]) -> Iterator[str]:
+    def _nothing(self, compared: Sequence[ComparedRun], runs: Sequence[Row]) -> Iterator[str]:
+        scores = [run.fold_scores for run in compared if run.fold_scores]
         best = best_of(runs, self.sign)
         who = best["label"] if len(runs) == 1 else f"The best run, {best['label']},"
         if best["interval"] is None:
@@ -102,7 +102,10 @@ class DatasetSummarizer(Wording):
             who = "It" if len(runs) == 1 else who
             doubt = ", a lead that could be chance" if lead(best, self.sign) > 0 else ""
             yield f"{who} gets {self.figure(best['mean'])}{doubt}."
-        if self.metric == "accuracy" and best["baseline"] >= DOMINANT_SHARE:
+        costs = [run.options.get("costs") for run in compared]
+        if self.metric == "accuracy" and costs[0] and costs.count(costs[0]) == len(costs):
+            yield "Accuracy does not weigh errors by their costs, so compare on cost instead."
+        elif self.metric == "accuracy" and best["baseline"] >= DOMINANT_SHARE:
             retry = "try class_weights or the criterion auto, and " if only_leaves else ""
             yield f"Accuracy says little when one class is so common, so {retry}compare on roc_auc instead."
         elif scores[0].rows < FEW_ROWS:
