@@ -1379,6 +1379,15 @@ components:
           minItems: 1
           type: array
           uniqueItems: true
+        weight_unit:
+          items:
+            description: The weight that counts as one row.
+            maximum: 1000000000000000.0
+            minimum: 0.0
+            type: number
+          minItems: 1
+          type: array
+          uniqueItems: true
       type: object
     Health:
       additionalProperties: false
@@ -1896,6 +1905,11 @@ components:
           type:
           - string
           - 'null'
+        weight_unit:
+          description: The weight that counts as one row.
+          maximum: 1000000000000000.0
+          minimum: 0.0
+          type: number
       type: object
     PaginationMetadata:
       additionalProperties: false

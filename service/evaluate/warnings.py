@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import orjson
 
+from ..learn.selection.reason import ONLY_ONE_LEAF
 from ..table import Table
 from ..tree import LEAF, Tree
 from .comparison.paired import PairedScores, beat_baseline
@@ -61,15 +62,18 @@ def _why_no_split(tree: Tree, table: Table) -> str:
         return "No column that it may use has two different values. Add columns, or ignore fewer."
     if options["max_depth"] == 0:
         return "max_depth is 0. Raise it."
-    if options["max_leaves"] == 1 and not selection:
-        return "max_leaves is 1. Raise it."
     if tree.weights[0] < 2 * options["min_cases"]:
         return f"A split needs min_cases ({options['min_cases']:g}) on each side. Lower it, or add rows."
+    # `auto` also sets max_leaves to 1 itself, and then gives its own reason.
+    if options["max_leaves"] == 1 and (not selection or selection["reason"] == ONLY_ONE_LEAF):
+        return "max_leaves is 1. Raise it."
     if selection:
         return f"{selection['reason']} Add rows, or columns that say more about {tree.target!r}."
     if options["pruning"] == "none":
         return "No split with min_cases on each side gained anything. Lower min_cases, or add other columns."
-    reason = "No split saved enough errors to outlast pruning, as is usual when one class is rare."
+    reason = "No split saved enough errors to outlast pruning"
+    is_lopsided = tree.nodes.counts[0].max() > 0.75 * tree.weights[0]
+    reason += ", as is usual when one class is rare." if is_lopsided else "."
     many_valued = [
         repr(each.name) for each in tree.attributes if len(each.categories) > max(table.rows**0.5, 20)
     ]
@@ -118,7 +122,7 @@ def _class_never_predicted(tree: Tree) -> str | None:
     }
     return (
         f"{fact} If such rows matter, say what missing one costs: "
-        f'"costs": {orjson.dumps(costs).decode()} in options makes up for their rarity. '
+        f'"costs": {orjson.dumps(costs).decode()} in options would be a start. '
         "Or act on the probabilities, and not on the class."
     )
 

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from ..errors import Refusal
 from ..table import Column, Table
+from ..tree import cost_matrix
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Options:
     missing_values: Literal["fractional", "best_side"] = "fractional"
     ignore: Sequence[str] = ()
     weight_column: str | None = None
+    weight_unit: float = 1
+    """The weight that counts as one row."""
     class_weights: Mapping[str, float] | Literal["balanced"] | None = None
     shrinkage: float = 0
     """The rows' worth of evidence with which a node's probabilities are drawn toward its ancestors'."""
@@ -67,6 +70,9 @@ def check_options(
             if label not in classes:
                 message = f"costs names {label!r}, which is not a class of the dataset. {_list(classes)}"
                 raise Refusal("invalid_costs", message, option="costs")
+    matrix = cost_matrix(options.get("costs"), list(classes))
+    if matrix is not None and len(classes) > 1 and not matrix.any():
+        raise Refusal("invalid_costs", "Every error costs 0. Give at least one a cost.", option="costs")
     if options.get("complexity") is not None and options.get("pruning") != "cost_complexity":
         message = 'complexity only applies with "pruning": "cost_complexity". Set that too, or leave it out.'
         raise Refusal("conflicting_options", message, option="complexity")

@@ -120,6 +120,7 @@ def use_runs(call, dataset):
     assert call("relabel_run", run.id, body=models.Labels(tags=["kept"])).tags == ["kept"]
     assert call("get_run", run.id).status == call("cancel_run", run.id).status == "succeeded"
     assert call("list_runs", tag=["kept"]).items[0].metrics.accuracy == run.metrics.accuracy
+    assert call("get_curves", run.id).roc[-1].true_positive_rate == 1
     return run
 
 

@@ -35,6 +35,7 @@ def test_a_sound_run_has_none(criterion):
         ({"x": SIGNAL, "y": COMMON}, {"ignore": ["x"]}, "No column"),
         ({"x": SIGNAL, "y": COMMON}, {"max_depth": 0}, "max_depth is 0"),
         ({"x": SIGNAL, "y": COMMON}, {"max_leaves": 1}, "max_leaves is 1"),
+        ({"x": SIGNAL, "y": COMMON}, {"criterion": "auto", "max_leaves": 1}, "max_leaves is 1"),
         ({"x": SIGNAL, "y": COMMON}, {"min_cases": 1500}, "min_cases (1500)"),
         ({"x": list("ppqq"), "y": list("abab")}, {"pruning": "none"}, "gained anything"),
         ({"x": SIGNAL, "y": RARE}, {}, '"criterion": "auto"'),

@@ -165,7 +165,7 @@ def test_progress_is_followed_until_the_run_is_cancelled(open_page, service):
 @pytest.mark.parametrize("width", [360, 1280])
 def test_awkward_text_stays_text_and_every_page_fits(open_page, service, width):
     name = '<img src=x onerror="alert(1)"> & Осадки 🌧️'
-    dataset_id = service.upload(write_csv(awkward_columns()), name=name)
+    dataset_id = service.upload(write_csv(awkward_columns()), name=name, header=True)
     experiment = service.submit("experiments", 60, name=name, dataset_ids=[dataset_id], options=UNPRUNED)
     tree = f"/trees/{service.get('/v1/runs/' + experiment['run_ids'][0])['tree_id']}"
     page = open_page("/", width=width)

@@ -68,6 +68,7 @@ class OptionsSchema(Schema):
     )
     ignore = fields.List(fields.String(), metadata=about("Columns that the tree must not test."))
     weight_column = fields.String(allow_none=True, metadata=about("A numeric column of row weights."))
+    weight_unit = Number(validate=_ABOVE_ZERO, metadata=about("The weight that counts as one row."))
     class_weights = ClassWeights(
         allow_none=True,
         error_messages={"validator_failed": 'Must be "balanced", or an object of classes and their weights.'},

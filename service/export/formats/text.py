@@ -10,7 +10,7 @@ from ..traversal import Traversal
 def write_text(traversal: Traversal) -> Iterator[str]:
     tree = traversal.tree
     classes = [one_line(name) for name in tree.classes]
-    # Costs or class weights can make a leaf answer a minority, and `yes (410/316)` would read as a mistake.
+    # Where a leaf answers a minority, as under costs, `yes (410/316)` would read as a mistake.
     is_minority = tree.nodes.counts.max(axis=1) - traversal.hits > TOLERANCE
     has_minorities = is_minority[tree.nodes.attribute == LEAF].any()
 

@@ -50,7 +50,7 @@ def training_samples(table: Table, options: Options, rows: np.ndarray | None = N
     packed = table.labels[rows].astype(np.int64) << POSITION_BITS | rows
     samples = Samples(packed, np.ones(len(rows)), len(table.classes))
     if options.weight_column is not None:
-        weights = _from_column(table, options.weight_column)[rows]
+        weights = _from_column(table, options.weight_column)[rows] / options.weight_unit
         _check_total(weights, options.min_cases)
         samples = samples._replace(weights=weights).where(weights > 0)
     if not options.class_weights:

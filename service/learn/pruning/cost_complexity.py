@@ -6,11 +6,6 @@ from ...kernels import kernel
 from ...tree import TOLERANCE, Tree
 
 
-def list_complexities(rows: int) -> list[float]:
-    """Strengths worth trying, strongest first: from a quarter of the rows a leaf down to half a row."""
-    return np.geomspace(0.25, min(0.5 / rows, 0.25), 16).tolist()
-
-
 def cheapest_splits(tree: Tree, complexity: float) -> np.ndarray:
     """The splits of the smallest subtree that minimises its error rate plus `complexity` a leaf."""
     costs = tree.weights - tree.nodes.counts.max(axis=1) + complexity * tree.weights[0]

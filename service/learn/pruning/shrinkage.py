@@ -1,4 +1,4 @@
-"""Hierarchical shrinkage (Agarwal and others, 2022): a split of few rows moves probabilities little.
+"""Hierarchical shrinkage (Agarwal and others, 2022): a small node's split moves probabilities little.
 
 A child's probabilities are its parent's, plus the change in class proportions from parent to child times
 n / (n + strength), where n is the parent's weight. That is a weighted mean of the proportions on its path.

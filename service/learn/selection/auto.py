@@ -13,11 +13,13 @@ from ..options import Configuration, Options
 from ..pruning.proper_score import score_name
 from ..scoring.built_in import gain_ratio, gini, information_gain
 from .choice import HeldOutScores
+from .fallback import plain_c45, why_no_choice
 from .inner_cv import Fit, inner_cv
+from .reason import explain_choice
 from .size_scores import score_sizes
 
-MIN_ROWS, MAX_ROWS = 40, 100_000
-"""A smaller table gets C4.5's tree, and a larger one chooses on a sample."""
+MAX_ROWS = 100_000
+"""A larger table chooses on a sample."""
 STRENGTHS = (1, 2, 4, 8, 16, 32, 64, 128, 256, 512)
 SIZES = np.unique(np.round(2 ** np.arange(0, 16.1, 0.25))).astype(np.int64)
 
@@ -35,8 +37,7 @@ _KINDS: list[tuple[str, dict[str, Any]]] = [
 # The third kind has large leaves, for a rare class, or else CART's splits, which part many classes soonest.
 _FOR_TWO_CLASSES = (information_gain.name, {"min_cases": 30})
 _FOR_MORE_CLASSES = (gini.name, {"min_cases": 2, "threshold_penalty": False})
-_TITLES = {"log_loss": "log loss", "brier": "Brier score", "cost": "cost"}
-_DESCRIBED = ("min_cases", "max_leaves", "shrinkage", "ignore", "threshold_penalty", *_SHARED)
+_DESCRIBED = ("min_cases", "max_leaves", "shrinkage", "ignore", "weight_unit", "threshold_penalty", *_SHARED)
 
 
 def choose(
@@ -48,9 +49,8 @@ def choose(
     samples = training_samples(table, asked, rows).subsample(MAX_ROWS)
     metric = "cost" if asked.costs else score_name(len(table.classes))
     selection = {"left_out": ids, "metric": metric, "rows": len(samples.packed)}
-    if len(samples.packed) < MIN_ROWS:
-        c45 = Configuration(gain_ratio.name, replace(asked, shrinkage=given.get("shrinkage", 1)))
-        reason = f"Fewer than {MIN_ROWS} rows are too few to choose by, so this is C4.5's tree."
+    if obstacle := why_no_choice(table, asked, samples):
+        c45, reason = plain_c45(table, given), f"{obstacle}, so this is C4.5's tree."
         return c45, {
             "chosen": _describe(c45),
             "reason": reason,
@@ -60,6 +60,10 @@ def choose(
             "sizes": [],
         }
 
+    # The evidence lies in the rows, whatever the scale of their weights.
+    mean_weight = samples.weights.mean()
+    if "weight_unit" not in given and not 0.5 <= mean_weight <= 3:
+        given["weight_unit"] = float(f"{mean_weight:.2g}")
     kinds = _list_kinds(given, len(table.classes))
     strengths = [asked.shrinkage] if "shrinkage" in given else STRENGTHS
     sizes = _list_sizes(kinds[0].options)
@@ -80,7 +84,7 @@ def choose(
         tried.append(_describe(configurations[-1]) | measured)
     winner = int(merit.min(axis=1).argmin())
     by_size = scores.by_size(figures, sizes)
-    reason = _reason(metric, tried[winner], by_size, asked)
+    reason = explain_choice(metric, tried[winner], by_size, asked)
     selection |= {"folds": scores.folds, "tried": tried, "sizes": by_size}
     return configurations[winner], {
         "chosen": _describe(configurations[winner]),
@@ -137,21 +141,3 @@ def _cross_validate(
 def _describe(configuration: Configuration) -> dict[str, Any]:
     criterion, options = configuration
     return {"criterion": criterion, "options": {name: getattr(options, name) for name in _DESCRIBED}}
-
-
-def _reason(
-    metric: str, winner: Mapping[str, Any], by_size: Sequence[Mapping[str, Any]], asked: Options
-) -> str:
-    name, best = _TITLES[metric], min(by_size, key=lambda size: size["score"])
-    if winner["leaves"] == 1:
-        return f"No split lowered the {name} on held-out rows by enough to be worth its leaves."
-    reason = f"On held-out rows its {name} was {winner['score']:.3g}"
-    if by_size[0]["leaves"] == 1:
-        reason += f", against {by_size[0]['score']:.3g} for a single leaf"
-    if (
-        asked.max_leaves is None
-        and best["leaves"] > 1.5 * winner["leaves"]
-        and best["score"] < 0.995 * winner["score"]
-    ):
-        return f"{reason}. With max_leaves {best['leaves']} it would be {best['score']:.3g}."
-    return f"{reason}."

@@ -49,7 +49,8 @@ class HeldOutScores(NamedTuple):
         """The best figure of any kind at each size, up to the size past which no tree grew."""
         if sizes is None:
             pairs = sorted(zip(self.leaves[:, 0].round().tolist(), figures[:, 0].tolist(), strict=True))
-            return [{"leaves": int(leaves), "score": score} for leaves, score in pairs]
+            best = {int(leaves): score for leaves, score in reversed(pairs)}
+            return [{"leaves": leaves, "score": best[leaves]} for leaves in sorted(best)]
         grown = 1 + int(self.leaves.sum(axis=0).argmax())
         pairs = list(zip(sizes[:grown].tolist(), figures.min(axis=0)[:grown].tolist(), strict=True))
         return [{"leaves": leaves, "score": score} for leaves, score in pairs]

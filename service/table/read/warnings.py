@@ -18,7 +18,7 @@ _FIRST_ROWS = 500
 """Enough to clear most columns of leaking the target, without a pass over all their rows."""
 
 _MANY_CATEGORIES = 10_000
-_ID_NAME = re.compile(r"(?i:(?:^|[\W_])(?:id|key|index|no|nr)$)|[a-z]I[dD]$")
+_ID_NAME = re.compile(r"(?i:(?:^|[\W_])(?:id|key|no|nr|seqno|rowid|rownames|rownumber)$|^index$)|[a-z]I[dD]$")
 
 
 def column_warnings(column: Column, table: Table) -> list[ReadWarning]:
@@ -74,10 +74,14 @@ def is_id(column: Column, rows: int) -> bool:
     values = column.values
     if column.type == "categorical":
         return len(values) >= 0.95 * rows
-    if column.type == "date" or len(values) < rows:
+    if column.type == "date" or len(values) < 0.9 * rows or np.any(values != np.trunc(values)):
         return False
-    counts_up = values[-1] - values[0] == rows - 1
-    return bool((counts_up or _ID_NAME.search(column.name)) and np.all(values == np.trunc(values)))
+    span = values[-1] - values[0] + 1
+    if _ID_NAME.search(column.name) or span == len(values) == rows:
+        return True
+    # A counter of rows may have lost some, or have a few twice.
+    rising = np.count_nonzero(column.codes[1:] > column.codes[:-1])
+    return bool(span <= 2 * rows and rising >= 0.95 * rows)
 
 
 def _leaks_target(column: Column, table: Table, rows: int) -> bool:

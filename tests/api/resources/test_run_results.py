@@ -53,7 +53,7 @@ def test_runs_are_compared_on_cost_only_under_the_same_costs(client, upload, bui
     )
 
     def compare(metric, *run_ids):
-        return client.get("/v1/comparisons", query_string={"runs": ",".join(run_ids), "metric": metric}).json
+        return client.get("/v1/comparison", query_string={"run": ",".join(run_ids), "metric": metric}).json
 
     assert compare("cost", short, full)["datasets"][0]["best"] == short
     assert compare("cost", short, none)["code"] == "costs_differ"

@@ -108,3 +108,37 @@ def test_the_score_of_each_size_is_that_of_the_tree_pruned_to_it(table, strength
         assert measured == pytest.approx(
             [test.weighted() @ loss, test.weighted() @ cost, tree.leaves], abs=1e-9
         )
+
+
+@pytest.mark.parametrize("scale", [0.01, 1, 1000])
+def test_the_scale_of_the_weights_does_not_hide_the_signal(scale):
+    signal, chance, weight = np.random.default_rng(0).random((3, 2000))
+    table = make_table({"x": signal, "w": scale * (0.1 + weight), "y": np.where(chance < signal, "a", "b")})
+    assert 3 <= Learner(table, "auto", {"weight_column": "w"}).fit().leaves <= 16
+
+
+def test_a_table_of_counts_gets_c45s_tree():
+    group, label = np.repeat(np.arange(30), 2), np.tile([0, 1], 30)
+    table = make_table({"x": group / 2, "n": np.where((group < 15) == label, 40, 10), "y": label})
+    tree = Learner(table, "auto", {"weight_column": "n"}).fit()
+    assert (tree.leaves, tree.selection["folds"]) == (2, 0)
+
+
+def test_a_tiny_table_of_long_numbers_gets_a_short_threshold():
+    cells = np.random.default_rng(0).random(30)
+    threshold = Learner(make_table({"x": cells, "y": cells > 0.5}), "auto", {}).fit().nodes.threshold[0]
+    assert threshold == round(threshold, 2)
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "is_id"),
+    [
+        ("customer_id", [*range(99, 0, -1), 7], True),
+        ("line", [number for number in range(112) if number % 10], True),
+        ("income", [number**2 for number in range(100)], False),
+        ("price_index", [number * 7 % 61 for number in range(100)], False),
+    ],
+)
+def test_an_id_may_have_gaps_and_repeats(name, cells, is_id):
+    table = make_table({name: cells, "x": np.arange(100) % 3, "y": np.arange(100) < 50})
+    assert Learner(table, "auto", {}).fit().selection["left_out"] == [name] * is_id

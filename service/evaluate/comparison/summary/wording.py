@@ -40,7 +40,8 @@ class Wording:
     def score(self, value: float) -> str:
         metric = METRICS[self.metric]
         figure = self.figure(value)
-        return f"{figure} {metric.title}" if metric.is_share else f"a {metric.title} of {figure}"
+        article = "an" if metric.title.startswith("a") else "a"
+        return f"{figure} {metric.title}" if metric.is_share else f"{article} {metric.title} of {figure}"
 
     def tie(self, chosen: Row, tied: Sequence[Row], noun: str) -> str:
         margin = f"{self.rope:g}"

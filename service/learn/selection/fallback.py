@@ -1,0 +1,39 @@
+"""The tables on which held-out rows can tell `auto` nothing. They get C4.5's tree."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from ...table import Table
+from ..data.samples import Samples
+from ..options import Configuration, Options, columns_in_use
+from ..scoring.built_in import gain_ratio
+
+MIN_ROWS = 40
+
+
+def why_no_choice(table: Table, options: Options, samples: Samples) -> str | None:
+    if len(samples.packed) < MIN_ROWS:
+        return f"Fewer than {MIN_ROWS} rows are too few to choose by"
+    if options.weight_column and _is_table_of_counts(table, options, samples):
+        return "A table of counts has no single cases to hold out"
+    return None
+
+
+def plain_c45(table: Table, given: Mapping[str, Any]) -> Configuration:
+    """Its thresholds are training values, unless those are too long to read."""
+    numeric = [each.values for each in columns_in_use(table, Options(**given)) if each.type == "numeric"]
+    has_long_values = any(not np.array_equal(values.round(6), values) for values in numeric)
+    own: dict[str, Any] = {"shrinkage": 1, "thresholds": "round" if has_long_values else "data_value"}
+    return Configuration(gain_ratio.name, Options(**own | dict(given)))
+
+
+def _is_table_of_counts(table: Table, options: Options, samples: Samples) -> bool:
+    """Whether combinations of values recur, each with one row for each of its classes."""
+    rows = samples.rows
+    cases = pl.DataFrame([column.codes[rows] for column in columns_in_use(table, options)], orient="col")
+    if cases.is_empty() or cases.n_unique() > 0.75 * len(rows):
+        return False
+    return cases.with_columns(label=samples.labels).n_unique() == len(rows)

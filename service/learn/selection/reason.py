@@ -1,0 +1,28 @@
+"""The sentences in which `auto` says why it chose a tree, and which other size is worth a try."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ..options import Options
+
+ONLY_ONE_LEAF = "The request allows only a single leaf."
+_TITLES = {"log_loss": "log loss", "brier": "Brier score", "cost": "cost"}
+
+
+def explain_choice(
+    metric: str, winner: Mapping[str, Any], by_size: Sequence[Mapping[str, Any]], asked: Options
+) -> str:
+    name, leaves, score = _TITLES[metric], winner["leaves"], winner["score"]
+    if leaves == 1 and (asked.max_leaves == 1 or asked.max_depth == 0):
+        return ONLY_ONE_LEAF
+    if leaves == 1:
+        return f"No split lowered the {name} on held-out rows by enough to be worth its leaves."
+    reason = f"On held-out rows its {name} was {score:.3g}"
+    if by_size[0]["leaves"] == 1:
+        reason += f", against {by_size[0]['score']:.3g} for a single leaf"
+    smaller = [size for size in by_size if 1 < size["leaves"] < leaves / 1.5 and size["score"] < 1.01 * score]
+    larger = [size for size in by_size if size["leaves"] > 1.5 * leaves and size["score"] < 0.99 * score]
+    if asked.max_leaves is None and (smaller or larger):
+        other = smaller[0] if smaller else min(larger, key=lambda size: size["score"])
+        return f"{reason}. With max_leaves {other['leaves']} it would be {other['score']:.3g}."
+    return f"{reason}."
