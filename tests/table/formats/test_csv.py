@@ -2,7 +2,7 @@
 
 import pytest
 
-from gaintree.table.formats.csv import parser, prescan
+from gaintree.table.formats.csv import chunks, prescan
 from tests.table.reading import columns, read, refusal, warnings
 
 CLEAN = "sky,wind,play\nsun,1.5,no\nrain,2,yes\nsun,3,yes\n"
@@ -173,8 +173,8 @@ def test_quotes_and_zeros_are_seen_across_the_blocks_of_a_large_file(monkeypatch
 )
 def test_a_file_reads_the_same_wherever_it_is_cut_into_chunks(monkeypatch, file, chunk_bytes):
     whole = columns(file), warnings(file)
-    monkeypatch.setattr(parser, "_CHUNK_BYTES", chunk_bytes)
-    monkeypatch.setattr(parser, "_BYTES_A_COLUMN", 0)
+    monkeypatch.setattr(chunks, "_CHUNK_BYTES", chunk_bytes)
+    monkeypatch.setattr(chunks, "_BYTES_A_COLUMN", 0)
     assert (columns(file), warnings(file)) == whole
 
 

@@ -9,15 +9,13 @@ import polars as pl
 
 from ....threads import in_parallel, thread_map
 from ...cells import MAX_EXACT
-from ...raw import Content, RawColumn, Source
+from ...raw import RawColumn, Source
 from ...raw.header import find_blank_rows
+from .chunks import join_chunks, split_into_chunks
 from .prescan import count, prescan
 from .records import read_records, rewrite
 
 _SMALL_BYTES = 2**20
-_CHUNK_BYTES = 2**22
-_BYTES_A_COLUMN = 2**14
-"""Each chunk costs something for each column, so a wide table has larger chunks."""
 
 
 @dataclass
@@ -42,7 +40,7 @@ class CsvParser:
         self.source.limits.check_shape(lines - self.skip, min(self.width, self.source.limits.columns))
         frame = None
         if has_strict_quotes and not self.is_aligned:
-            frame = self._try(plain) if plain and not has_leading_zeros else None
+            frame = self._try(plain, lines) if plain and not has_leading_zeros else None
             frame = self._try({}) if frame is None else frame
         if frame is None:
             self.rewritten = rewrite(self.source, self.separator, self.skip, self.width)
@@ -74,13 +72,13 @@ class CsvParser:
         records = read_records(data, self.separator, self.skip, self.width)
         return next((line for line, cells in records if len(cells) < names and "".join(cells).strip()), None)
 
-    def _try(self, plain: dict[int, str]) -> pl.DataFrame | None:
+    def _try(self, plain: dict[int, str], most_rows: int = 0) -> pl.DataFrame | None:
         try:
-            return self._parse(plain)
+            return self._parse(plain, most_rows)
         except pl.exceptions.PolarsError:
             return None
 
-    def _parse(self, plain: dict[int, str]) -> pl.DataFrame:
+    def _parse(self, plain: dict[int, str], most_rows: int = 0) -> pl.DataFrame:
         """In chunks, so that Polars reuses a little memory. That saves a sixth of a large upload."""
         schema = {str(index): pl.Float64 if index in plain else pl.String for index in range(self.width)}
         markers = {str(index): marker for index, marker in plain.items() if marker}
@@ -92,8 +90,10 @@ class CsvParser:
             return pl.read_csv(header + chunk, separator=self.separator, schema=schema, null_values=nulls)
 
         data, skip = (self.source.data, self.skip) if self.rewritten is None else (self.rewritten, 0)
-        chunks = _split_into_chunks(data, skip, self.width)
-        return parse(chunks[0]) if len(chunks) == 1 else pl.concat(thread_map(parse, chunks, threads=2))
+        chunks = split_into_chunks(data, skip, self.width)
+        if len(chunks) == 1:
+            return parse(chunks[0])
+        return join_chunks(thread_map(parse, chunks, threads=2), schema, most_rows)
 
     @cached_property
     def _text(self) -> pl.DataFrame:
@@ -108,24 +108,3 @@ class CsvParser:
         if max(-low, high) >= MAX_EXACT:
             return RawColumn.of_text("", self._text[name])  # an infinity, or perhaps a long code
         return RawColumn("", numbers, None, lambda: self._text[name])
-
-
-def _split_into_chunks(data: Content, skip: int, width: int) -> list[memoryview]:
-    """All that follows `skip` lines, cut between records. Its quotes must be strict."""
-
-    def after_line(place: int) -> int:
-        return data.find(b"\n", place) + 1 or len(data)
-
-    start = 0
-    for _ in range(skip):
-        start = after_line(start)
-    view, chunks = memoryview(data), []
-    while (stop := after_line(start + max(_CHUNK_BYTES, _BYTES_A_COLUMN * width))) < len(data):
-        is_in_quotes = data.find(b'"', start, stop) >= 0 and count(view[start:stop], '"') % 2
-        while is_in_quotes and stop < len(data):  # on to the line with the closing quote
-            earlier, quote = stop, data.find(b'"', stop)
-            stop = after_line(quote) if quote >= 0 else len(data)
-            is_in_quotes = data[earlier:stop].count(b'"') % 2 == 0
-        chunks.append(view[start:stop])
-        start = stop
-    return [*chunks, view[start:]]
