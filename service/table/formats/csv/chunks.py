@@ -35,7 +35,7 @@ def split_into_chunks(data: Content, skip: int, width: int) -> list[memoryview]:
 
 
 def join_chunks(frames: Iterable[pl.DataFrame], schema: Mapping[str, object], most_rows: int) -> pl.DataFrame:
-    """Numbers move to one array as they come. Keeping every chunk would add a third to a large upload."""
+    """Numbers move to one array as they come. Keeping every chunk would add a sixth to peak memory."""
     names = [name for name, dtype in schema.items() if dtype == pl.Float64]
     numbers, texts, rows = np.empty((len(names), most_rows)), [], 0
     for frame in frames:
