@@ -70,8 +70,7 @@ def check_options(
             if label not in classes:
                 message = f"costs names {label!r}, which is not a class of the dataset. {_list(classes)}"
                 raise Refusal("invalid_costs", message, option="costs")
-    matrix = cost_matrix(options.get("costs"), list(classes))
-    if matrix is not None and len(classes) > 1 and not matrix.any():
+    if options.get("costs") and len(classes) > 1 and not cost_matrix(options["costs"], list(classes)).any():
         raise Refusal("invalid_costs", "Every error costs 0. Give at least one a cost.", option="costs")
     if options.get("complexity") is not None and options.get("pruning") != "cost_complexity":
         message = 'complexity only applies with "pruning": "cost_complexity". Set that too, or leave it out.'

@@ -13,12 +13,10 @@ EQUAL_COSTS = np.empty((0, 0))
 """For kernels, in place of a cost matrix: every error costs 1."""
 
 
-def cost_matrix(costs: Mapping[str, Any] | None, classes: Sequence[str]) -> np.ndarray | None:
+def cost_matrix(costs: Mapping[str, Any] | None, classes: Sequence[str]) -> np.ndarray:
     """The option `costs` as an (actual, predicted) matrix. An error that it does not name costs 1."""
-    if not costs:
-        return None
     matrix, index = 1 - np.eye(len(classes)), {name: position for position, name in enumerate(classes)}
-    for actual, cost in costs.items():
+    for actual, cost in (costs or {}).items():
         if isinstance(cost, Mapping):
             matrix[index[actual], [index[predicted] for predicted in cost]] = list(cost.values())
         else:

@@ -131,7 +131,8 @@ class Tree:
     @cached_property
     def costs(self) -> np.ndarray | None:
         """(actual, predicted), unless every error costs the same."""
-        return cost_matrix(self.options.get("costs"), self.classes)
+        costs = self.options.get("costs")
+        return cost_matrix(costs, self.classes) if costs else None
 
     @cached_property
     def labels(self) -> np.ndarray:

@@ -83,8 +83,7 @@ def check_same_costs(runs: Sequence[ComparedRun], classes: Sequence[str]) -> Non
     """Costs that are written differently may still be the same."""
 
     def matrix(run: ComparedRun) -> np.ndarray:
-        costs = cost_matrix(run.options.get("costs"), classes)
-        return 1 - np.eye(len(classes)) if costs is None else costs
+        return cost_matrix(run.options.get("costs"), classes)
 
     first = runs[0]
     for run in runs:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...table import Table
-from ...tree import Tree, choose_classes, count_ends
+from ...tree import Tree, choose_classes, cost_matrix, count_ends
 from ..data.samples import Samples
 from ..pruning.post_pruning import weighted
 from ..pruning.proper_score import leaves_after, order_splits, row_losses, split_penalties
@@ -22,7 +22,7 @@ def score_sizes(
     """
     class_weights, counts = test.class_weights, weighted(tree, test.class_weights).nodes.counts
     ending, passing = count_ends(tree, table.cells(tree.inputs, test.rows), test.labels, test.weighted())
-    costs = 1 - np.eye(len(tree.classes)) if tree.costs is None else tree.costs
+    costs = cost_matrix(tree.options.get("costs"), tree.classes)
     penalties, scores = split_penalties(tree, counts), []
     for strength in strengths:
         probabilities = shrunk_probabilities(tree, strength, class_weights)
