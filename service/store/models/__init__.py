@@ -1,0 +1,22 @@
+"""The tables."""
+
+from typing import Any
+
+from .base import Base, Named, Resource, Tag, UtcTime, new_id, now
+from .datasets import Chunk, Dataset, DatasetTag
+from .operations import Heartbeat, IdempotencyKey
+from .runs import (
+    ACTIVE,
+    FINAL,
+    SCORES,
+    Experiment,
+    ExperimentTag,
+    Run,
+    RunCurves,
+    RunMetrics,
+    RunTag,
+    SortKey,
+)
+from .trees import Alias, StoredTree
+
+TAGS: dict[type[Named], Any] = {Dataset: DatasetTag, Experiment: ExperimentTag, Run: RunTag}
