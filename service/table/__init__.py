@@ -19,5 +19,5 @@ from .read.new_cells import conform
 from .read.rows import read_rows
 from .read.upload import Upload, read_table
 from .read.warnings import is_id
-from .table import Attribute, Column, Conventions, Table
+from .table import Attribute, Column, Conventions, Table, Task
 from .write import table_as_csv, table_as_parquet, table_as_records, write_csv

@@ -10,6 +10,7 @@ import numpy as np
 from .cells import UNSEEN, case_variants
 
 ColumnType = Literal["categorical", "numeric", "date"]
+Task = Literal["classification", "regression"]
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ class Column:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Columns in file order, the target among them. The target is categorical and never missing."""
+    """Columns in file order, the target among them. The target is never missing, nor a date."""
 
     columns: Sequence[Column]
     target: str
@@ -94,12 +95,22 @@ class Table:
         return len(self.labels)
 
     @property
+    def task(self) -> Task:
+        return "classification" if self.by_name[self.target].type == "categorical" else "regression"
+
+    @property
     def labels(self) -> np.ndarray:
-        """Each row's index into `classes`."""
+        """Each row's code in the target column, which with classes is its index into `classes`."""
         return self.by_name[self.target].codes
+
+    @cached_property
+    def quantities(self) -> np.ndarray:
+        """Each row's target, in regression."""
+        return self.by_name[self.target].values[self.labels]
 
     @property
     def classes(self) -> Sequence[str]:
+        """Empty in regression."""
         return self.by_name[self.target].attribute.categories
 
     def cells(self, attributes: Sequence[Attribute], rows: np.ndarray | None = None) -> np.ndarray:

@@ -20,10 +20,12 @@ def write_document(tree: Tree, **ids: str | None) -> bytes:
         "criterion": tree.criterion,
         "options": tree.options,
         **({"selection": tree.selection} if tree.selection else {}),
+        **({"built_with": tree.built_with} if tree.built_with else {}),
         "target": tree.target,
         "classes": tree.classes,
         "reading": asdict(tree.conventions),
         "attributes": _attributes(tree),
+        **({"training": tree.training} if tree.training else {}),
         "summary": tree.summary,
         "information": _information(tree),
     }
@@ -71,6 +73,8 @@ def read_document(text: bytes) -> Tree:
         document["options"],
         document.get("selection"),
         np.array([node["probabilities"] for node in nodes], float) if "probabilities" in nodes[0] else None,
+        document.get("built_with"),
+        document.get("training"),
     )
 
 

@@ -70,6 +70,10 @@ class Tree:
     """What `auto` tried before it chose this criterion and these options."""
     adjusted_probabilities: np.ndarray | None = None
     """(nodes, classes), if shrinkage or class weights make them differ from the proportions of the counts."""
+    built_with: Mapping[str, str] | None = None
+    """The version of each package that made the tree."""
+    training: Mapping[str, Any] | None = None
+    """A profile of the training rows, against which drift is measured."""
 
     def __len__(self) -> int:
         return len(self.nodes.attribute)
