@@ -556,6 +556,7 @@ components:
         classes:
           additionalProperties:
             type: integer
+          description: Empty in regression.
           type: object
         columns:
           description: The target too.
@@ -574,6 +575,11 @@ components:
           type:
           - string
           - 'null'
+        parent_id:
+          description: The dataset that this is a version of. It may be gone.
+          type:
+          - string
+          - 'null'
         reading:
           $ref: '#/components/schemas/Reading'
           description: How the file was read.
@@ -581,6 +587,9 @@ components:
           type: integer
         rows_erased:
           type: boolean
+        stored_bytes:
+          description: What the rows take in the database.
+          type: integer
         tags:
           description: 'Strings, as ["baseline"] or as {"team": "risk"}.'
           examples: &id003
@@ -597,6 +606,11 @@ components:
             type: object
         target:
           type: string
+        task:
+          enum:
+          - classification
+          - regression
+          type: string
         warnings:
           items:
             $ref: '#/components/schemas/UploadWarning'
@@ -608,11 +622,14 @@ components:
       - fingerprint
       - id
       - name
+      - parent_id
       - reading
       - rows
       - rows_erased
+      - stored_bytes
       - tags
       - target
+      - task
       - warnings
       type: object
     DatasetPage:
@@ -3204,6 +3221,22 @@ paths:
           minLength: 1
           pattern: ^[^\x00]*$
           type: string
+      - in: query
+        name: task
+        required: false
+        schema:
+          enum:
+          - classification
+          - regression
+          type: string
+      - in: query
+        name: parent_id
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
       responses:
         '200':
           content:
@@ -3342,6 +3375,15 @@ paths:
         name: target
         required: false
         schema:
+          type: string
+      - description: Whether the target holds classes or a quantity.
+        in: query
+        name: task
+        required: false
+        schema:
+          enum:
+          - classification
+          - regression
           type: string
       - description: Columns to read as categories.
         explode: true

@@ -24,6 +24,7 @@ def save(session: Session, chunks: Iterable[bytes], **columns: Any) -> Dataset:
     for position, data in enumerate(chunks):
         chunk = {"dataset_id": dataset.id, "position": position, "data": data}
         session.connection().execute(insert(Chunk), chunk)
+        dataset.stored_bytes += len(data)
     return dataset
 
 
@@ -82,3 +83,4 @@ def erase_rows(session: Session, dataset: Dataset) -> None:
     dataset.columns = [{name: column[name] for name in _COUNTS} for column in dataset.columns]
     dataset.warnings = []
     dataset.rows_erased = True
+    dataset.stored_bytes = 0

@@ -15,8 +15,8 @@ from ..errors import Refusal
 from .models import TAGS, UtcTime
 
 COUNTED = 4_000
-_RARER_FIRST = ("id", "experiment_id", "fingerprint", "name", "tag", "dataset_id", "criterion", "status")
-"""Settles the order of filters that pass more rows than are counted."""
+_RARER_FIRST = ("id", "experiment_id", "fingerprint", "name", "tag", "dataset_id", "criterion")
+"""Settles the order of filters that pass more rows than are counted. Any other, such as status, is last."""
 
 _CURSOR_PARSERS: dict[type, Callable[[str], Any]] = {
     Double: float,
@@ -43,7 +43,8 @@ def by_rarity(session: Session, model: Any, wanted: Mapping[str, Any]) -> list[F
     counts = (select(func.count()).select_from(each.ids.limit(COUNTED).subquery()) for each in filters)
     sizes = session.execute(select(*(count.scalar_subquery() for count in counts))).one()
     sized = (each._replace(size=size) for each, size in zip(filters, sizes, strict=True))
-    return sorted(sized, key=lambda each: (each.size, _RARER_FIRST.index(each.column)))
+    ranks = {column: rank for rank, column in enumerate(_RARER_FIRST)}
+    return sorted(sized, key=lambda each: (each.size, ranks.get(each.column, len(ranks))))
 
 
 def _filters(model: Any, tag: Sequence[str] = (), **equal: Any) -> list[Filter]:

@@ -15,8 +15,8 @@ from .formats import FORMATS, format_of
 from .formats.csv.prescan import warm_up
 from .options import Limits, ReadOptions
 from .profile import describe, fingerprint
-from .read.new_cells import conform
-from .read.rows import read_rows
+from .read.conform import conform
+from .read.rows import read_present, read_rows
 from .read.upload import Upload, read_table
 from .read.warnings import is_id
 from .table import Attribute, Column, Conventions, Table, Task

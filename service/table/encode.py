@@ -1,6 +1,7 @@
 """Encoding a column's cells as dense ranks."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -99,10 +100,16 @@ def merge_values(column: Column, groups: Sequence[Sequence[str]]) -> Column:
     return recode(column, [kept.get(value, value) for value in values])
 
 
+def with_codes_of(column: Column, values: Column) -> Column:
+    """The column with each of its values replaced by the row of `values` at the same index."""
+    new_codes = np.append(values.codes, len(values.values)).astype(values.codes.dtype)
+    return replace(values, codes=new_codes[column.codes])
+
+
 def recode(column: Column, replacements: list[str]) -> Column:
     """The column with each of its values replaced by the text at the same index. An empty one is missing."""
     values = sorted(set(replacements) - {""})
-    if values == replacements == column.values.tolist():
+    if column.type == "categorical" and values == replacements == column.values.tolist():
         return column
     ranks = {value: rank for rank, value in enumerate(values)}
     new_codes = [*(ranks.get(text, len(values)) for text in replacements), len(values)]

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from ..errors import Refusal, TooLarge
 from .cells import ALWAYS_MISSING, clean, date_pattern
+from .table import Task
 
 _SEND_LESS = "Send fewer rows or columns."
 
@@ -16,6 +17,7 @@ class ReadOptions:
 
     format: str | None = None
     target: str | None = None
+    task: Task | None = None
     categorical: Sequence[str] = ()
     numeric: Sequence[str] = ()
     missing: Sequence[str] = ()

@@ -14,11 +14,12 @@ _COMMONEST = 5
 
 
 def describe(table: Table) -> dict[str, Any]:
-    """`rows`, `target`, `classes` and `columns`, ready for JSON."""
+    """`rows`, `target`, `task`, `classes` and `columns`, ready for JSON."""
     return {
         "rows": table.rows,
         "target": table.target,
-        "classes": dict(zip(table.classes, np.bincount(table.labels).tolist(), strict=True)),
+        "task": table.task,
+        "classes": dict(zip(table.classes, np.bincount(table.labels).tolist(), strict=False)),
         "columns": in_parallel(_describe_column, table.columns, table.rows),
     }
 

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from .cells import UNSEEN, case_variants
+from .cells import UNSEEN, case_variants, format_date, format_number
 
 ColumnType = Literal["categorical", "numeric", "date"]
 Task = Literal["classification", "regression"]
@@ -68,6 +68,16 @@ class Column:
         """Each set of categories that differ only by case."""
         return case_variants(self.attribute.categories)
 
+    def texts(self) -> list[str]:
+        """The values as text."""
+        if self.type == "categorical":
+            return self.values.tolist()
+        return list(map(format_date if self.type == "date" else format_number, self.values.tolist()))
+
+    def first_line(self, code: int) -> int:
+        """The number, from 1, of the first row that has this code."""
+        return int(np.argmax(self.codes == code)) + 1
+
     def cell_of_code(self, attribute: Attribute) -> np.ndarray:
         """The cell that each code, the missing one included, stands for under `attribute`."""
         if self.type != "categorical":
@@ -105,8 +115,8 @@ class Table:
 
     @cached_property
     def quantities(self) -> np.ndarray:
-        """Each row's target, in regression."""
-        return self.by_name[self.target].values[self.labels]
+        """Each row's target, in regression. Only `conform` can leave it missing, as NaN."""
+        return np.append(self.by_name[self.target].values, np.nan)[self.labels]
 
     @property
     def classes(self) -> Sequence[str]:

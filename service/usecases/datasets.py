@@ -13,7 +13,19 @@ from ..table import ReadOptions, describe, fingerprint, pack, read_table
 from .backend import Backend, Document, public_fields
 from .idempotency import RequestKey, create_once
 
-_FIELDS = ("rows", "rows_erased", "target", "classes", "columns", "fingerprint", "reading", "warnings")
+_FIELDS = (
+    "parent_id",
+    "rows",
+    "rows_erased",
+    "stored_bytes",
+    "target",
+    "task",
+    "classes",
+    "columns",
+    "fingerprint",
+    "reading",
+    "warnings",
+)
 
 
 def upload(

@@ -1,13 +1,14 @@
 """Datasets, their rows, and the options for reading a file."""
 
-from typing import Any
+from typing import Any, get_args
 
 from marshmallow import Schema, fields, validate
 
-from ...table import FORMATS
+from ...table import FORMATS, Task
 from .common import LabelsQuery, NamedPageQuery, NamedSchema
 from .fields import CommaList, Text, about
 
+_TASK = validate.OneOf(get_args(Task))
 _FILE = {"type": "string", "format": "binary"}
 FILE_BODY: dict[str, Any] = {
     "required": True,
@@ -39,6 +40,7 @@ class ReadQuery(Schema):
 
 class UploadQuery(LabelsQuery, ReadQuery):
     target = fields.String(metadata=about("The column to predict. By default the last; JSON must name it."))
+    task = fields.String(validate=_TASK, metadata=about("Whether the target holds classes or a quantity."))
     categorical = fields.List(fields.String(), metadata=about("Columns to read as categories."))
     numeric = fields.List(fields.String(), metadata=about("Columns to read as numbers."))
     fold_case = fields.Boolean(
@@ -48,6 +50,8 @@ class UploadQuery(LabelsQuery, ReadQuery):
 
 class DatasetsQuery(NamedPageQuery):
     fingerprint = Text()
+    task = fields.String(validate=_TASK)
+    parent_id = Text()
 
 
 class RowsQuery(Schema):
@@ -104,10 +108,19 @@ class UploadWarningSchema(Schema):
 
 
 class DatasetSchema(NamedSchema):
+    parent_id = fields.String(
+        required=True,
+        allow_none=True,
+        metadata=about("The dataset that this is a version of. It may be gone."),
+    )
     rows = fields.Integer(required=True)
     rows_erased = fields.Boolean(required=True)
+    stored_bytes = fields.Integer(required=True, metadata=about("What the rows take in the database."))
     target = fields.String(required=True)
-    classes = fields.Dict(fields.String(), fields.Integer(), required=True)
+    task = fields.String(required=True, validate=_TASK)
+    classes = fields.Dict(
+        fields.String(), fields.Integer(), required=True, metadata=about("Empty in regression.")
+    )
     columns = fields.List(fields.Nested(ColumnSchema), required=True, metadata=about("The target too."))
     fingerprint = fields.String(required=True, metadata=about("The same for the same table in any format."))
     reading = fields.Nested(ReadingSchema, required=True, metadata=about("How the file was read."))

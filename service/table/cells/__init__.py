@@ -26,11 +26,12 @@ from .numbers import (
     MAX_EXACT,
     Numbers,
     are_codes,
+    format_number,
     holds_number,
     looks_like_number,
     read_each_number,
     read_numbers,
     shows_mark,
 )
-from .text import ALWAYS_MISSING, clean, group_by, is_not_available, match_spellings, quote
+from .text import ALWAYS_MISSING, clean, group_by, is_not_available, match_names, match_spellings, quote
 from .units import is_currency, is_known_unit, remove_unit, singular, unit_of

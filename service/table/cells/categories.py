@@ -40,9 +40,10 @@ def match_categories(
     return [positions.get(found.get(cell, cell), UNSEEN) for cell in cells]
 
 
-def respell(cells: Sequence[str], categories: Sequence[str]) -> list[str]:
+def respell(cells: Sequence[str], categories: Sequence[str], sent_as_numbers: bool = False) -> list[str]:
     """Each cell as the category that it matches is spelt, or as it is if it matches none."""
-    found = match_categories(cells, {category: index for index, category in enumerate(categories)})
+    positions = {category: index for index, category in enumerate(categories)}
+    found = match_categories(cells, positions, sent_as_numbers)
     return [cell if at == UNSEEN else categories[int(at)] for cell, at in zip(cells, found, strict=True)]
 
 

@@ -24,6 +24,11 @@ _HEAD = 30
 _TYPESET = dict(zip("−\u00a0\u202f\u2009０１２３４５６７８９．－", "-   0123456789.-", strict=True))
 
 
+def format_number(number: float) -> str:
+    """The shortest text that reads back as the number. A whole number has no point."""
+    return repr(number).removesuffix(".0")
+
+
 def looks_like_number(cell: str) -> bool:
     return _NUMBER_LIKE.fullmatch(cell) is not None
 

@@ -48,3 +48,9 @@ def match_spellings(wanted: Collection[str], known: Iterable[str]) -> dict[str, 
             if len(alike) == 1:
                 found[text] = alike[0]
     return found
+
+
+def match_names(wanted: Collection[str], known: Iterable[str]) -> dict[str, str]:
+    """As `match_spellings`, but a column that is wanted by its own name stands for no other."""
+    found = match_spellings(wanted, known)
+    return {name: spelt for name, spelt in found.items() if spelt == name or spelt not in found}

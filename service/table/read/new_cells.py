@@ -31,33 +31,28 @@ or else in any common spelling. That format also gives the order of day and mont
 order is refused. With no format, a cell such as `01/02/2024` is refused.
 """
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from math import nan
 
 import numpy as np
 
-from ...errors import Refusal
 from ..cells import (
-    ALWAYS_MISSING,
     clean_categories,
     is_day_first,
     match_categories,
     read_dates,
     read_each_number,
-    respell,
     round_to_float32,
     shows_mark,
-    singular,
 )
-from ..encode import encode_numbers, index_texts, recode
+from ..encode import index_texts
 from ..infer.ambiguity import ambiguous_date, ambiguous_number
-from ..infer.parsing import ParsedColumn, distinct_dates, parse_numbers, refuse_invalid_cell, without_markers
+from ..infer.parsing import ParsedColumn, distinct_dates, parse_numbers, refuse_invalid_cell
 from ..infer.units import may_be_fraction
 from ..options import ReadOptions
 from ..raw import RawColumn, RawTable
-from ..table import Attribute, Column, Conventions, Table
+from ..table import Attribute, Conventions
 
 _USUAL_MARK = {",": ".", ";": ","}
 """The decimal mark that usually goes with a separator."""
@@ -156,51 +151,3 @@ class CellReader:
             both = replace(column, cells=first[codes], alternative=second[codes])
             raise ambiguous_date(both, int(rows[0]), self._table)
         return column.cells
-
-
-def conform(table: Table, attributes: Sequence[Attribute], conventions: Conventions) -> Table:
-    """Another dataset, with the columns of these attributes spelt and rounded as a tree reads them.
-
-    The target may be among them. A row whose class is one of the tree's markers then has no class.
-    """
-    columns = dict(table.by_name)
-    for attribute in attributes:
-        _check_fit(table, attribute, conventions)
-        columns[attribute.name] = _conform_column(columns[attribute.name], attribute, conventions)
-    return Table(list(columns.values()), table.target, conventions)
-
-
-def _check_fit(table: Table, attribute: Attribute, conventions: Conventions) -> None:
-    name, unit = attribute.name, conventions.units.get(attribute.name)
-    column, own_unit = table.by_name.get(name), table.conventions.units.get(name)
-    if column is None or (column.type != attribute.type and len(column.values)):
-        problem = f"has no {attribute.type} column {name!r}, which a tree tests"
-    elif column.type != "numeric":
-        return
-    elif unit and own_unit and singular(unit) != singular(own_unit):
-        problem = f"has {name!r} in {own_unit}, and a tree has it in {unit}"
-    elif unit == "%" and not own_unit and column.values.any() and np.abs(column.values).max() <= 1:
-        problem = f"seems to have {name!r} as fractions of 1, and a tree has it in %"
-    elif conventions.decimal == "," and table.conventions.decimal_is_assumed and (column.values % 1).any():
-        problem = (
-            f"may group the thousands of {name!r} by points, as a tree's dataset did. "
-            "Upload it again with decimal=, or decimal="
-        )
-    else:
-        return
-    message = f"The dataset {problem}. Give a dataset whose rows the tree can read."
-    raise Refusal("dataset_does_not_fit", message, column=name)
-
-
-def _conform_column(column: Column, attribute: Attribute, conventions: Conventions) -> Column:
-    missing = ALWAYS_MISSING.union(conventions.missing)
-    if column.type == "categorical":
-        values = clean_categories(column.values.tolist(), missing, conventions.fold_case)
-        return recode(column, respell(values, attribute.categories))
-    if column.type == "date":
-        return column
-    cells = without_markers(np.append(column.values, np.nan), missing)
-    distinct = encode_numbers(
-        column.name, round_to_float32(cells) if column.name in conventions.float32 else cells
-    )
-    return replace(distinct, codes=distinct.codes[column.codes])

@@ -1,5 +1,6 @@
 """From an uploaded file to a table."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, BinaryIO
 
@@ -7,9 +8,9 @@ import numpy as np
 
 from ...errors import Refusal
 from ...threads import in_parallel
-from ..cells import clean, is_one_word, number_variants, quote
+from ..cells import clean, is_one_word, number_variants
 from ..encode import encode_categories, encode_numbers, merge_values
-from ..formats import FORMATS, read_raw_table
+from ..formats import read_raw_table
 from ..infer.ambiguity import resolve_ambiguity
 from ..infer.column_type import Inference, check_invalid_cells, infer_type, refuse_second_header
 from ..options import Limits, ReadOptions
@@ -17,9 +18,8 @@ from ..raw import RawColumn, RawTable, ReadWarning, Source, make_warning, read_c
 from ..raw.non_data import ends_with_totals
 from ..table import Column, ColumnType, Table
 from .header_check import check_header
+from .target import check_classes, find_target, given_types, keep_rows_with_target, lacks_quantity
 from .warnings import column_warnings
-
-_MANY_CLASSES = 100
 
 
 @dataclass(frozen=True)
@@ -42,10 +42,18 @@ def read_table(body: BinaryIO, options: ReadOptions = ReadOptions(), limits: Lim
             return merge_values(column, groups)
         return column
 
-    target = encode_text(raw_table.column(_find_target(raw_table, options)), is_target=True)
-    raw_table, target = _keep_rows_with_target(raw_table, target)
-    _check_classes(target, limits)
-    inferences = _infer_types(raw_table, options, target.name)
+    target = find_target(raw_table, options)
+    given = given_types(raw_table, options, target)
+    classes = None
+    if given.setdefault(target, "categorical") == "numeric":
+        is_absent = lacks_quantity(raw_table.column(target), options)
+    else:
+        classes = encode_text(raw_table.column(target), is_target=True)
+        is_absent = classes.codes == len(classes.values)
+        classes = replace(classes, codes=classes.codes[~is_absent])
+        check_classes(classes, limits)
+    raw_table = keep_rows_with_target(raw_table, target, is_absent)
+    inferences = _infer_types(raw_table, options, given, target)
     warnings = list(raw_table.warnings)
     for inference in inferences:
         warnings += check_invalid_cells(inference, raw_table)
@@ -62,8 +70,8 @@ def read_table(body: BinaryIO, options: ReadOptions = ReadOptions(), limits: Lim
     parsed = {column.raw.name: column for column in resolved}
 
     def encode(raw: RawColumn) -> Column:
-        if raw.name == target.name:
-            return target
+        if classes and raw.name == target:
+            return classes
         if raw.name in parsed:
             return encode_numbers(raw.name, parsed[raw.name].cells, parsed[raw.name].type)
         column = encode_text(raw)
@@ -71,7 +79,7 @@ def read_table(body: BinaryIO, options: ReadOptions = ReadOptions(), limits: Lim
             return column
         return encode_numbers(raw.name, np.full(raw_table.rows, np.nan))
 
-    table = Table(in_parallel(encode, raw_table.columns, raw_table.rows), target.name, conventions)
+    table = Table(in_parallel(encode, raw_table.columns, raw_table.rows), target, conventions)
     if raw_table.header_line and options.header is None:
         warnings += check_header(table, raw_table.header_line)
     for column in table.columns:
@@ -108,14 +116,13 @@ def _find_same_values(
     return groups + (number_variants(column.attribute.categories) if is_target else [])
 
 
-def _infer_types(raw_table: RawTable, options: ReadOptions, target: str) -> list[Inference]:
-    """For every column but the target."""
-    given = _given_types(raw_table, options, target)
-
+def _infer_types(
+    raw_table: RawTable, options: ReadOptions, given: Mapping[str, ColumnType], target: str
+) -> list[Inference]:
     def infer(raw: RawColumn) -> Inference:
         return infer_type(raw, given.get(raw.name, raw.declared), options.markers, options.date_format)
 
-    inferences = in_parallel(infer, [raw for raw in raw_table.columns if raw.name != target], raw_table.rows)
+    inferences = in_parallel(infer, raw_table.columns, raw_table.rows)
     refuse_second_header(inferences, raw_table.column(target), raw_table)
     return inferences
 
@@ -146,56 +153,3 @@ def _name_every_column(raw_table: RawTable) -> RawTable:
         message += " If there are more, name what separates them, like delimiter=space or delimiter=tab."
         raise Refusal("single_column", message, option="delimiter")
     return raw_table
-
-
-def _find_target(raw_table: RawTable, options: ReadOptions) -> str:
-    if options.target:
-        name, *others = raw_table.find([options.target], "target")
-        if others:
-            raise Refusal("bad_option", "target= must name one column.", option="target")
-        return name
-    if not FORMATS[raw_table.reading["format"]].orders_columns:
-        message = "The keys of JSON have no order, so name the column to predict with target=."
-        raise Refusal("target_required", message, option="target")
-    return raw_table.target or raw_table.columns[-1].name
-
-
-def _keep_rows_with_target(raw_table: RawTable, target: Column) -> tuple[RawTable, Column]:
-    name = target.name
-    is_absent = target.codes == len(target.values)
-    absent = np.flatnonzero(is_absent)
-    if len(absent) == raw_table.rows:
-        message = f"The target {quote(name)} has no values. Name the column to predict with target=."
-        raise Refusal("empty_target", message, column=name, option="target")
-    raw_table.reading["rows_left_out"] += len(absent)
-    if len(absent):
-        unit, line = raw_table.unit, raw_table.line_of(int(absent[0]))
-        message = f"{len(absent):,} row(s) with no {quote(name)} were left out, the first at {unit} {line}."
-        raw_table.warnings.append(make_warning("rows_without_target", message, column=name, line=line))
-    return raw_table.without(absent), replace(target, codes=target.codes[~is_absent])
-
-
-def _check_classes(target: Column, limits: Limits) -> None:
-    classes, rows = len(target.values), len(target.codes)
-    if classes > _MANY_CLASSES and rows < 2 * classes:
-        code, problem = "target_not_classes", f"in {rows:,} rows, so it is probably an id or a quantity"
-    elif classes > limits.classes:
-        code, problem = "too_many_classes", f"and the limit is {limits.classes:,} classes"
-    else:
-        return
-    message = (
-        f"The target {quote(target.name)} has {classes:,} different values {problem}. Trees here predict "
-        "classes and do no regression: name another column with target=, or group the values."
-    )
-    raise Refusal(code, message, column=target.name, option="target")
-
-
-def _given_types(raw_table: RawTable, options: ReadOptions, target: str) -> dict[str, ColumnType]:
-    categorical = raw_table.find(options.categorical, "categorical")
-    numeric = raw_table.find(options.numeric, "numeric")
-    for name in numeric:
-        if name == target or name in categorical:
-            reason = "the target is always categorical" if name == target else "categorical= names it too"
-            message = f"Column {quote(name)} cannot be numeric: {reason}."
-            raise Refusal("bad_option", message, column=name, option="numeric")
-    return {name: "categorical" if name in categorical else "numeric" for name in [*categorical, *numeric]}

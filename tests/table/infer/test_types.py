@@ -305,7 +305,7 @@ def test_numeric_and_categorical_override_the_inferred_type():
         "y": ["a", "b"],
     }
     assert refusal(one_column(["2", "5more"]), numeric=["x"]).code == "not_a_number"
-    assert refusal(file, numeric=["y"]).code == "bad_option"
+    assert refusal(file, numeric=["y"]).code == "not_a_number"
 
 
 def test_an_option_that_names_no_column_is_refused_with_the_nearest_name():

@@ -2,11 +2,12 @@
 
 import json
 
+import numpy as np
 import pytest
 
 from gaintree.errors import Refusal
-from gaintree.table import parse_date
-from tests.table.reading import new_cells, new_rows, read
+from gaintree.table import Limits, ReadOptions, parse_date, read_present
+from tests.table.reading import attributes_of, new_cells, new_rows, read, stream
 
 WEATHER = read("sky,wind,y\nsun,1.5,a\nrain,2,b\n").table
 
@@ -198,3 +199,13 @@ def test_keeping_a_column_that_is_not_there_is_refused():
 
 def test_a_key_that_a_row_has_twice_is_refused_as_at_upload():
     assert refused(WEATHER, '[{"sky": "sun", "wind": 1, "wind": 9}]').code == "duplicate_column"
+
+
+def test_rows_for_drift_may_lack_some_columns_but_not_all():
+    table = read("a,b,y\n1,2,x\n3,4,z\n").table
+    arguments = ReadOptions(), Limits(), attributes_of(table), table.conventions
+    cells, absent = read_present(stream("B,c\n7,8\n"), *arguments)
+    np.testing.assert_array_equal(cells, [[np.nan], [7]])
+    assert absent == ["a"]
+    with pytest.raises(Refusal, match='No row has the column "a"'):
+        read_present(stream("c,d\n7,8\n"), *arguments)

@@ -1,0 +1,78 @@
+"""The target column: which one it is, whether it holds classes or a quantity, and the rows that lack it."""
+
+import numpy as np
+
+from ...errors import Refusal
+from ..cells import quote
+from ..formats import FORMATS
+from ..infer.column_type import infer_type
+from ..options import Limits, ReadOptions
+from ..raw import RawColumn, RawTable, make_warning
+from ..table import Column, ColumnType, Task
+
+TYPE_OF_TASK: dict[Task, ColumnType] = {"classification": "categorical", "regression": "numeric"}
+
+_MANY_CLASSES = 100
+
+
+def find_target(raw_table: RawTable, options: ReadOptions) -> str:
+    if options.target:
+        name, *others = raw_table.find([options.target], "target")
+        if others:
+            raise Refusal("bad_option", "target= must name one column.", option="target")
+        return name
+    if not FORMATS[raw_table.reading["format"]].orders_columns:
+        message = "The keys of JSON have no order, so name the column to predict with target=."
+        raise Refusal("target_required", message, option="target")
+    return raw_table.target or raw_table.columns[-1].name
+
+
+def given_types(raw_table: RawTable, options: ReadOptions, target: str) -> dict[str, ColumnType]:
+    """The types that `categorical`, `numeric` and `task` ask for."""
+    categorical = raw_table.find(options.categorical, "categorical")
+    given: dict[str, ColumnType] = dict.fromkeys(categorical, "categorical")
+    for name in raw_table.find(options.numeric, "numeric"):
+        if given.setdefault(name, "numeric") != "numeric":
+            message = f"Column {quote(name)} cannot be numeric: categorical= names it too."
+            raise Refusal("bad_option", message, column=name, option="numeric")
+    if options.task and given.setdefault(target, TYPE_OF_TASK[options.task]) != TYPE_OF_TASK[options.task]:
+        message = f"The target {quote(target)} cannot be {given[target]} with task={options.task}."
+        raise Refusal("bad_option", message, column=target, option=given[target])
+    return given
+
+
+def lacks_quantity(raw: RawColumn, options: ReadOptions) -> np.ndarray:
+    """For each row of a numeric target, whether it is missing. A cell that is no number is refused later."""
+    parsed = infer_type(raw, "numeric", options.markers, None).parsed
+    assert parsed is not None
+    is_absent = np.isnan(parsed.cells)
+    is_absent[parsed.invalid_rows] = False
+    return is_absent
+
+
+def keep_rows_with_target(raw_table: RawTable, name: str, is_absent: np.ndarray) -> RawTable:
+    absent = np.flatnonzero(is_absent)
+    if len(absent) == raw_table.rows:
+        message = f"The target {quote(name)} has no values. Name the column to predict with target=."
+        raise Refusal("empty_target", message, column=name, option="target")
+    raw_table.reading["rows_left_out"] += len(absent)
+    if len(absent):
+        unit, line = raw_table.unit, raw_table.line_of(int(absent[0]))
+        message = f"{len(absent):,} row(s) with no {quote(name)} were left out, the first at {unit} {line}."
+        raw_table.warnings.append(make_warning("rows_without_target", message, column=name, line=line))
+    return raw_table.without(absent)
+
+
+def check_classes(target: Column, limits: Limits) -> None:
+    classes, rows = len(target.values), len(target.codes)
+    if classes > _MANY_CLASSES and rows < 2 * classes:
+        code, problem = "target_not_classes", f"in {rows:,} rows, so it is probably an id or a quantity"
+    elif classes > limits.classes:
+        code, problem = "too_many_classes", f"and the limit is {limits.classes:,} classes"
+    else:
+        return
+    message = (
+        f"The target {quote(target.name)} has {classes:,} different values {problem}. Send task=regression "
+        "if it is a quantity, name another column with target=, or group the values."
+    )
+    raise Refusal(code, message, column=target.name, option="target")
