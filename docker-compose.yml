@@ -38,6 +38,7 @@ services:
       <<: *environment
       GAINTREE_API_KEYS: ${GAINTREE_API_KEYS:?set GAINTREE_API_KEYS to one or more keys of your choice}
       GAINTREE_READ_KEYS: ${GAINTREE_READ_KEYS:-}
+      GAINTREE_PREDICT_KEYS: ${GAINTREE_PREDICT_KEYS:-}
     ports:
       - "${GAINTREE_PORT:-8000}:${GAINTREE_PORT:-8000}"
     healthcheck:

@@ -27,11 +27,13 @@ class Settings:
     database_url: str = field(default="sqlite:///gaintree.db", repr=False)
     api_keys: tuple[str, ...] = field(default=(), repr=False)
     read_keys: tuple[str, ...] = field(default=(), repr=False)
+    predict_keys: tuple[str, ...] = field(default=(), repr=False)
     log_level: str = "info"
     heartbeat_file: str = ""
 
     web_processes: int = min(CORES, 4)
     threads: int = 512
+    web_memory_bytes: int = _memory_bytes() // 3
     tree_cache_bytes: int = 256 << 20
 
     max_body_bytes: int = Limits.body_bytes
