@@ -9,7 +9,6 @@ from flask.json.provider import JSONProvider
 from . import web
 from .api import spec
 from .api.http import middleware
-from .api.http.bodies import hold_heavy_slot
 from .api.http.concurrency import Slots
 from .settings import Settings
 from .usecases.backend import Backend
@@ -21,7 +20,7 @@ def create_app(settings: Settings | None = None) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.json = _OrjsonProvider(app)
     app.url_map.merge_slashes = False
-    app.extensions["backend"] = Backend(settings, before_large_table=hold_heavy_slot)
+    app.extensions["backend"] = Backend(settings)
     app.extensions["slots"] = Slots(settings.threads)
     spec.publish(app)
     app.register_blueprint(web.blueprint)

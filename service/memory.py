@@ -180,7 +180,7 @@ class Budget:
         self._accounts.add(account)
 
     def _admit(self, account: Account, wanted: Callable[[], int]) -> None:
-        """Returns when the account may have the bytes that it wants. Another may make a shared entry first."""
+        """Returns when the account may have these bytes. It wants none if another makes its entry first."""
         if (total := account.total + wanted()) > self.largest:
             raise TooLarge(
                 "memory_limit",

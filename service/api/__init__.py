@@ -4,4 +4,5 @@ An endpoint is a view in `resources/`, which checks its input with `schemas/` an
 `http/` holds what all requests share.
 """
 
+from .http.concurrency import SHOULD_STOP_WAITING
 from .http.problems import MEDIA_TYPE, Rejection, as_document

@@ -1,8 +1,12 @@
-"""Requests that wait for runs to end. However many there are, one thread watches the database for them."""
+"""Requests that wait for jobs to end. However many there are, one thread watches the database for them."""
 
+import logging
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
 
 from sqlalchemy import ColumnElement, select
 
@@ -10,42 +14,64 @@ from ..store.changes import ENDED, changes
 from ..store.database import UNAVAILABLE, Database
 from ..store.models import ACTIVE, Run
 
+log = logging.getLogger(__name__)
+
 _POLL_SECONDS = 0.005
+_CHECK_SECONDS = 0.5
 _LINGER_SECONDS = 1
 """The thread outlives the last waiter by this long, since another request often follows."""
 
+_should_stop: ContextVar[Callable[[], bool]] = ContextVar("should_stop", default=lambda: False)
+
+
+@contextmanager
+def stopping_when(should_stop: Callable[[], bool]) -> Iterator[None]:
+    """A wait within the block asks this twice a second, and ends early once it is true."""
+    token = _should_stop.set(should_stop)
+    try:
+        yield
+    finally:
+        _should_stop.reset(token)
+
 
 class Waiters:
+    """A job's `model` is any table with the columns `id` and `status`."""
+
     def __init__(self, database: Database) -> None:
         self.database = database
         self.lock = threading.Lock()
-        self.awaited: dict[threading.Event, str] = {}
+        self.awaited: dict[threading.Event, tuple[Any, str]] = {}
         self.watching = False
 
-    def wait(self, which: ColumnElement[bool], seconds: float) -> None:
-        """Returns when none of the runs is active, or when the time is up.
+    def wait(self, which: ColumnElement[bool], seconds: float, model: Any = Run) -> None:
+        """Returns when none of the jobs is active, or when the time is up.
 
-        The runs are safe whatever happens here, so a database that is down only prolongs the wait.
+        The jobs are safe whatever happens here, so a database that is down only prolongs the wait.
         """
-        deadline = time.monotonic() + seconds
-        while (left := deadline - time.monotonic()) > 0:
-            try:
-                if not (last := self._active(which, limit=1)):
-                    return
-                self._wait_for(last[0], left)
-            except UNAVAILABLE:
-                time.sleep(min(left, 0.5))
+        deadline, should_stop = time.monotonic() + seconds, _should_stop.get()
 
-    def _wait_for(self, run_id: str, seconds: float) -> None:
+        def next_pause() -> float:
+            return 0 if should_stop() else min(max(deadline - time.monotonic(), 0), _CHECK_SECONDS)
+
+        while pause := next_pause():
+            try:
+                if not (last := self._active(model, which, limit=1)):
+                    return
+                self._wait_for(model, last[0], next_pause)
+            except UNAVAILABLE:
+                time.sleep(pause)
+
+    def _wait_for(self, model: Any, job_id: str, next_pause: Callable[[], float]) -> None:
         ended = threading.Event()
         with self.lock:
-            self.awaited[ended] = run_id
             if not self.watching:
-                self.watching = True
                 threading.Thread(target=self._watch, daemon=True).start()
+                self.watching = True
+            self.awaited[ended] = model, job_id
         try:
-            if self._active(Run.id == run_id):  # it may have ended before the watcher knew of it
-                ended.wait(seconds)
+            if self._active(model, model.id == job_id):  # it may have ended before the watcher knew of it
+                while (pause := next_pause()) and not ended.wait(pause):
+                    pass
         finally:
             with self.lock:
                 del self.awaited[ended]
@@ -60,13 +86,22 @@ class Waiters:
                     return
             if awaited:
                 needed_at = time.monotonic()
-                with suppress(*UNAVAILABLE):
-                    active = self._active(Run.id.in_(awaited.values()))
-                    for ended, run_id in awaited.items():
-                        if run_id not in active:
-                            ended.set()
+                try:
+                    self._wake_ended(awaited)
+                except UNAVAILABLE:
+                    pass
+                except Exception:  # every later wait depends on this thread
+                    log.exception("Looking for ended jobs failed")
 
-    def _active(self, which: ColumnElement[bool], limit: int | None = None) -> list[str]:
-        query = select(Run.id).where(which, Run.status.in_(ACTIVE)).order_by(Run.id.desc()).limit(limit)
+    def _wake_ended(self, awaited: Mapping[threading.Event, tuple[Any, str]]) -> None:
+        for model in {model for model, _ in awaited.values()}:
+            waiters = {ended: job_id for ended, (its_model, job_id) in awaited.items() if its_model is model}
+            active = self._active(model, model.id.in_(waiters.values()))
+            for ended, job_id in waiters.items():
+                if job_id not in active:
+                    ended.set()
+
+    def _active(self, model: Any, which: ColumnElement[bool], limit: int | None = None) -> list[str]:
+        query = select(model.id).where(which, model.status.in_(ACTIVE)).order_by(model.id.desc()).limit(limit)
         with self.database.reader.connect() as connection:
             return list(connection.scalars(query))

@@ -6,6 +6,7 @@ This is the only file that relies on gunicorn's internals, and the reason for th
 import logging
 import re
 import select
+import signal
 import socket
 from contextlib import suppress
 from typing import Any
@@ -14,9 +15,10 @@ import orjson
 from gunicorn.http import message
 from gunicorn.http.errors import LimitRequestHeaders, LimitRequestLine, ParseException
 from gunicorn.util import close_graceful
+from gunicorn.workers import gthread
 from gunicorn.workers.gthread import ThreadWorker
 
-from ..api import MEDIA_TYPE, Rejection, as_document
+from ..api import MEDIA_TYPE, SHOULD_STOP_WAITING, Rejection, as_document
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +37,23 @@ class WebWorker(ThreadWorker):
         # curl sends `?target=Класс` as typed, and gunicorn would refuse any query that is not ASCII.
         message.RFC9112_TARGET_INVALID = re.compile(r"[\x00-\x20\x7f]|^[^?]*[\x80-\xff]")
         message.MAX_REQUEST_LINE = self.cfg.limit_request_line  # or gunicorn would cap it at 8 KB
+        gthread.DEFAULT_WORKER_DATA_TIMEOUT = 0.25  # a silent connection would hold a thread for five seconds
         super().init_process()
+
+    def init_signals(self) -> None:
+        """A terminal sends Ctrl-C to every process, and gunicorn would drop the requests in flight."""
+        super().init_signals()
+        signal.signal(signal.SIGINT, self.handle_exit)
+
+    def load_wsgi(self) -> None:
+        app = self.app.wsgi()
+
+        def serve(environ: dict[str, Any], start_response: Any) -> Any:
+            client = environ["gunicorn.socket"]
+            environ[SHOULD_STOP_WAITING] = lambda: not self.alive or _has_hung_up(client)
+            return app(environ, start_response)
+
+        self.wsgi = serve
 
     def handle(self, conn: Any) -> Any:
         while (stays_open := super().handle(conn)) is True and self._asks_again(conn.sock):
@@ -70,3 +88,10 @@ class WebWorker(ThreadWorker):
         ]
         with suppress(OSError):
             client.sendall("\r\n".join([*head, "", ""]).encode() + body)
+
+
+def _has_hung_up(client: socket.socket) -> bool:
+    try:
+        return not client.recv(1, socket.MSG_PEEK | socket.MSG_DONTWAIT)
+    except OSError as error:
+        return not isinstance(error, BlockingIOError)

@@ -10,6 +10,7 @@ from ipaddress import ip_address
 from typing import Any
 
 from gunicorn.app.base import BaseApplication
+from gunicorn.arbiter import Arbiter
 from gunicorn.glogging import Logger
 
 from ..errors import Refusal
@@ -54,7 +55,7 @@ class Server(BaseApplication):
             "worker_connections": 4 * self.settings.threads,
             "timeout": 120,
             "graceful_timeout": 8,  # container engines allow ten seconds
-            "keepalive": 30,
+            "keepalive": 75,  # a load balancer must close first, and most do at 60
             "limit_request_line": 32 << 10,  # for a comparison of 1,000 runs
             "control_socket_disable": True,
             "logger_class": _SharedLogger,
@@ -71,7 +72,13 @@ class Server(BaseApplication):
         allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
         with suppress(ValueError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, 2 * self.cfg.worker_connections), most))
-        self.run()
+        _GracefulArbiter(self).run()
+
+
+class _GracefulArbiter(Arbiter):
+    def handle_int(self) -> None:
+        """Ctrl-C lets requests finish, as SIGTERM does."""
+        self.handle_term()
 
 
 class _SharedLogger(Logger):

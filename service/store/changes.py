@@ -1,5 +1,6 @@
 """How one process learns at once that another has written."""
 
+import logging
 import os
 import time
 from collections.abc import Iterator
@@ -11,6 +12,8 @@ from sqlalchemy import event, func, select
 from sqlalchemy.orm import Session
 
 from .database import UNAVAILABLE, Database
+
+log = logging.getLogger(__name__)
 
 QUIET_SECONDS = 1
 
@@ -48,7 +51,7 @@ def announce(session: Session, database: Database, channel: str, listeners: int 
 def changes(database: Database, channel: str, poll_seconds: float) -> Iterator[None]:
     """Yields once it listens, then after each announcement, and anyway when all has been quiet for a while.
 
-    On SQLite, it reads the counter of commits at each wakeup and every `poll_seconds`.
+    On SQLite, it reads the counter of commits at each wakeup and every `poll_seconds`. No error ends it.
     """
     while True:
         try:
@@ -56,7 +59,9 @@ def changes(database: Database, channel: str, poll_seconds: float) -> Iterator[N
                 yield from (
                     _poll(driver, channel, poll_seconds) if database.is_sqlite else _listen(driver, channel)
                 )
-        except UNAVAILABLE:
+        except Exception as error:
+            if not isinstance(error, UNAVAILABLE):
+                log.exception("Listening for changes failed")
             time.sleep(QUIET_SECONDS)
             yield
 

@@ -1,12 +1,13 @@
 """Tables on their way out: as JSON rows, Parquet, and CSV that is safe to open in a spreadsheet."""
 
 import io
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
 import polars as pl
 
+from .. import memory
 from .cells import MAX_EXACT, format_date
 from .table import Column, Table
 
@@ -15,7 +16,12 @@ TARGET_KEY = "gaintree.target"
 
 _FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 _HARMLESS = r"^[+-]([0-9]+[.,]?[0-9]*([eE][+-]?[0-9]+)?|[.,][0-9]+)?$"
-_CELLS_AT_ONCE = 2_000_000
+_PART_BYTES = 8 << 20
+_WIDE_PART_ROWS, _WIDE_PART_BYTES = 200, 48 << 20
+"""Each column of a part has a fixed cost, so the parts of a wide table are larger."""
+_NUMBER_BYTES = 24
+_OBJECT_BYTES = 120
+"""About what a cell takes as a Python object, with its place in a list or dict and its JSON."""
 
 
 def write_csv(columns: pl.DataFrame | Mapping[str, Any], header: bool = True) -> bytes:
@@ -42,22 +48,59 @@ def _escape_formulas(cells: pl.Series) -> pl.Series:
 
 
 def table_as_csv(table: Table) -> Iterator[bytes]:
-    shown = {column.name: _for_display(column, column.values) for column in table.columns}
-    values = {name: known.extend_constant(None, 1) for name, known in shown.items()}
-    step = max(_CELLS_AT_ONCE // len(values), 1)
-    for start in range(0, table.rows, step):
+    """In parts. Their memory is charged at once, so that nothing is refused after the first."""
+    row_bytes = sum(map(_widest_cell, table.columns))
+    step = max(_PART_BYTES // row_bytes, min(_WIDE_PART_ROWS, _WIDE_PART_BYTES // row_bytes), 1)
+    memory.charge(3 * min(step, table.rows) * row_bytes + _text_bytes(table))
+    readers = {column.name: _cell_reader(column) for column in table.columns}
+
+    def part(start: int) -> bytes:
         rows = slice(start, start + step)
-        part = {column.name: values[column.name].gather(column.codes[rows]) for column in table.columns}
-        yield write_csv(part, header=start == 0)
+        return write_csv({name: read(rows) for name, read in readers.items()}, header=start == 0)
+
+    return map(part, range(0, table.rows, step))
+
+
+def _widest_cell(column: Column) -> int:
+    return _NUMBER_BYTES + max(map(len, column.attribute.categories), default=0)
+
+
+def _text_bytes(table: Table) -> int:
+    """What it takes to spell out each different category and date once."""
+    spelled = [column for column in table.columns if column.type != "numeric"]
+    return sum(
+        _OBJECT_BYTES * len(each.values) + sum(map(len, each.attribute.categories)) for each in spelled
+    )
+
+
+def _cell_reader(column: Column) -> Callable[[slice], pl.Series]:
+    """Gives some rows for display. Numbers are looked up in place, since nearly all may differ."""
+    if column.type != "numeric" or not len(column.values):
+        shown = _for_display(column, column.values).extend_constant(None, 1)
+        return lambda rows: shown.gather(column.codes[rows])
+    dtype = pl.Int64 if _are_whole(column.values) else pl.Float64
+
+    def read(rows: slice) -> pl.Series:
+        numbers = column.values.take(codes := column.codes[rows], mode="clip")
+        numbers[codes == len(column.values)] = np.nan
+        return pl.Series(numbers, nan_to_null=True).cast(dtype)
+
+    return read
 
 
 def table_as_records(table: Table, start: int, stop: int) -> list[dict[str, Any]]:
+    def size(column: Column) -> int:
+        codes = column.codes[start:stop]
+        texts = column.values[codes[codes < len(column.values)]] if column.type == "categorical" else ()
+        return len(codes) * (_OBJECT_BYTES + 2 * len(column.name)) + 4 * sum(map(len, texts))
+
     def cells(column: Column) -> list[Any]:
         codes = column.codes[start:stop]
         known = codes < len(column.values)
         shown = iter(_for_display(column, column.values[codes[known]]).to_list())
         return [next(shown) if is_known else None for is_known in known.tolist()]
 
+    memory.charge(sum(map(size, table.columns)))
     rows = zip(*map(cells, table.columns), strict=True)
     return [dict(zip(table.by_name, row, strict=True)) for row in rows]
 
@@ -68,8 +111,11 @@ def _for_display(column: Column, values: np.ndarray) -> pl.Series:
         return pl.Series(values.tolist(), dtype=pl.String)
     if column.type == "date":
         return pl.Series([format_date(value) for value in values.tolist()], dtype=pl.String)
-    whole = np.all((values == np.trunc(values)) & (np.abs(values) < MAX_EXACT))
-    return pl.Series(values.astype(np.int64) if whole else values)
+    return pl.Series(values.astype(np.int64) if _are_whole(values) else values)
+
+
+def _are_whole(values: np.ndarray) -> bool:
+    return bool(np.all((values == np.trunc(values)) & (np.abs(values) < MAX_EXACT)))
 
 
 def table_as_parquet(table: Table) -> bytes:
@@ -85,6 +131,7 @@ def table_as_parquet(table: Table) -> bytes:
             values = values.cast(pl.Int64).cast(pl.Datetime("ms"))
         return values.gather(column.codes)
 
+    memory.charge(_NUMBER_BYTES * table.rows * len(table.columns) + 2 * _text_bytes(table))
     out = io.BytesIO()
     frame = pl.DataFrame({column.name: cells(column) for column in table.columns})
     frame.write_parquet(out, metadata={TARGET_KEY: table.target})

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .. import evaluate, learn
+from .. import evaluate, learn, memory
 from ..errors import Refusal
 from . import trees
 from .backend import Backend, Document
@@ -43,7 +43,9 @@ def diff(backend: Backend, first: str, second: str, limit: int, dataset_id: str 
     partings = {"a": a_id, "b": b_id, **evaluate.find_partings(a, b, limit)}
 
     def with_rows_of(dataset_id: str) -> Document:
-        found = evaluate.find_disagreement(a, b, load_table(backend, dataset_id), limit)
+        table = load_table(backend, dataset_id)
+        with memory.charged(table.rows * (8 * max(len(a.inputs), len(b.inputs)) + 64)):
+            found = evaluate.find_disagreement(a, b, table, limit)
         return partings | {"disagreement": {"dataset_id": dataset_id, **found}, "note": None}
 
     if dataset_id:
@@ -51,6 +53,8 @@ def diff(backend: Backend, first: str, second: str, limit: int, dataset_id: str 
     for own_id in dict.fromkeys(trees.read_entry(backend, each).dataset_id for each in (a_id, b_id)):
         try:
             return with_rows_of(own_id)
+        except memory.Busy:
+            raise
         except Refusal as refusal:  # trees outlive their rows, and their partings are still worth having
             note = str(refusal)
     return partings | {"disagreement": None, "note": note}

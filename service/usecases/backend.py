@@ -1,6 +1,6 @@
 """What the use cases work on."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -8,6 +8,7 @@ from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from ..jobs import Jobs
+from ..memory import Budget
 from ..settings import Settings
 from ..store.database import Database
 from ..store.queries import Conflict
@@ -25,17 +26,15 @@ class ConcurrentChange(Conflict):
 
 
 class Backend:
-    """Opens no connection and starts no thread until it is used, so a server may fork after making one.
+    """Opens no connection and starts no thread until it is used, so a server may fork after making one."""
 
-    `before_large_table` is called before a large table is loaded. It may wait for memory, or refuse.
-    """
-
-    def __init__(self, settings: Settings, before_large_table: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.before_large_table = before_large_table
         self.database = Database(settings.database_url)
         self.jobs = Jobs(self.database, settings)
-        self.trees = TreeCache(self.database, settings.tree_cache_bytes)
+        cache_bytes = min(settings.tree_cache_bytes, settings.web_memory_bytes // 4)
+        self.trees = TreeCache(self.database, cache_bytes)
+        self.budget = Budget(settings.web_memory_bytes - cache_bytes)
         self.limits = Limits(
             settings.max_body_bytes,
             settings.max_columns,

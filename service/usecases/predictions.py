@@ -8,16 +8,21 @@ import numpy as np
 import orjson
 import polars as pl
 
+from .. import memory
 from ..errors import Refusal
 from ..table import ReadOptions, read_rows, write_csv
 from ..threads import thread_map
 from ..tree import Tree, explain, find_unseen, predict
+from ..tree.explain import MOST_PATHS
 from . import trees
 from .backend import Backend, Document
 
-VALUES_AT_ONCE = 200_000
-"""A larger answer is written in parts, since nothing bounds rows times classes."""
-EXPLANATIONS_AT_ONCE = 100
+PART_BYTES = 24 << 20
+"""The memory that it takes to make one part of an answer. Nothing bounds rows times classes."""
+_THREADS = 2
+_VALUE_BYTES = 120
+"""A value as a Python object in a dict, and as text."""
+_VALUES_PER_TEST = 8
 
 Kept = Mapping[str, pl.Series]
 """The columns of the file that the answer repeats."""
@@ -37,8 +42,10 @@ def predict_file(
     if as_csv and explained:
         raise Refusal("invalid_value", "Explanations do not fit in CSV. Ask for JSON.", option="explain")
     cells, kept = read_rows(file, options, backend.limits, tree.inputs, tree.conventions, keep)
-    rows = cells.shape[1]
-    step = EXPLANATIONS_AT_ONCE if explained else max(VALUES_AT_ONCE // (len(tree.classes) + len(kept)), 1)
+    rows, row_bytes = cells.shape[1], _row_bytes(tree, kept, explained)
+    step = max(PART_BYTES // row_bytes, 1)
+    # Each thread makes one part, and the text of a few more waits to be sent.
+    memory.charge(row_bytes * (rows if rows <= step else 2 * _THREADS * step))
 
     def part(start: int) -> bytes:
         span = slice(start, start + step)
@@ -49,7 +56,17 @@ def predict_file(
         closing = b"" if start + step < rows else b"]}"
         return opening + orjson.dumps(_records(tree, *block, explained))[1:-1] + closing
 
-    return part(0) if rows <= step else thread_map(part, range(0, rows, step), threads=2)
+    return part(0) if rows <= step else thread_map(part, range(0, rows, step), _THREADS)
+
+
+def _row_bytes(tree: Tree, kept: Kept, explained: bool) -> int:
+    """The most memory that one row's answer takes while it is made."""
+    answer = _VALUE_BYTES * (len(tree.classes) + 1) + 2 * sum(map(len, tree.classes))
+    size = answer + _VALUE_BYTES * len(kept)
+    size += sum(4 * int(column.estimated_size()) // len(column) for column in kept.values())
+    if explained:
+        size += min(len(tree), MOST_PATHS) * (answer + tree.depth * _VALUES_PER_TEST * _VALUE_BYTES)
+    return size
 
 
 def _records(tree: Tree, cells: np.ndarray, kept: Kept, explained: bool) -> list[Document]:

@@ -1,58 +1,42 @@
 """A dataset's rows: loading them, paging through them and erasing them."""
 
-import time
-from threading import Lock, Thread
-
-from cachetools import TTLCache
-
+from .. import memory
 from ..store import datasets, dependents, queries
 from ..store.lists import Page
 from ..store.models import Dataset
 from ..table import Table, table_as_records
 from .backend import Backend
 
-LARGE_TABLE_CELLS = 2_000_000
+PAGING_SECONDS = 30
+"""How long a table is kept after a page. It is stored by column, so each page needs all of it unpacked."""
 
-_paged_tables: TTLCache[str, Table] = TTLCache(maxsize=2, ttl=30)
-"""A table is stored by column, so each page would otherwise unpack all of it."""
-_paged_tables_lock = Lock()
+_BYTES_PER_CATEGORY = 150
 
 
-def load_table(backend: Backend, dataset_id: str) -> Table:
+def load_table(backend: Backend, dataset_id: str, keep_seconds: float = 0) -> Table:
+    """Charged to the request. Requests that use a table at the same time share one copy."""
+
+    def load() -> Table:
+        with backend.read() as session:
+            return datasets.load_table(session, dataset_id)
+
     with backend.read() as session:
-        dataset = queries.get(session, Dataset, dataset_id)
-    if dataset.rows * len(dataset.columns) > LARGE_TABLE_CELLS:
-        backend.before_large_table()  # outside any session, since it may wait
-    with backend.read() as session:
-        return datasets.load_table(session, dataset_id)
+        size = _loaded_bytes(datasets.require_rows(session, dataset_id))
+    return memory.shared(("table", dataset_id), size, load, keep_seconds)
+
+
+def _loaded_bytes(dataset: Dataset) -> int:
+    """The stored form, with its values unpacked and its codes up to a byte wider."""
+    values = sum(
+        column["distinct"] * (_BYTES_PER_CATEGORY if column["type"] == "categorical" else 8)
+        for column in dataset.columns
+    )
+    return dataset.stored_bytes + values + dataset.rows * len(dataset.columns)
 
 
 def read_page(backend: Backend, dataset_id: str, start: int, limit: int) -> Page:
-    with backend.read() as session:
-        datasets.require_rows(session, dataset_id)
-    table, stop = _table_for_paging(backend, dataset_id), start + limit
-    return Page(list(table_as_records(table, start, stop)), str(stop) if stop < table.rows else None)
-
-
-def _table_for_paging(backend: Backend, dataset_id: str) -> Table:
-    with _paged_tables_lock:
-        table = _paged_tables.get(dataset_id)
-    table = table or load_table(backend, dataset_id)
-    with _paged_tables_lock:
-        if not _paged_tables:
-            Thread(target=_expire_paged_tables, daemon=True).start()
-        _paged_tables[dataset_id] = table
-    return table
-
-
-def _expire_paged_tables() -> None:
-    """A TTLCache frees its entries only when it is used, and an idle process must free them too."""
-    while True:
-        time.sleep(_paged_tables.ttl / 10)
-        with _paged_tables_lock:
-            _paged_tables.expire()
-            if not _paged_tables:
-                return
+    table, stop = load_table(backend, dataset_id, PAGING_SECONDS), start + limit
+    return Page(table_as_records(table, start, stop), str(stop) if stop < table.rows else None)
 
 
 def erase(backend: Backend, dataset_id: str, cascade: bool) -> None:

@@ -2,21 +2,22 @@
 
 import io
 import tempfile
+import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from threading import Semaphore
+from contextlib import ExitStack, suppress
+from functools import partial
 from typing import IO
 
-from flask import g, request
+from flask import Response, current_app, g, request
 
 from ...errors import TooLarge
-from .concurrency import try_acquire
+from .concurrency import Idling, Slots
 from .context import slots
 from .problems import Rejection
 
 SMALL_BYTES = 64 << 10
-HEAVY_BYTES = 16 << 20
 STEP_BYTES = 1 << 20
+DISCARD_SECONDS = 30
 
 
 def receive_body(limit: int) -> None:
@@ -27,56 +28,46 @@ def receive_body(limit: int) -> None:
     if length == 0:
         request.stream = io.BytesIO()
     elif length is not None and length <= SMALL_BYTES:
-        with _slot_or_refusal(slots.small_bodies):
+        with slots.required(Idling.SMALL_BODY):
             request.stream = io.BytesIO(b"".join(_arriving(source, length, limit)))
     else:
-        held = _hold_large_slot()
+        held = g.held = ExitStack()
+        held.enter_context(slots.required(Idling.LARGE_BODY))
         request.stream = held.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-        size = sum(map(request.stream.write, _arriving(source, length, limit)))
+        request.stream.writelines(_arriving(source, length, limit))
         request.stream.seek(0)
-        held.enter_context(slots.heavy_work if size > HEAVY_BYTES else slots.medium_work)
-
-
-def hold_heavy_slot() -> None:
-    """For a request that is about to load a large table. One with a large body has a slot already."""
-    if "held" not in g:
-        _hold_large_slot().enter_context(slots.heavy_work)
 
 
 def release_held(_error: BaseException | None) -> None:
-    """Gives back a large request's slots and its temporary file, once its view has ended."""
+    """Gives back a large request's slot and its temporary file, once its view has ended."""
     if held := g.pop("held", None):
         held.close()
 
 
-def _hold_large_slot() -> ExitStack:
-    held = ExitStack()
-    held.enter_context(_slot_or_refusal(slots.large_bodies))
-    g.held = held
-    return held
+def discard_body_after(response: Response) -> None:
+    """Many clients read no answer until they have sent their whole body, and would see only a broken pipe."""
+    response.call_on_close(partial(_discard, request.input_stream, current_app.extensions["slots"]))
 
 
-@contextmanager
-def _slot_or_refusal(kind: Semaphore) -> Iterator[None]:
-    with try_acquire(kind) as acquired:
-        if not acquired:
-            message = "Too many uploads or large reads are under way. Try again shortly."
-            raise Rejection(429, "too_busy", message)
-        yield
+def _discard(source: IO[bytes], slots: Slots) -> None:
+    deadline = time.monotonic() + DISCARD_SECONDS
+    with slots.if_free(Idling.REFUSED_BODY) as is_free, suppress(Rejection):
+        while is_free and time.monotonic() < deadline and _read(source, SMALL_BYTES):
+            pass
 
 
 def _arriving(source: IO[bytes], length: int | None, limit: int) -> Iterator[bytes]:
     size = 0
-    while size != length and (piece := _read(source)):
+    while size != length and (piece := _read(source, STEP_BYTES)):
         _check_size(size := size + len(piece), limit)
         yield piece
     if size < (length or 0):
         raise _broken_off()
 
 
-def _read(source: IO[bytes]) -> bytes:
+def _read(source: IO[bytes], size: int) -> bytes:
     try:
-        return source.read(STEP_BYTES)
+        return source.read(size)
     except Exception:  # the server has its own errors for a lost or silent client and for a bad chunk
         raise _broken_off() from None
 

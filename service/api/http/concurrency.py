@@ -1,25 +1,51 @@
-"""Limits on the requests that idle or take much memory, so that a process stays able to serve the others."""
+"""Limits on the requests that may idle for long, so that a process always has threads for the others."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from threading import Semaphore
+from enum import Enum
+from threading import Lock
+
+from ...memory import Busy
+
+SHOULD_STOP_WAITING = "gaintree.should_stop_waiting"
+"""A key of the WSGI environment: a function that is true once the client has left or the server stops."""
+
+
+class Idling(Enum):
+    """Why a request may idle. Each value completes "Too many requests are"."""
+
+    FOR_JOB = "waiting for jobs"
+    FOR_MEMORY = "waiting for memory"
+    SMALL_BODY = "sending their bodies"
+    LARGE_BODY = "sending large bodies"
+    REFUSED_BODY = "sending bodies that were refused"
+    LARGE_ANSWER = "reading large answers"
 
 
 class Slots:
+    """Each kind may have a quarter of the threads, and all together seven eighths. None waits for a slot."""
+
     def __init__(self, threads: int) -> None:
-        # These requests may idle for long. Each kind gets a quarter of the threads, and never waits for one.
-        quarter = max(threads // 4, 1)
-        self.waiting, self.small_bodies, self.large_bodies = (Semaphore(quarter) for _ in range(3))
-        # Work on a table takes several times its size in memory, and a packed body may hide a large one.
-        self.heavy_work, self.medium_work = Semaphore(2), Semaphore(4)
+        self._for_each, self._for_all = max(threads // 4, 1), max(threads * 7 // 8, 1)
+        self._taken: Counter[Idling] = Counter()
+        self._lock = Lock()
 
+    @contextmanager
+    def if_free(self, kind: Idling) -> Iterator[bool]:
+        """Holds a slot if one is free, and says whether one was."""
+        with self._lock:
+            is_free = self._taken[kind] < self._for_each and self._taken.total() < self._for_all
+            self._taken[kind] += is_free
+        try:
+            yield is_free
+        finally:
+            with self._lock:
+                self._taken[kind] -= is_free
 
-@contextmanager
-def try_acquire(slots: Semaphore) -> Iterator[bool]:
-    """Holds a slot if one is free, and says whether one was."""
-    acquired = slots.acquire(blocking=False)
-    try:
-        yield acquired
-    finally:
-        if acquired:
-            slots.release()
+    @contextmanager
+    def required(self, kind: Idling) -> Iterator[None]:
+        with self.if_free(kind) as is_free:
+            if not is_free:
+                raise Busy(f"Too many requests are {kind.value}.")
+            yield

@@ -6,8 +6,9 @@ from contextlib import contextmanager
 
 from flask import request
 
+from ...jobs.waiting import stopping_when
 from ...usecases.idempotency import RequestKey
-from .concurrency import try_acquire
+from .concurrency import SHOULD_STOP_WAITING, Idling
 from .context import slots
 
 MEDIA_TYPES = {"json": "application/json", "csv": "text/csv", "parquet": "application/vnd.apache.parquet"}
@@ -34,10 +35,12 @@ def request_key(headers: Mapping[str, str]) -> RequestKey | None:
 def preferred_wait(headers: Mapping[str, str]) -> Iterator[float]:
     """The seconds for which the block may wait.
 
-    They are 0 when too many clients are waiting already, since a server may ignore any preference.
+    They are 0 when too many clients are waiting already, since a server may ignore any preference. A wait
+    also ends when its client hangs up, or the server begins to stop.
     """
     if preference := _WAIT.search(headers.get("prefer", "")):
-        with try_acquire(slots.waiting) as acquired:
-            yield min(float(preference[1]), MAX_WAIT_SECONDS) if acquired else 0
+        should_stop = request.environ.get(SHOULD_STOP_WAITING, lambda: False)
+        with slots.if_free(Idling.FOR_JOB) as is_free, stopping_when(should_stop):
+            yield min(float(preference[1]), MAX_WAIT_SECONDS) if is_free else 0
     else:
         yield 0

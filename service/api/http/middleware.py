@@ -1,19 +1,21 @@
-"""What every request passes before its view: access, a sound address, and the arrival of its body."""
+"""What every request passes: access, a sound address and its body before the view, and limits after it."""
 
 from collections.abc import Callable
 from typing import Any
 from urllib.parse import unquote_to_bytes
 
-from flask import Flask, request
+from flask import Flask, Response, request
 from polars.exceptions import PanicException
 from werkzeug.exceptions import HTTPException
 
+from ...memory import Busy
 from ...settings import Settings
 from ...store.queries import NotFound
 from . import problems, telemetry
-from .access import check_access
+from .access import SAFE_METHODS, check_access
 from .blueprint import Blueprint
-from .bodies import receive_body, release_held
+from .bodies import discard_body_after, receive_body, release_held
+from .holdings import hold_while_sending, with_accounts
 from .parsing import unknown
 
 JSON_BYTES = 4 << 20
@@ -23,7 +25,8 @@ def install(app: Flask, settings: Settings) -> None:
     """Call it after flask-smorest is set up, since it replaces that library's error handler."""
     # Pages read their own queries, so only the API's views list their inputs.
     resources = {name for name, blueprint in app.blueprints.items() if isinstance(blueprint, Blueprint)}
-    app.wsgi_app = telemetry.observed(app.wsgi_app)  # type: ignore[assignment]
+    accounted = with_accounts(app.wsgi_app, app.extensions["backend"].budget, app.extensions["slots"])
+    app.wsgi_app = telemetry.observed(accounted)  # type: ignore[assignment]
     app.dispatch_request = _surviving_panics(app.dispatch_request)  # type: ignore[method-assign]
     app.teardown_request(release_held)
     for kind in (HTTPException, Exception):
@@ -44,6 +47,18 @@ def install(app: Flask, settings: Settings) -> None:
         if request.method not in ("GET", "HEAD"):
             limit = settings.max_body_bytes
             receive_body(min(limit, JSON_BYTES) if "json" in inputs else limit)
+
+    @app.after_request
+    def send(response: Response) -> Response:
+        method = request.method
+        if response.status_code >= 400 and method not in SAFE_METHODS:
+            discard_body_after(response)
+        try:
+            hold_while_sending(response, may_refuse=method in SAFE_METHODS or response.is_streamed)
+        except Busy as refusal:
+            response.close()
+            return problems.answer(refusal)
+        return response
 
 
 def _surviving_panics(dispatch: Callable[[], Any]) -> Callable[[], Any]:

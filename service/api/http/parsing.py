@@ -10,15 +10,21 @@ from flask import Request
 from marshmallow import Schema, fields
 from webargs.flaskparser import FlaskParser
 
+from ... import memory
 from ...errors import Refusal
-from .problems import Rejection
+from .problems import Rejection, shorten
+
+_MEMORY_PER_JSON_BYTE = 30
+"""At worst: `{},` becomes a dict of 64 bytes, and the parser has its own copy."""
 
 
 class StrictParser(FlaskParser):
     def load_json(self, req: Request, schema: Schema) -> Any:
         """Reads the body whatever its content type, since `curl -d` calls JSON a form."""
+        text = req.stream.read().removeprefix(BOM_UTF8)
+        memory.charge(_MEMORY_PER_JSON_BYTE * len(text))
         try:
-            body = orjson.loads(req.stream.read().removeprefix(BOM_UTF8))
+            body = orjson.loads(text)
         except orjson.JSONDecodeError as error:
             place = f"At line {error.lineno}, column {error.colno}"
             message = f"The body must be JSON in UTF-8. {place}: {error.msg}."
@@ -61,7 +67,7 @@ parser = StrictParser()
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> Refusal:
-    known = sorted(known)
+    name, known = shorten(name, 100), sorted(known)
     if close := get_close_matches(name, known, 1):
         advice = f"Did you mean {close[0]!r}?"
     else:

@@ -10,12 +10,14 @@ from werkzeug.http import HTTP_STATUS_CODES
 
 from ...errors import Refusal, TooLarge
 from ...jobs import QueueFull
+from ...memory import Busy
 from ...store.database import UNAVAILABLE
 from ...store.queries import Conflict, NotFound
 from .telemetry import REQUEST_ID
 
 MEDIA_TYPE = "application/problem+json"
 RETRY_SECONDS = 2
+_LONGEST_DETAIL, _LONGEST_PLACE = 4000, 300
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +30,7 @@ class Rejection(Refusal):
         self.status = status
 
 
-_STATUSES = {NotFound: 404, Conflict: 409, TooLarge: 413, QueueFull: 429}
+_STATUSES = {NotFound: 404, Conflict: 409, TooLarge: 413, QueueFull: 429, Busy: 429}
 _HEADERS = {
     401: {"WWW-Authenticate": 'Basic realm="Gaintree", charset="UTF-8", Bearer realm="Gaintree"'},
     429: {"Retry-After": str(RETRY_SECONDS)},
@@ -51,10 +53,18 @@ def as_document(rejection: Rejection) -> dict[str, Any]:
         "type": "about:blank",
         "title": HTTP_STATUS_CODES[rejection.status],
         "status": rejection.status,
-        "detail": str(rejection),
+        "detail": shorten(str(rejection), _LONGEST_DETAIL),
         "code": rejection.code,
-        **rejection.place,
+        **{
+            name: shorten(value, _LONGEST_PLACE) if isinstance(value, str) else value
+            for name, value in rejection.place.items()
+        },
     }
+
+
+def shorten(text: str, longest: int) -> str:
+    """Cuts out the middle, since a message ends with its advice. Users' text in one may be of any length."""
+    return text if len(text) <= longest else f"{text[: longest // 2]}…{text[-(longest // 2) :]}"
 
 
 def _as_rejection(error: Exception) -> Rejection:

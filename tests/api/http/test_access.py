@@ -1,7 +1,5 @@
 import pytest
 
-from gaintree.usecases import rows
-
 KEYS = {"api_keys": ("writer-1", "writer-2"), "read_keys": ("reader",)}
 
 
@@ -81,11 +79,3 @@ def test_a_read_key_may_only_read_and_predict(make_client):
 
 def test_read_keys_alone_do_not_leave_the_service_open(make_client):
     assert make_client(read_keys=("reader",)).get("/v1/runs").status_code == 401
-
-
-def test_work_on_a_large_table_needs_a_place_and_gives_it_back(make_client, upload, monkeypatch):
-    monkeypatch.setattr(rows, "LARGE_TABLE_CELLS", 10)
-    client, url = make_client(threads=4), f"/v1/datasets/{upload()['id']}/gains"
-    with client.application.extensions["slots"].large_bodies:
-        assert client.get(url).status_code == 429
-    assert [client.get(url).status_code for _ in range(3)] == [200] * 3

@@ -1,16 +1,18 @@
 """Through real gunicorn. These services have no workers, so their runs stay queued."""
 
 import json
+import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from http.client import HTTPConnection
 from select import select
 
 import httpx
 import pytest
 
 from tests.support.service import Service, eventually
-from tests.support.tables import TENNIS
+from tests.support.tables import TENNIS, noisy_csv
 
 pytestmark = pytest.mark.slow
 
@@ -95,6 +97,54 @@ def test_more_idle_clients_than_threads_starve_nobody(cramped, kind):
         eventually(lambda: len(select(idle, [], [], 0)[0]) == len(idle) - FEW_THREADS // 4)
         assert {status_of(answered) for answered in select(idle, [], [], 0)[0]} == {turned_away}
         assert cramped.client.post(f"/v1/runs/{run_id}/cancel").json()["status"] == "cancelled"
+
+
+def test_more_stalled_readers_than_threads_starve_nobody(cramped):
+    path = f"/v1/datasets/{cramped.upload(noisy_csv(150_000))}/rows.csv"
+    with ExitStack() as cleanup:
+        request = f"GET {path} HTTP/1.1\nHost: localhost\n\n"
+        readers = [cleanup.enter_context(send(cramped, request)) for _ in range(FEW_THREADS + 2)]
+        assert sorted(map(status_of, readers)) == [200] * 2 + [429] * FEW_THREADS
+        assert cramped.client.get("/healthz", timeout=10).is_success
+    assert eventually(lambda: cramped.client.get(path).is_success, seconds=10)
+
+
+def test_waiting_clients_that_hang_up_give_back_their_places(cramped):
+    run_id = cramped.submit(dataset_id=cramped.upload(TENNIS))["id"]
+
+    def is_kept_waiting():
+        """And then hangs up."""
+        with send(cramped, f"GET /v1/runs/{run_id} HTTP/1.1\nHost: localhost\nPrefer: wait=600\n\n") as each:
+            return not select([each], [], [], 0.2)[0]
+
+    for _ in range(FEW_THREADS // 4 + 2):
+        assert eventually(is_kept_waiting, seconds=10)
+
+
+def test_a_client_that_sends_its_whole_body_before_it_reads_gets_its_refusal(cramped):
+    connection = HTTPConnection("127.0.0.1", httpx.URL(cramped.url).port)
+    for _ in range(2):  # the connection stays usable
+        connection.request("POST", "/v1/datasets", bytes(20 << 20), {"Origin": "https://example.com"})
+        assert json.load(connection.getresponse())["code"] == "cross_site_request"
+    connection.close()
+
+
+@pytest.mark.parametrize("stop", ["Ctrl-C", "SIGTERM"])
+def test_requests_in_flight_are_answered_when_the_service_stops(tmp_path, stop):
+    def post(path, body, more=""):
+        head = f"POST {path} HTTP/1.1\nHost: localhost\nContent-Length: {len(body)}\nPrefer: wait=600\n\n"
+        return send(service, head + body.removesuffix(more))
+
+    with Service(f"sqlite:///{tmp_path}/gaintree.db", workers=0, web_processes=1) as service:
+        run = json.dumps({"dataset_id": service.upload(TENNIS)})
+        with post("/v1/datasets", "x,y\r1,a\r2,b", more="2,b") as uploading, post("/v1/runs", run) as waiting:
+            eventually(lambda: service.get("/v1/runs")["items"])
+            service.client.close()
+            service.signal_all(signal.SIGINT) if stop == "Ctrl-C" else service.process.terminate()
+            assert status_of(waiting) == 202
+            uploading.sendall(b"2,b")
+            assert status_of(uploading) == 201
+        assert service.process.wait(30) == 0
 
 
 @pytest.mark.parametrize(

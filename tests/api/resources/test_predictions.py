@@ -92,7 +92,7 @@ def test_csv_keeps_a_column_that_is_called_class_too(predictor):
 def test_an_answer_sent_in_parts_equals_the_whole(predictor, monkeypatch, headers):
     predict, table = predictor(), TENNIS.replace(b"overcast", b"foggy")
     whole = predict("keep=play", data=table, headers=headers)
-    monkeypatch.setattr(predictions, "VALUES_AT_ONCE", 9)
+    monkeypatch.setattr(predictions, "PART_BYTES", 2000)
     in_parts = predict("keep=play", data=table, headers=headers)
     assert (in_parts.content_length, in_parts.data) == (None, whole.data)
 
