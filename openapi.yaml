@@ -39,6 +39,38 @@ components:
       - tree_id
       - updated_at
       type: object
+    AliasMove:
+      additionalProperties: false
+      properties:
+        moved_at:
+          format: date-time
+          type: string
+        rollback:
+          type: boolean
+        tree_id:
+          description: The tree may have been deleted since.
+          type: string
+      required:
+      - moved_at
+      - rollback
+      - tree_id
+      type: object
+    AliasMovePage:
+      additionalProperties: false
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/AliasMove'
+          type: array
+        next:
+          description: The next page's URL.
+          type:
+          - string
+          - 'null'
+      required:
+      - items
+      - next
+      type: object
     AliasPage:
       additionalProperties: false
       properties:
@@ -2949,7 +2981,7 @@ paths:
           description: No Content
         default:
           $ref: '#/components/responses/DEFAULT_ERROR'
-      summary: Delete an alias, and keep its tree
+      summary: Delete an alias with its history, and keep its tree
       tags:
       - aliases
     get:
@@ -2961,12 +2993,28 @@ paths:
               schema:
                 $ref: '#/components/schemas/Alias'
           description: OK
+          headers:
+            ETag:
+              schema:
+                type: string
+        '304':
+          description: Not Modified
+          headers:
+            ETag:
+              schema:
+                type: string
         default:
           $ref: '#/components/responses/DEFAULT_ERROR'
       summary: Get an alias
       tags:
       - aliases
     parameters:
+    - description: Makes the change only if this is still the `ETag`, and else answers
+        412.
+      in: header
+      name: If-Match
+      schema:
+        type: string
     - in: path
       name: name
       required: true
@@ -2988,17 +3036,108 @@ paths:
               schema:
                 $ref: '#/components/schemas/Alias'
           description: Moved
+          headers:
+            ETag:
+              schema:
+                type: string
         '201':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Alias'
           description: Created
+          headers:
+            ETag:
+              schema:
+                type: string
         '422':
           $ref: '#/components/responses/REFUSED'
         default:
           $ref: '#/components/responses/DEFAULT_ERROR'
       summary: Make or move an alias
+      tags:
+      - aliases
+  /v1/aliases/{name}/history:
+    get:
+      operationId: get_alias_history
+      parameters:
+      - in: query
+        name: limit
+        required: false
+        schema:
+          default: 50
+          maximum: 1000
+          minimum: 1
+          type: integer
+      - description: Comes with the link in `next`.
+        in: query
+        name: cursor
+        required: false
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AliasMovePage'
+          description: OK
+        '422':
+          $ref: '#/components/responses/REFUSED'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: List an alias's moves
+      tags:
+      - aliases
+    parameters:
+    - in: path
+      name: name
+      required: true
+      schema:
+        minLength: 1
+        type: string
+  /v1/aliases/{name}/rollback:
+    parameters:
+    - description: Makes the change only if this is still the `ETag`, and else answers
+        412.
+      in: header
+      name: If-Match
+      schema:
+        type: string
+    - in: path
+      name: name
+      required: true
+      schema:
+        minLength: 1
+        type: string
+    post:
+      description: Each call goes further back, so send `Idempotency-Key` or `If-Match`
+        if you may retry.
+      operationId: roll_back_alias
+      parameters:
+      - description: Within a day, the same request with the same key answers with
+          what the first one made.
+        in: header
+        name: Idempotency-Key
+        required: false
+        schema:
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Alias'
+          description: OK
+          headers:
+            ETag:
+              schema:
+                type: string
+        '422':
+          $ref: '#/components/responses/REFUSED'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Move an alias back to the tree before
       tags:
       - aliases
   /v1/comparison:
@@ -4547,7 +4686,8 @@ paths:
       tags:
       - trees
     parameters:
-    - in: header
+    - description: Answers 304 if this is still the `ETag`.
+      in: header
       name: If-None-Match
       schema:
         type: string

@@ -1,4 +1,4 @@
-"""Stored trees and their aliases, and each process's cache of the trees in use."""
+"""Stored trees, and each process's cache of the trees in use."""
 
 import time
 from collections.abc import Callable
@@ -12,8 +12,8 @@ from sqlalchemy.orm import Session
 
 from ..tree import Tree, read_document
 from .database import Database
-from .lists import Page, newest_ids, paged, with_rows
-from .models import Alias, Run, StoredTree
+from .lists import Page, newest_ids, with_rows
+from .models import Run, StoredTree
 from .queries import NotFound
 
 SWEEP_SECONDS = 10
@@ -120,7 +120,3 @@ def newest_trees(session: Session, limit: int, cursor: str | None = None, **want
     if wanted.setdefault("status", "succeeded") != "succeeded":
         return Page([], None)
     return with_rows(session, StoredTree.run_id, newest_ids(session, Run, wanted, limit, cursor))
-
-
-def newest_aliases(session: Session, limit: int, cursor: str | None = None, **equal: str) -> Page:
-    return paged(session, select(Alias).filter_by(**equal), [Alias.updated_at, Alias.name], limit, cursor)

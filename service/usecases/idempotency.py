@@ -1,4 +1,4 @@
-"""Making a resource exactly once, however often its request is sent."""
+"""Making a resource or a change exactly once, however often its request is sent."""
 
 import hashlib
 from collections.abc import Callable, Sequence
@@ -24,9 +24,16 @@ def create_once(
     backend: Backend, insert: Callable[[Session], Named], request_key: RequestKey | None, content: Any
 ) -> str:
     """The id of the row that `insert` adds in one transaction, or that it added earlier for this key."""
+    return write_once(backend, lambda session: _insert(session, insert), request_key, content)
+
+
+def write_once(
+    backend: Backend, write: Callable[[Session], str], request_key: RequestKey | None, content: Any
+) -> str:
+    """Calls `write` in one transaction, unless that was done for this key. Gives the id that it returned."""
     if request_key is None:
         with backend.write() as session:
-            return _insert(session, insert)
+            return write(session)
     key, fingerprint = _digest(request_key.text), _digest([*request_key.address, content])
     if made := _recall(backend, key, fingerprint):
         return made
@@ -35,7 +42,7 @@ def create_once(
             claim = IdempotencyKey(key=key, fingerprint=fingerprint, resource_id="")
             session.add(claim)
             session.flush()  # waits for any other transaction that has claimed the key
-            claim.resource_id = _insert(session, insert)
+            claim.resource_id = write(session)
             return claim.resource_id
     except ConcurrentChange:
         if made := _recall(backend, key, fingerprint):  # another client with the same key got there first

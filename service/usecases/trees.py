@@ -1,20 +1,16 @@
-"""Stored trees and their aliases. A `reference` is a tree's id or `@alias`."""
+"""Stored trees. A `reference` is a tree's id or `@alias`."""
 
-import re
 from typing import Any
 
 import orjson
 
-from ..errors import Refusal
 from ..export import export
 from ..store.lists import Page
-from ..store.models import Alias, StoredTree
-from ..store.queries import NotFound, get
-from ..store.trees import compress, newest_aliases, newest_trees
+from ..store.models import StoredTree
+from ..store.queries import Conflict, NotFound, get
+from ..store.trees import compress, newest_trees
 from ..tree import Tree, write_document
 from .backend import Backend, Document
-
-_ALIAS_NAME = re.compile(r"\w[\w.-]{0,99}")
 
 
 def resolve(backend: Backend, reference: str) -> str:
@@ -35,6 +31,14 @@ def read_entry(backend: Backend, tree_id: str) -> StoredTree:
     """What a list shows of a tree: where it came from, and its size."""
     with backend.read() as session:
         return get(session, StoredTree, tree_id)
+
+
+def training_dataset_id(backend: Backend, tree_id: str) -> str:
+    """For what needs the rows that a tree was built from."""
+    if (dataset_id := read_entry(backend, tree_id).dataset_id) is None:
+        message = f"Tree {tree_id} was imported, so its training rows are not here. Ask where it was built."
+        raise Conflict("imported_tree", message)
+    return dataset_id
 
 
 def search(backend: Backend, **query: Any) -> Page:
@@ -62,37 +66,3 @@ def export_as(
     """A tree's id, and the tree written in one of the export formats."""
     tree_id, tree = load(backend, reference)
     return tree_id, export(tree if max_depth is None else tree.trimmed(max_depth), format, **options)
-
-
-def search_aliases(backend: Backend, **query: Any) -> Page:
-    if query.get("tree_id", "").startswith("@"):
-        query["tree_id"] = resolve(backend, query["tree_id"])
-    with backend.read() as session:
-        return newest_aliases(session, **query)
-
-
-def read_alias(backend: Backend, name: str) -> Alias:
-    with backend.read() as session:
-        return get(session, Alias, name)
-
-
-def set_alias(backend: Backend, name: str, reference: str) -> tuple[Alias, bool]:
-    """The alias, and whether it is new."""
-    if not _ALIAS_NAME.fullmatch(name):
-        message = (
-            "An alias is up to 100 letters, digits and `_`, with `.` and `-` after the first, and no `@`."
-        )
-        raise Refusal("invalid_alias", message)
-    tree_id = resolve(backend, reference)
-    with backend.write() as session:
-        get(session, StoredTree, tree_id)
-        existing = session.get(Alias, name, with_for_update=True)
-        alias = existing or Alias(name=name)
-        alias.tree_id = tree_id
-        session.add(alias)
-        return alias, existing is None
-
-
-def delete_alias(backend: Backend, name: str) -> None:
-    with backend.write() as session:
-        session.delete(get(session, Alias, name, lock=True))

@@ -11,7 +11,8 @@ from gaintree.app import create_app
 from gaintree.jobs import migrate
 from gaintree.settings import Settings
 from gaintree.store.database import Database
-from gaintree.store.models import Dataset, Experiment, IdempotencyKey
+from gaintree.store.models import Dataset, Experiment, IdempotencyKey, StoredTree
+from gaintree.store.models.trees import AliasMove
 from tests.support.conformance import ConformingClient
 from tests.support.service import Workers
 
@@ -61,7 +62,7 @@ def make_client(app_with, shared_url):
 
     def empty(backend):
         with backend.write() as session:
-            for model in (Dataset, Experiment, IdempotencyKey):
+            for model in (Dataset, Experiment, IdempotencyKey, StoredTree, AliasMove):
                 session.execute(delete(model))
         backend.database.close()
 

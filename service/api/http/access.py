@@ -21,6 +21,12 @@ def only_reads(view: Any) -> Any:
     return view
 
 
+def only_predicts(view: Any) -> Any:
+    """Marks a view that gives a tree's answers and nothing else, so that a predict key may call it too."""
+    view.only_predicts = True
+    return only_reads(view)
+
+
 def needs_no_key(view: Any) -> Any:
     view.needs_no_key = True
     return view
@@ -28,10 +34,10 @@ def needs_no_key(view: Any) -> Any:
 
 def check_access(request: Request, settings: Settings, view: Any) -> None:
     is_safe = request.method in SAFE_METHODS
-    if not (settings.api_keys or settings.read_keys):
+    if not (settings.api_keys or settings.read_keys or settings.predict_keys):
         _check_host(request)
     elif not hasattr(view, "needs_no_key"):
-        _check_key(_given_key(request), settings, only_reads=is_safe or hasattr(view, "only_reads"))
+        _check_key(_given_key(request), settings, view, is_safe)
     if not is_safe:
         _check_site(request)
 
@@ -43,14 +49,20 @@ def _check_host(request: Request) -> None:
         raise Rejection(403, "foreign_host", message)
 
 
-def _check_key(key: str, settings: Settings, only_reads: bool) -> None:
+def _check_key(key: str, settings: Settings, view: Any, is_safe: bool) -> None:
     if _is_among(key, settings.api_keys):
         return
-    if not _is_among(key, settings.read_keys):
+    if _is_among(key, settings.read_keys):
+        if not (is_safe or hasattr(view, "only_reads")):
+            message = "This key may only read and predict. Use one that may write."
+            raise Rejection(403, "read_only_key", message)
+    elif _is_among(key, settings.predict_keys):
+        if not hasattr(view, "only_predicts"):
+            message = "This key may only predict, with POST /v1/trees/{id}/predictions. Use another key."
+            raise Rejection(403, "predict_only_key", message)
+    else:
         message = "Send a valid key, as `Authorization: Bearer KEY` or as the HTTP Basic password."
         raise Rejection(401, "unauthorized", message)
-    if not only_reads:
-        raise Rejection(403, "read_only_key", "This key may only read and predict. Use one that may write.")
 
 
 def _given_key(request: Request) -> str:

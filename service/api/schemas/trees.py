@@ -1,9 +1,9 @@
-"""Lists of trees, and their aliases."""
+"""Lists of trees."""
 
 from marshmallow import Schema, fields, validate
 
-from .common import PageQuery, ResourceSchema
-from .fields import Text, Time, about
+from .common import ResourceSchema
+from .fields import Text, about
 from .runs import BuiltFromQuery
 from .tree_document import TreeSummarySchema
 
@@ -24,17 +24,3 @@ class TreeEntrySchema(ResourceSchema):
     experiment_id = fields.String(required=True, allow_none=True)
     criterion = fields.String(required=True)
     summary = fields.Nested(TreeSummarySchema, required=True)
-
-
-class AliasTargetSchema(Schema):
-    tree_id = Text(required=True, metadata=about("An id, or `@other` for the tree that it names now."))
-
-
-class AliasSchema(Schema):
-    name = fields.String(required=True)
-    tree_id = fields.String(required=True)
-    updated_at = Time()
-
-
-class AliasesQuery(PageQuery):
-    tree_id = Text()

@@ -73,49 +73,6 @@ def test_the_cache_lets_go_of_deleted_trees(make_client, build, monkeypatch):
     assert sizes[0] == sizes[-1] > 0
 
 
-def test_an_alias_serves_as_an_id_and_moves(client, build):
-    old, new = build()["tree_id"], build("signals")["tree_id"]
-    assert client.put("/v1/aliases/live", json={"tree_id": old}).status_code == 201
-    before = client.get("/v1/trees/@live")
-    assert client.put("/v1/aliases/live", json={"tree_id": new}).status_code == 200
-    after = client.get("/v1/trees/@live", headers={"If-None-Match": before.headers["ETag"]})
-    assert (before.json["id"], after.json["id"], client.get("/v1/aliases/live").json["tree_id"]) == (
-        old,
-        new,
-        new,
-    )
-
-
-def test_aliases_are_listed_and_deleted_without_their_tree(client, build):
-    tree_id = build()["tree_id"]
-    client.put("/v1/aliases/a", json={"tree_id": tree_id})
-    client.put("/v1/aliases/модель-1.0", json={"tree_id": "@a"})
-    first = client.get("/v1/aliases?limit=1&tree_id=@a").json
-    assert [page["items"][0]["name"] for page in (first, client.get(first["next"]).json)] == [
-        "модель-1.0",
-        "a",
-    ]
-    assert client.delete("/v1/aliases/a").status_code == 204
-    assert (client.get("/v1/trees/@a").status_code, client.get(f"/v1/trees/{tree_id}").status_code) == (
-        404,
-        200,
-    )
-
-
-@pytest.mark.parametrize(("name", "status"), [("@live", 422), ("two words", 422), ("live", 404)])
-def test_an_alias_needs_a_plain_name_and_a_tree(client, name, status):
-    assert client.put(f"/v1/aliases/{name}", json={"tree_id": "gone"}).status_code == status
-
-
-def test_a_tree_with_an_alias_is_deleted_only_with_cascade(client, build):
-    run = build()
-    client.put("/v1/aliases/live", json={"tree_id": run["tree_id"]})
-    refused = client.delete(f"/v1/runs/{run['id']}")
-    assert (refused.status_code, refused.json["code"]) == (409, "has_dependents")
-    assert client.delete(f"/v1/runs/{run['id']}?cascade=true").status_code == 204
-    assert client.get("/v1/aliases").json["items"] == []
-
-
 def test_a_node_says_which_attribute_won_there(client, build):
     url = f"/v1/trees/{build()['tree_id']}"
     for node in client.get(url).json["nodes"]:
