@@ -5,35 +5,75 @@ This is the only file that reaches below Numba's public API, which is why its ve
 
 import hashlib
 import os
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
 
 import numba
 from llvmlite import ir
-from numba.core import cgutils
-from numba.core.config import reload_config
+from numba.core import caching, cgutils
+from numba.core.ccallback import CFunc
+from numba.core.registry import cpu_target
 from numba.cpython.unsafe import numbers
 from numba.extending import intrinsic, overload
 
-from .errors import Refusal
+_PACKAGE = Path(__file__).parent
 
 
 def _cache_folder() -> Path:
-    # Numba does not notice an edit to a helper in another file, so each edit gets a folder of its own.
-    package = Path(__file__).parent
-    digest = hashlib.sha256(f"{package} {numba.__version__} {os.environ.get('NUMBA_BOUNDSCHECK')}".encode())
-    for path in sorted(package.rglob("*.py")):
+    """Each CPU gets a folder of its own. So does each edit, since Numba misses one to another file."""
+    cpu = cpu_target.target_context.codegen().magic_tuple()
+    compiler = sys.version_info[:2], numba.__version__, os.environ.get("NUMBA_BOUNDSCHECK")
+    digest = hashlib.sha256(f"{_PACKAGE} {cpu} {compiler}".encode())
+    for path in sorted(_PACKAGE.rglob("*.py")):
         source = path.read_bytes()
-        if path.relative_to(package).parts[0] in ("kernels.py", "tree", "learn") or b"@kernel" in source:
+        if path.relative_to(_PACKAGE).parts[0] in ("kernels.py", "tree", "learn") or b"@kernel" in source:
             digest.update(source)
-    home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    home = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))
     return home / "gaintree" / digest.hexdigest()[:16]
 
 
 CACHE = _cache_folder()
-os.environ["NUMBA_CACHE_DIR"] = str(CACHE)
-reload_config()
+
+
+class _Locator(caching.InTreeCacheLocator):
+    """Numba's own locators follow its global settings, and refuse a folder that can only be read."""
+
+    @classmethod
+    def from_function(cls, py_func: Any, py_file: str) -> "_Locator":
+        return cls(py_func, py_file)
+
+    def get_cache_path(self) -> str:
+        return str(CACHE / self.get_suitable_cache_subpath(self._py_file))
+
+
+class _CacheFormat(caching.CompileResultCacheImpl):
+    _locator_classes = [_Locator]  # noqa: RUF012
+
+
+class _Cache(caching.FunctionCache):
+    """A cache only saves time. What cannot be loaded is compiled, and what cannot be saved still runs."""
+
+    _impl_class: Any = _CacheFormat
+    saved_all = True
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            return super().load_overload(sig, target_context)
+        except (OSError, EOFError, UnpicklingError):
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        try:
+            super().save_overload(sig, data)
+        except (OSError, EOFError, UnpicklingError):
+            _Cache.saved_all = False
+
 
 # Kernels never allocate, so they can do without Numba's reference counts (`_nrt`).
 # Those are atomic: threads that share a table would spend their time fighting over them.
@@ -43,7 +83,18 @@ _NO_WRAPPER: dict[str, Any] = {"no_cpython_wrapper": True}
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile a function that Python calls. It runs without the GIL."""
-    return numba.njit(cache=True, nogil=True, **_PLAIN)(function)
+    compiled: Any = numba.njit(nogil=True, **_PLAIN)(function)
+    compiled._cache = _Cache(function)
+    return compiled
+
+
+def c_function(function: Callable[..., Any], signature: Any) -> Any:
+    """Compile a function that kernels call by its address. It is a `numba.cfunc`, cached with the kernels."""
+    types = signature.args, signature.return_type
+    compiled: Any = CFunc(function, types, locals={}, options={"error_model": "numpy"})
+    compiled._cache = _Cache(function)
+    compiled.compile()
+    return compiled
 
 
 def inlined(function: Callable[..., Any]) -> Any:
@@ -96,16 +147,18 @@ def function_caller(argument_type: Any) -> Any:
 
 
 def is_compiled() -> bool:
-    return (CACHE / "complete").exists()
+    """Whether the cache holds every kernel, for this CPU."""
+    return os.path.exists(CACHE / "complete")
 
 
-def make_cache() -> None:
-    try:
+def make_cache() -> bool:
+    """Whether compiled code can be kept."""
+    with suppress(OSError):
         CACHE.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        message = f"Cannot keep compiled code in {CACHE}: {error.strerror}. Set XDG_CACHE_HOME."
-        raise Refusal("bad_setting", message) from error
+    return os.access(CACHE, os.W_OK)
 
 
 def mark_compiled() -> None:
-    (CACHE / "complete").touch()
+    if _Cache.saved_all:
+        with suppress(OSError):
+            (CACHE / "complete").touch()
