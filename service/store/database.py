@@ -5,23 +5,26 @@ import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import orjson
 import psycopg
 import sqlalchemy as sql
+from psycopg.errors import ReadOnlySqlTransaction
 from sqlalchemy import URL, ColumnElement, Connection, Engine, create_engine, event, exc, make_url
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.orm import Session
 
 from ..errors import Refusal
+from .disk import Disk
 
 TIMEOUT_SECONDS = 60
 """How long to wait for a connection, or for SQLite's one write lock."""
 
-_DRIVER_OUTAGES = (psycopg.OperationalError, sqlite3.OperationalError)
+_DRIVER_OUTAGES = (psycopg.OperationalError, ReadOnlySqlTransaction, sqlite3.OperationalError)
 UNAVAILABLE = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError, *_DRIVER_OUTAGES)
-"""The database is down, full or too busy. The same request may work later."""
+"""The database is down, read-only, full or too busy. The same request may work later."""
 
 
 def describe_outage(error: BaseException) -> str:
@@ -36,16 +39,17 @@ class Database:
         self.url = _parse_url(url)
         self.lock_seconds = lock_seconds
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
+        self.disk = Disk(self.url.database or "") if self.is_sqlite else None
         # With one connection, a process's writers queue in the pool instead of polling SQLite's lock.
         writers = 1 if self.is_sqlite else 4
         self.reader = self._engine(8, isolation_level="AUTOCOMMIT", pool_reset_on_return=None)
         self.writer = self._engine(writers)
         self.nondurable = self._engine(4)
         """For bookkeeping that can be redone: a power cut may undo its last commits, each whole."""
-        if self.is_sqlite:
+        if self.disk:
             _on_connect(self.writer, "PRAGMA synchronous = FULL")
             _on_connect(self.nondurable, "PRAGMA synchronous = NORMAL")
-            event.listen(self.writer, "begin", _take_write_lock)
+            event.listen(self.writer, "begin", partial(_begin_writing, self.disk))
         else:
             _on_connect(self.nondurable, "SET synchronous_commit = off")
 
@@ -111,7 +115,8 @@ class Database:
             hide_parameters=True,
             **options,
         )
-        if self.is_sqlite:
+        if disk := self.disk:
+            event.listen(engine, "do_connect", lambda *_: disk.make_room())  # even readers need an index file
             _on_connect(engine, "PRAGMA foreign_keys = ON", f"PRAGMA journal_size_limit = {64 << 20}")
             _on_connect(engine, "PRAGMA secure_delete = ON")  # what is deleted is overwritten with zeros
         else:
@@ -122,7 +127,12 @@ class Database:
         return engine
 
 
-_POSTGRESQL = {"connect_timeout": 5, "keepalives_idle": 10, "tcp_user_timeout": 30_000}
+_POSTGRESQL = {
+    "client_encoding": "UTF8",
+    "connect_timeout": 5,
+    "keepalives_idle": 10,
+    "tcp_user_timeout": 30_000,
+}
 
 
 def _parse_url(text: str) -> URL:
@@ -135,6 +145,9 @@ def _parse_url(text: str) -> URL:
             raise Refusal(
                 "bad_setting", "In GAINTREE_DATABASE_URL, write the @ of a name or password as %40."
             )
+        if not url.database:
+            message = "GAINTREE_DATABASE_URL must end in the database's name: postgresql://user@host/name."
+            raise Refusal("bad_setting", message)
         return url.set(drivername="postgresql+psycopg")
     if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
         return url
@@ -156,13 +169,18 @@ def _on_connect(engine: Engine, *statements: str) -> None:
         connection.commit()
 
 
-def _take_write_lock(connection: Connection) -> None:
+def _begin_writing(disk: Disk, connection: Connection) -> None:
     """A transaction that read first and asked for the lock later would fail at once if another had it."""
     connection.exec_driver_sql("BEGIN IMMEDIATE")
+    driver: Any = connection.connection.driver_connection
+    disk.fit_transaction(driver)
 
 
 def _as_outage(context: ExceptionContext) -> Exception | None:
     """Whatever the server gave as its reason for ending a connection, another may work."""
+    if isinstance(context.original_exception, ReadOnlySqlTransaction):
+        # A session may stay read-only after the database has recovered, so the pool must open new ones.
+        context.is_disconnect = True
     return exc.OperationalError(None, None, context.original_exception) if context.is_disconnect else None
 
 

@@ -41,3 +41,17 @@ def test_a_lookup_outlives_its_connection(postgres):
         with pytest.raises(UNAVAILABLE):
             database.lookup("SELECT pg_terminate_backend(pg_backend_pid()), ?", "key")
         assert database.lookup("SELECT ?", "key") == "key"
+
+
+@pytest.mark.parametrize("engine", ["writer", "nondurable"])
+def test_sessions_that_were_opened_read_only_are_replaced(postgres, engine):
+    def write():
+        with getattr(database, engine).begin() as connection:
+            return connection.execute(text("CREATE TABLE written AS SELECT 1")).rowcount
+
+    with closing(Database(postgres.new_database())) as database:
+        postgres.execute(f"ALTER DATABASE {database.url.database} SET default_transaction_read_only = on")
+        with pytest.raises(UNAVAILABLE, match="read-only"):
+            write()
+        postgres.execute(f"ALTER DATABASE {database.url.database} RESET ALL")
+        assert write() == 1
