@@ -3333,6 +3333,26 @@ paths:
         required: false
         schema:
           type: string
+      - description: Only what is older than this. A date, or a time, which is in
+          UTC unless it has an offset.
+        in: query
+        name: created_before
+        required: false
+        schema:
+          format: date-time
+          type: string
+          x-maximum: '9999-01-01T00:00:00+00:00'
+          x-minimum: '1900-01-01T00:00:00+00:00'
+      - description: Only what is newer than this. A date, or a time, which is in
+          UTC unless it has an offset.
+        in: query
+        name: created_after
+        required: false
+        schema:
+          format: date-time
+          type: string
+          x-maximum: '9999-01-01T00:00:00+00:00'
+          x-minimum: '1900-01-01T00:00:00+00:00'
       - in: query
         name: name
         required: false
@@ -3488,33 +3508,6 @@ paths:
             type: string
           type: array
         style: form
-      - in: query
-        name: name
-        required: false
-        schema:
-          maxLength: 200
-          minLength: 1
-          pattern: ^[^\x00]*$
-          type: string
-      - explode: true
-        in: query
-        name: tags
-        required: false
-        schema:
-          items:
-            maxLength: 200
-            minLength: 1
-            pattern: ^[^\x00]*$
-            type: string
-          maxItems: 50
-          type: array
-        style: form
-      - description: The column to predict. By default the last; JSON must name it.
-        in: query
-        name: target
-        required: false
-        schema:
-          type: string
       - description: Whether the target holds classes or a quantity.
         in: query
         name: task
@@ -3544,6 +3537,33 @@ paths:
             type: string
           type: array
         style: form
+      - in: query
+        name: name
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      - explode: true
+        in: query
+        name: tags
+        required: false
+        schema:
+          items:
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00]*$
+            type: string
+          maxItems: 50
+          type: array
+        style: form
+      - description: The column to predict. By default the last; JSON must name it.
+        in: query
+        name: target
+        required: false
+        schema:
+          type: string
       - description: Merge all values that differ only by case, or none. By default,
           only plain words.
         in: query
@@ -3897,6 +3917,250 @@ paths:
       schema:
         minLength: 1
         type: string
+  /v1/datasets/{dataset_id}/versions:
+    parameters:
+    - in: path
+      name: dataset_id
+      required: true
+      schema:
+        minLength: 1
+        type: string
+    post:
+      description: 'The new dataset has this one''s rows, and then those in the body,
+        if there is one. It takes this one''s name,
+
+        target and types, unless the options change them.'
+      operationId: create_version
+      parameters:
+      - description: Within a day, the same request with the same key answers with
+          what the first one made.
+        in: header
+        name: Idempotency-Key
+        required: false
+        schema:
+          type: string
+      - description: Overrides the content type and the file's name.
+        in: query
+        name: format
+        required: false
+        schema:
+          enum:
+          - csv
+          - tsv
+          - json
+          - jsonl
+          - parquet
+          - xlsx
+          - arff
+          type: string
+      - description: 'Of text, if it is not UTF-8: `cp1252`, `utf-16`.'
+        in: query
+        name: encoding
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      - description: One character, `tab` or `space`.
+        in: query
+        name: delimiter
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      - description: The decimal mark.
+        in: query
+        name: decimal
+        required: false
+        schema:
+          enum:
+          - .
+          - ','
+          type: string
+      - description: Like `DD/MM/YYYY`, or a `strptime` pattern.
+        in: query
+        name: date_format
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      - description: When false, the columns are `column_1`, `column_2` and so on.
+        in: query
+        name: header
+        required: false
+        schema:
+          type: boolean
+      - description: The lines above the header.
+        in: query
+        name: skip
+        required: false
+        schema:
+          maximum: 10000
+          minimum: 0
+          type: integer
+      - description: A workbook's sheet, by name or by number from 1.
+        in: query
+        name: sheet
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      - description: More markers of a missing value.
+        explode: true
+        in: query
+        name: missing
+        required: false
+        schema:
+          items:
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00]*$
+            type: string
+          type: array
+        style: form
+      - description: Whether the target holds classes or a quantity.
+        in: query
+        name: task
+        required: false
+        schema:
+          enum:
+          - classification
+          - regression
+          type: string
+      - description: Columns to read as categories.
+        explode: true
+        in: query
+        name: categorical
+        required: false
+        schema:
+          items:
+            type: string
+          type: array
+        style: form
+      - description: Columns to read as numbers.
+        explode: true
+        in: query
+        name: numeric
+        required: false
+        schema:
+          items:
+            type: string
+          type: array
+        style: form
+      - in: query
+        name: name
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      - explode: true
+        in: query
+        name: tags
+        required: false
+        schema:
+          items:
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00]*$
+            type: string
+          maxItems: 50
+          type: array
+        style: form
+      - description: The column to predict. By default the parent's.
+        in: query
+        name: target
+        required: false
+        schema:
+          type: string
+      - description: Columns to leave out.
+        explode: true
+        in: query
+        name: drop
+        required: false
+        schema:
+          items:
+            type: string
+          type: array
+        style: form
+      - description: Keep only so many rows, counted from the end.
+        in: query
+        name: keep_last
+        required: false
+        schema:
+          maximum: 9007199254740992
+          minimum: 1
+          type: integer
+      requestBody:
+        content:
+          application/json:
+            example:
+              rows:
+              - humidity: 65
+                outlook: sunny
+                wind: 'no'
+            schema:
+              properties:
+                rows:
+                  items:
+                    type: object
+                  type: array
+              required:
+              - rows
+              type: object
+          application/octet-stream:
+            schema:
+              format: binary
+              type: string
+          multipart/form-data:
+            schema:
+              properties:
+                file:
+                  format: binary
+                  type: string
+              required:
+              - file
+              type: object
+          text/csv:
+            example: 'wind,play
+
+              weak,yes
+
+              strong,no
+
+              '
+            schema:
+              type: string
+        description: Delimited text, JSON, JSON Lines, Parquet, xlsx or ARFF, gzipped
+          or not.
+        required: false
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dataset'
+          description: Created
+          headers:
+            Location:
+              description: The new resource.
+              schema:
+                type: string
+        '422':
+          $ref: '#/components/responses/REFUSED'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Make a version of a dataset
+      tags:
+      - datasets
   /v1/experiments:
     get:
       operationId: list_experiments
@@ -3915,6 +4179,26 @@ paths:
         required: false
         schema:
           type: string
+      - description: Only what is older than this. A date, or a time, which is in
+          UTC unless it has an offset.
+        in: query
+        name: created_before
+        required: false
+        schema:
+          format: date-time
+          type: string
+          x-maximum: '9999-01-01T00:00:00+00:00'
+          x-minimum: '1900-01-01T00:00:00+00:00'
+      - description: Only what is newer than this. A date, or a time, which is in
+          UTC unless it has an offset.
+        in: query
+        name: created_after
+        required: false
+        schema:
+          format: date-time
+          type: string
+          x-maximum: '9999-01-01T00:00:00+00:00'
+          x-minimum: '1900-01-01T00:00:00+00:00'
       - in: query
         name: name
         required: false
@@ -4260,6 +4544,26 @@ paths:
         required: false
         schema:
           type: string
+      - description: Only what is older than this. A date, or a time, which is in
+          UTC unless it has an offset.
+        in: query
+        name: created_before
+        required: false
+        schema:
+          format: date-time
+          type: string
+          x-maximum: '9999-01-01T00:00:00+00:00'
+          x-minimum: '1900-01-01T00:00:00+00:00'
+      - description: Only what is newer than this. A date, or a time, which is in
+          UTC unless it has an offset.
+        in: query
+        name: created_after
+        required: false
+        schema:
+          format: date-time
+          type: string
+          x-maximum: '9999-01-01T00:00:00+00:00'
+          x-minimum: '1900-01-01T00:00:00+00:00'
       - in: query
         name: name
         required: false
@@ -4573,6 +4877,26 @@ paths:
         required: false
         schema:
           type: string
+      - description: Only what is older than this. A date, or a time, which is in
+          UTC unless it has an offset.
+        in: query
+        name: created_before
+        required: false
+        schema:
+          format: date-time
+          type: string
+          x-maximum: '9999-01-01T00:00:00+00:00'
+          x-minimum: '1900-01-01T00:00:00+00:00'
+      - description: Only what is newer than this. A date, or a time, which is in
+          UTC unless it has an offset.
+        in: query
+        name: created_after
+        required: false
+        schema:
+          format: date-time
+          type: string
+          x-maximum: '9999-01-01T00:00:00+00:00'
+          x-minimum: '1900-01-01T00:00:00+00:00'
       - in: query
         name: name
         required: false

@@ -5,7 +5,7 @@ and the others are tested on the way. We count to find the rarest, since SQLite'
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
 
 from sqlalchemy import Double, Select, func, select, tuple_
@@ -15,8 +15,11 @@ from ..errors import Refusal
 from .models import TAGS, UtcTime
 
 COUNTED = 4_000
-_RARER_FIRST = ("id", "experiment_id", "fingerprint", "name", "tag", "dataset_id", "criterion")
+_RARER_FIRST = ("id", "experiment_id", "fingerprint", "name", "tag", "created_at", "dataset_id", "criterion")
 """Settles the order of filters that pass more rows than are counted. Any other, such as status, is last."""
+
+_ID_SLACK = timedelta(minutes=10)
+"""More than the time between making a row's id and noting its `created_at`."""
 
 _CURSOR_PARSERS: dict[type, Callable[[str], Any]] = {
     Double: float,
@@ -37,7 +40,7 @@ class Filter(NamedTuple):
 
 
 def by_rarity(session: Session, model: Any, wanted: Mapping[str, Any]) -> list[Filter]:
-    """The filters for these columns' values and for each `tag`, rarest first."""
+    """The filters for these columns' values, for each `tag` and for the age, rarest first."""
     if not (filters := _filters(model, **wanted)):
         return []
     counts = (select(func.count()).select_from(each.ids.limit(COUNTED).subquery()) for each in filters)
@@ -47,13 +50,36 @@ def by_rarity(session: Session, model: Any, wanted: Mapping[str, Any]) -> list[F
     return sorted(sized, key=lambda each: (each.size, ranks.get(each.column, len(ranks))))
 
 
-def _filters(model: Any, tag: Sequence[str] = (), **equal: Any) -> list[Filter]:
+def _filters(
+    model: Any,
+    tag: Sequence[str] = (),
+    created_before: datetime | None = None,
+    created_after: datetime | None = None,
+    **equal: Any,
+) -> list[Filter]:
     def having(table: Any, id_column: str, column: str, value: Any) -> Filter:
         columns = table.__table__.alias().c
         return Filter(column, select(columns[id_column]).where(columns[column] == value))
 
     tags = [having(TAGS[model], "owner_id", "tag", each) for each in tag]
-    return [*(having(model, "id", column, value) for column, value in equal.items()), *tags]
+    ages = [_by_age(model, created_before, created_after)] if created_before or created_after else []
+    return [*(having(model, "id", column, value) for column, value in equal.items()), *tags, *ages]
+
+
+def _by_age(model: Any, before: datetime | None, after: datetime | None) -> Filter:
+    """An id starts with the time at which it was made, so only a range of ids is walked."""
+    columns = model.__table__.alias().c
+    ids = select(columns.id)
+    if before:
+        ids = ids.where(columns.created_at < before, columns.id < _first_id_at(before + _ID_SLACK))
+    if after:
+        ids = ids.where(columns.created_at > after, columns.id > _first_id_at(after - _ID_SLACK))
+    return Filter("created_at", ids)
+
+
+def _first_id_at(moment: datetime) -> str:
+    nanoseconds = int(moment.timestamp()) * 10**9
+    return f"{min(max(nanoseconds, 0), 16**16 - 1):016x}"
 
 
 def narrowed(ids: Select[Any], filters: Sequence[Filter]) -> Select[Any]:

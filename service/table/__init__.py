@@ -6,6 +6,7 @@ The modules here hold the encoded table and its storage form. A file gets there 
 - `infer` decides each column's type, and parses its numbers or dates.
 - `read` runs those steps, for an upload or for new rows to predict. `read/new_cells.py` states what
   a new cell means to a tree.
+- `version` makes a table from another one, with new rows or other types.
 - `cells` has the rules for what one cell means, which all the others share.
 """
 
@@ -20,4 +21,5 @@ from .read.rows import read_present, read_rows
 from .read.upload import Upload, read_table
 from .read.warnings import is_id
 from .table import Attribute, Column, Conventions, Table, Task
+from .version import Changes, make_version
 from .write import table_as_csv, table_as_parquet, table_as_records, write_csv

@@ -1,12 +1,11 @@
 """Encoding a column's cells as dense ranks."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
-from .cells import clean_categories
+from .cells import clean_categories, is_one_word, number_variants
 from .fixed_point import to_fixed_point
 from .table import Column, ColumnType
 
@@ -88,6 +87,14 @@ def encode_categories(
     return recode(column, clean_categories(column.values.tolist(), missing, fold_case))
 
 
+def same_values(column: Column, fold_case: bool | None, are_classes: bool) -> list[list[str]]:
+    """Each set of spellings that are one value: Yes and yes, and among classes also 1 and 1.0."""
+    groups = column.case_variants if fold_case else []
+    if fold_case is None:
+        groups = list(filter(is_one_word, column.case_variants))
+    return groups + (number_variants(column.attribute.categories) if are_classes else [])
+
+
 def merge_values(column: Column, groups: Sequence[Sequence[str]]) -> Column:
     """The column with each group of its values as one, under the commonest spelling."""
     if not groups:
@@ -98,12 +105,6 @@ def merge_values(column: Column, groups: Sequence[Sequence[str]]) -> Column:
     for group in groups:
         kept |= dict.fromkeys(group, max(group, key=counts.__getitem__))
     return recode(column, [kept.get(value, value) for value in values])
-
-
-def with_codes_of(column: Column, values: Column) -> Column:
-    """The column with each of its values replaced by the row of `values` at the same index."""
-    new_codes = np.append(values.codes, len(values.values)).astype(values.codes.dtype)
-    return replace(values, codes=new_codes[column.codes])
 
 
 def recode(column: Column, replacements: list[str]) -> Column:

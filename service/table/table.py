@@ -74,10 +74,6 @@ class Column:
             return self.values.tolist()
         return list(map(format_date if self.type == "date" else format_number, self.values.tolist()))
 
-    def first_line(self, code: int) -> int:
-        """The number, from 1, of the first row that has this code."""
-        return int(np.argmax(self.codes == code)) + 1
-
     def cell_of_code(self, attribute: Attribute) -> np.ndarray:
         """The cell that each code, the missing one included, stands for under `attribute`."""
         if self.type != "categorical":

@@ -1,4 +1,4 @@
-"""Uploading, reading and deleting datasets."""
+"""Uploading datasets, making versions of them, and reading and deleting them."""
 
 from collections.abc import Collection
 from typing import Any, BinaryIO
@@ -9,9 +9,10 @@ from sqlalchemy.orm import Session
 from ..store import datasets, dependents, queries
 from ..store.lists import Page
 from ..store.models import Dataset, Experiment, Run
-from ..table import ReadOptions, describe, fingerprint, pack, read_table
+from ..table import Changes, ReadOptions, Upload, describe, fingerprint, make_version, pack, read_table
 from .backend import Backend, Document, public_fields
 from .idempotency import RequestKey, create_once
+from .rows import load_table
 
 _FIELDS = (
     "parent_id",
@@ -32,13 +33,37 @@ def upload(
     backend: Backend, file: BinaryIO, options: ReadOptions, key: RequestKey | None = None, **labels: Any
 ) -> Document:
     """Stores the table in a file as a new dataset. `labels` are its `name` and `tags`."""
-    parsed = read_table(file, options, backend.limits)
+    return _store(backend, read_table(file, options, backend.limits), key, **labels)
+
+
+def add_version(
+    backend: Backend,
+    parent_id: str,
+    file: BinaryIO | None,
+    options: ReadOptions,
+    changes: Changes,
+    key: RequestKey | None = None,
+    **labels: Any,
+) -> Document:
+    """Stores the parent's rows and the file's as a new dataset, by default under the parent's name."""
+    with backend.read() as session:
+        stored = datasets.require_rows(session, parent_id)
+    parent = Upload(load_table(backend, parent_id), stored.warnings, stored.reading)
+    version = make_version(parent, file, options, changes, backend.limits)
+    return _store(backend, version, key, parent_id, **({"name": stored.name} | labels))
+
+
+def _store(
+    backend: Backend, made: Upload, key: RequestKey | None, parent_id: str | None = None, **labels: Any
+) -> Document:
     # The slow steps come before the transaction, which other writers wait for.
-    columns = describe(parsed.table) | labels | {"reading": parsed.reading, "warnings": parsed.warnings}
-    chunks, digest = pack(parsed.table), fingerprint(parsed.table)
+    columns = describe(made.table) | labels | {"reading": made.reading, "warnings": made.warnings}
+    chunks, digest = pack(made.table), fingerprint(made.table)
 
     def insert(session: Session) -> Dataset:
-        return datasets.save(session, chunks, fingerprint=digest, **columns)
+        if parent_id:
+            datasets.hold_rows(session, parent_id)  # rows that were erased meanwhile must not come back
+        return datasets.save(session, chunks, parent_id=parent_id, fingerprint=digest, **columns)
 
     return read(backend, create_once(backend, insert, key, digest))
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from flask import Response, jsonify
+from flask import Response, jsonify, request
 
-from ...table import table_as_csv, table_as_parquet
+from ...table import Changes, table_as_csv, table_as_parquet
 from ...usecases import datasets, rows
 from ..http.blueprint import Blueprint
 from ..http.context import backend
@@ -13,7 +13,14 @@ from ..http.responses import LOCATION, created, listing
 from ..http.uploads import default_name, uploaded
 from ..schemas.bodies import UPLOAD_BODY
 from ..schemas.common import CascadeQuery, CreateHeaders, LabelsSchema, page_of
-from ..schemas.datasets import DatasetSchema, DatasetsQuery, RowPageSchema, RowsQuery, UploadQuery
+from ..schemas.datasets import (
+    DatasetSchema,
+    DatasetsQuery,
+    RowPageSchema,
+    RowsQuery,
+    UploadQuery,
+    VersionQuery,
+)
 
 blueprint = Blueprint("datasets", "A dataset is an immutable table with one target column.")
 
@@ -31,6 +38,27 @@ def create_dataset(query: dict[str, Any], headers: dict[str, str]) -> Response:
     file, options = uploaded(query)
     labels = {"name": query.get("name", default_name()), "tags": query.get("tags", {})}
     return created(datasets.upload(backend, file, options, request_key(headers), **labels))
+
+
+@blueprint.post("/datasets/<dataset_id>/versions")
+@blueprint.arguments(VersionQuery, location="query")
+@blueprint.arguments(CreateHeaders, location="headers")
+@blueprint.doc(requestBody=UPLOAD_BODY | {"required": False})
+@blueprint.response(201, DatasetSchema, headers=LOCATION)
+def create_version(query: dict[str, Any], headers: dict[str, str], dataset_id: str) -> Response:
+    """Make a version of a dataset
+
+    The new dataset has this one's rows, and then those in the body, if there is one. It takes this one's
+    name, target and types, unless the options change them.
+    """
+    file, options = uploaded(query)
+    has_rows = request.mimetype == "multipart/form-data" or file.read(1)
+    changes = Changes(query.get("drop", ()), query.get("keep_last"))
+    labels = {name: query[name] for name in ("name", "tags") if name in query}
+    version = datasets.add_version(
+        backend, dataset_id, file if has_rows else None, options, changes, request_key(headers), **labels
+    )
+    return created(version)
 
 
 @blueprint.get("/datasets")

@@ -1,5 +1,7 @@
 """What many resources share: labels, lists, conditions, headers and errors."""
 
+from datetime import UTC, datetime
+
 from marshmallow import Schema, fields, validate
 
 from .fields import MAX_TAGS, CommaList, Tags, Text, Time, about
@@ -38,7 +40,23 @@ class PageQuery(Schema):
     cursor = fields.String(metadata=about("Comes with the link in `next`."))
 
 
-class NamedPageQuery(PageQuery):
+def _time_bound(description: str) -> fields.Field:
+    return fields.AwareDateTime(
+        default_timezone=UTC,
+        validate=validate.Range(datetime(1900, 1, 1, tzinfo=UTC), datetime(9999, 1, 1, tzinfo=UTC)),
+        error_messages={
+            "invalid": "Must be like 2025-03-01 or 2025-03-01T09:30:00Z. In a URL, write + as %2B."
+        },
+        metadata=about(f"{description} A date, or a time, which is in UTC unless it has an offset."),
+    )
+
+
+class AgeQuery(Schema):
+    created_before = _time_bound("Only what is older than this.")
+    created_after = _time_bound("Only what is newer than this.")
+
+
+class NamedPageQuery(AgeQuery, PageQuery):
     name = Text()
     tag = fields.List(
         fields.String(),

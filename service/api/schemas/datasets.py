@@ -38,13 +38,24 @@ class ReadQuery(Schema):
     missing = CommaList(Text(), metadata=about("More markers of a missing value."))
 
 
-class UploadQuery(LabelsQuery, ReadQuery):
-    target = fields.String(metadata=about("The column to predict. By default the last; JSON must name it."))
+class TypesQuery(Schema):
     task = fields.String(validate=_TASK, metadata=about("Whether the target holds classes or a quantity."))
     categorical = fields.List(fields.String(), metadata=about("Columns to read as categories."))
     numeric = fields.List(fields.String(), metadata=about("Columns to read as numbers."))
+
+
+class UploadQuery(LabelsQuery, TypesQuery, ReadQuery):
+    target = fields.String(metadata=about("The column to predict. By default the last; JSON must name it."))
     fold_case = fields.Boolean(
         metadata=about("Merge all values that differ only by case, or none. By default, only plain words.")
+    )
+
+
+class VersionQuery(LabelsQuery, TypesQuery, ReadQuery):
+    target = fields.String(metadata=about("The column to predict. By default the parent's."))
+    drop = fields.List(fields.String(), metadata=about("Columns to leave out."))
+    keep_last = fields.Integer(
+        validate=validate.Range(1, 2**53), metadata=about("Keep only so many rows, counted from the end.")
     )
 
 

@@ -65,7 +65,7 @@ def read_raw_table(source: Source) -> RawTable:
         source = replace(source, data=fenced)
         format = _choose_format(source)
     table = FORMATS[format].read(source)
-    table.reading = {"format": format} | table.reading
+    table.reading = {"format": format, "rows_left_out": 0} | table.reading
     source.limits.check_shape(table.rows, sum(1 for column in table.columns if column.name))
     if not table.rows:
         raise Refusal("no_rows", "The table has no rows. Send at least one below the header.")

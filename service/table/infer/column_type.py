@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from ..cells import are_codes, clean, holds_number, is_date, is_not_available, may_be_date, quote
+from ..cells import are_codes, clean, holds_number, is_date, is_not_available, may_be_date, quote, unit_of
 from ..raw import RawColumn, RawTable, ReadWarning, make_warning
 from ..raw.non_data import UNIT_LABEL
 from ..table import ColumnType
@@ -38,6 +38,7 @@ def infer_type(
         return Inference(raw, parse_dates(raw, missing, date_format), is_forced=True)
     sample = Counter[str]() if raw.text is None else _sample(raw.text, missing)
     if type == "numeric":
+        sample = Counter({cell: n for cell, n in sample.items() if holds_number(cell) or unit_of(cell)})
         return Inference(
             raw, parse_amounts(raw, sample, missing) or parse_numbers(raw, missing), is_forced=True
         )

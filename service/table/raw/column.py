@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from ..cells import MAX_EXACT
-from ..table import ColumnType
+from ..table import Column, ColumnType
 
 _NO_CELLS = pl.Series(dtype=pl.String)
 
@@ -32,6 +32,13 @@ class RawColumn:
     @classmethod
     def of_text(cls, name: str, text: pl.Series, declared: ColumnType | None = None) -> "RawColumn":
         return cls(name, None, text, lambda: text, declared)
+
+    @classmethod
+    def of_column(cls, column: Column) -> "RawColumn":
+        """An encoded column as text, to be read as another type."""
+        return cls.of_text(
+            column.name, pl.Series([*column.texts(), None], dtype=pl.String).gather(column.codes)
+        )
 
     @classmethod
     def skipped(cls, name: str) -> "RawColumn":

@@ -15,7 +15,7 @@ from ..cells import (
     unit_of,
 )
 from .column import RawColumn
-from .table import RawTable
+from .table import RawTable, make_warning
 
 TOTAL = re.compile(r"(?:grand )?(?:totals?|totale|totaal|sum|summe|gesamt|итого|всего):?", re.IGNORECASE)
 MAYBE_TOTAL = re.compile(rf"{TOTAL.pattern}|all|total\b.*", re.IGNORECASE)
@@ -24,6 +24,21 @@ UNIT_LABEL = re.compile(r"[(\[].*[)\]]|[-–—%]")
 """What a row of units may hold above any kind of column."""
 
 _ROWS_BELOW = 20
+
+
+def leave_out_totals(table: RawTable) -> RawTable:
+    return _leave_out(table, table.rows - 1, "totals")
+
+
+def leave_out_units(table: RawTable) -> RawTable:
+    return _leave_out(table, 0, "units")
+
+
+def _leave_out(table: RawTable, row: int, content: str) -> RawTable:
+    line = table.line_of(row)
+    message = f"{table.unit.capitalize()} {line} holds {content}, so it was left out."
+    table.warnings.append(make_warning(f"{content}_row", message, line=line))
+    return table.leave_out(np.array([row]))
 
 
 def ends_with_totals(table: RawTable) -> bool:

@@ -46,6 +46,11 @@ class RawTable:
     def without(self, rows: np.ndarray) -> "RawTable":
         return self.take(np.delete(np.arange(self.rows), rows)) if len(rows) else self
 
+    def leave_out(self, rows: np.ndarray) -> "RawTable":
+        """Like `without`, for rows that users are told of."""
+        count = self.reading.get("rows_left_out", 0) + len(rows)
+        return replace(self.without(rows), reading=self.reading | {"rows_left_out": count})
+
     def refusal(self, code: str, row: int, column: str | None, problem: str, **place: str) -> Refusal:
         """A refusal whose message begins with the place of a row, or of a cell."""
         line = self.line_of(row)

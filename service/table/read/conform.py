@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-import polars as pl
 
 from ...errors import Refusal
 from ..cells import (
@@ -15,7 +14,7 @@ from ..cells import (
     round_to_float32,
     singular,
 )
-from ..encode import encode_numbers, recode, with_codes_of
+from ..encode import encode_numbers, recode
 from ..infer.parsing import without_markers
 from ..options import ReadOptions
 from ..raw import RawColumn, RawTable
@@ -65,22 +64,36 @@ def _check_numbers(
 
 
 def _conform_column(column: Column, attribute: Attribute, conventions: Conventions) -> Column:
-    missing = ALWAYS_MISSING.union(conventions.missing)
-    if attribute.type == "categorical":
-        return _as_categories(column, attribute, missing, conventions.fold_case)
-    if column.type != attribute.type:
+    if attribute.type not in ("categorical", column.type):
         return _parsed(column, attribute, conventions)
-    if column.type == "date":
+    column = without_missing(column, conventions)
+    if attribute.type == "categorical":
+        return _as_categories(column, attribute)
+    return (
+        _with_values(column, round_to_float32(column.values))
+        if column.name in conventions.float32
+        else column
+    )
+
+
+def without_missing(column: Column, conventions: Conventions) -> Column:
+    """The column with the values that the conventions mark as missing taken out."""
+    missing = ALWAYS_MISSING.union(conventions.missing)
+    if column.type == "categorical":
+        return recode(column, clean_categories(column.texts(), missing, conventions.fold_case))
+    if column.type == "date" or not conventions.missing:
         return column
-    cells = without_markers(column.values, missing)
-    cells = round_to_float32(cells) if column.name in conventions.float32 else cells
-    return column if cells is column.values else with_codes_of(column, encode_numbers(column.name, cells))
+    return _with_values(column, without_markers(column.values, missing))
 
 
-def _as_categories(column: Column, attribute: Attribute, missing: frozenset[str], fold_case: bool) -> Column:
-    texts = clean_categories(column.texts(), missing, fold_case)
-    texts = respell(texts, attribute.categories, sent_as_numbers=column.type == "numeric")
-    if column.type != "categorical" and any(texts) and attribute.positions.keys().isdisjoint(texts):
+def _with_values(column: Column, values: np.ndarray) -> Column:
+    distinct = encode_numbers(column.name, np.append(values, np.nan))
+    return replace(distinct, codes=distinct.codes[column.codes])
+
+
+def _as_categories(column: Column, attribute: Attribute) -> Column:
+    texts = respell(column.texts(), attribute.categories, sent_as_numbers=column.type == "numeric")
+    if column.type != "categorical" and texts and attribute.positions.keys().isdisjoint(texts):
         problem = f"has a {column.type} column {column.name!r}, in which no value is a category of the tree"
         raise _misfit(column.name, problem)
     return recode(column, texts)
@@ -88,11 +101,12 @@ def _as_categories(column: Column, attribute: Attribute, missing: frozenset[str]
 
 def _parsed(column: Column, attribute: Attribute, conventions: Conventions) -> Column:
     """A column of another type, read from its text as the attribute's numbers or dates."""
-    raw = RawColumn.of_text(column.name, pl.Series(column.texts(), dtype=pl.String))
-    values = RawTable([raw], len(column.values), {"format": "csv"}, line_of=column.first_line)
+    raw = RawColumn.of_column(column)
     try:
-        cells = CellReader(values, ReadOptions(), conventions).read(raw, attribute)
+        cells = CellReader(RawTable([raw], len(column.codes)), ReadOptions(), conventions).read(
+            raw, attribute
+        )
     except Refusal as refusal:
         message = f"The dataset's column {column.name!r} is not {attribute.type}, as a tree's is. {refusal}"
         raise Refusal("dataset_does_not_fit", message, column=column.name) from None
-    return with_codes_of(column, encode_numbers(column.name, cells, attribute.type))
+    return encode_numbers(column.name, cells, attribute.type)

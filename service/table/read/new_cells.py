@@ -59,9 +59,16 @@ _USUAL_MARK = {",": ".", ";": ","}
 
 
 class CellReader:
-    """Reads the columns of one file of new rows."""
+    """Reads the columns of one file of new rows. With `may_be_categorical`, a refusal offers that option."""
 
-    def __init__(self, table: RawTable, options: ReadOptions, conventions: Conventions) -> None:
+    def __init__(
+        self,
+        table: RawTable,
+        options: ReadOptions,
+        conventions: Conventions,
+        may_be_categorical: bool = False,
+    ) -> None:
+        self._may_be_categorical = may_be_categorical
         self._table, self._options, self._conventions = table, options, conventions
         self._missing = options.markers.union(conventions.missing)
         self._mark = options.decimal or conventions.decimal or "."
@@ -94,11 +101,11 @@ class CellReader:
     def _read_numbers(self, raw: RawColumn, unit: str | None) -> np.ndarray:
         if raw.text is None and self._delimiter and self._mark == ",":
             raw = RawColumn.of_text(raw.name, raw.as_text())  # the parser took each point as a decimal point
-        if unit == "%" and self._table.reading["format"] == "xlsx" and raw.numbers is not None:
+        if unit == "%" and self._table.reading.get("format") == "xlsx" and raw.numbers is not None:
             self._refuse_fractions(raw.name, raw.numbers)
         column = parse_numbers(raw, self._missing, unit, partial(read_each_number, mark=self._mark))
         if len(column.invalid_rows):
-            refuse_invalid_cell(column, self._table, may_be_categorical=False)
+            refuse_invalid_cell(column, self._table, self._may_be_categorical)
         if column.alternative is not None and (rows := np.flatnonzero(self._is_in_doubt(column))).size:
             raise ambiguous_number(column, int(rows[0]), self._table)
         return column.cells
@@ -146,7 +153,7 @@ class CellReader:
         invalid_rows = np.flatnonzero((np.isnan(cells) & has_value)[codes])
         column = ParsedColumn(raw, "date", cells[codes], invalid_rows)
         if len(invalid_rows):
-            refuse_invalid_cell(column, self._table, may_be_categorical=False)
+            refuse_invalid_cell(column, self._table, self._may_be_categorical)
         if is_first is None and (rows := np.flatnonzero((np.abs(first - second) > 0)[codes])).size:
             both = replace(column, cells=first[codes], alternative=second[codes])
             raise ambiguous_date(both, int(rows[0]), self._table)

@@ -7,10 +7,13 @@ from ..cells import quote
 from ..formats import FORMATS
 from ..infer.column_type import infer_type
 from ..options import Limits, ReadOptions
-from ..raw import RawColumn, RawTable, make_warning
+from ..raw import RawColumn, RawTable, ReadWarning, make_warning
 from ..table import Column, ColumnType, Task
 
 TYPE_OF_TASK: dict[Task, ColumnType] = {"classification": "categorical", "regression": "numeric"}
+
+FEW_VALUES = 20
+"""So many different numbers are classes, unless `task` says otherwise."""
 
 _MANY_CLASSES = 100
 
@@ -21,10 +24,12 @@ def find_target(raw_table: RawTable, options: ReadOptions) -> str:
         if others:
             raise Refusal("bad_option", "target= must name one column.", option="target")
         return name
+    if raw_table.target:
+        return raw_table.target
     if not FORMATS[raw_table.reading["format"]].orders_columns:
         message = "The keys of JSON have no order, so name the column to predict with target=."
         raise Refusal("target_required", message, option="target")
-    return raw_table.target or raw_table.columns[-1].name
+    return raw_table.columns[-1].name
 
 
 def given_types(raw_table: RawTable, options: ReadOptions, target: str) -> dict[str, ColumnType]:
@@ -41,6 +46,13 @@ def given_types(raw_table: RawTable, options: ReadOptions, target: str) -> dict[
     return given
 
 
+def is_quantity(values: np.ndarray) -> bool:
+    """Of a target's different numbers, ascending. Class codes run without a gap from 0 or 1."""
+    if len(values) <= FEW_VALUES:
+        return False
+    return not (values[0] in (0, 1) and np.array_equal(values, values[0] + np.arange(len(values))))
+
+
 def lacks_quantity(raw: RawColumn, options: ReadOptions) -> np.ndarray:
     """For each row of a numeric target, whether it is missing. A cell that is no number is refused later."""
     parsed = infer_type(raw, "numeric", options.markers, None).parsed
@@ -51,16 +63,23 @@ def lacks_quantity(raw: RawColumn, options: ReadOptions) -> np.ndarray:
 
 
 def keep_rows_with_target(raw_table: RawTable, name: str, is_absent: np.ndarray) -> RawTable:
+    refuse_empty_target(name, is_absent)
     absent = np.flatnonzero(is_absent)
-    if len(absent) == raw_table.rows:
+    if len(absent):
+        raw_table.warnings.append(without_target_warning(raw_table, name, absent))
+    return raw_table.leave_out(absent)
+
+
+def refuse_empty_target(name: str, is_absent: np.ndarray) -> None:
+    if is_absent.all():
         message = f"The target {quote(name)} has no values. Name the column to predict with target=."
         raise Refusal("empty_target", message, column=name, option="target")
-    raw_table.reading["rows_left_out"] += len(absent)
-    if len(absent):
-        unit, line = raw_table.unit, raw_table.line_of(int(absent[0]))
-        message = f"{len(absent):,} row(s) with no {quote(name)} were left out, the first at {unit} {line}."
-        raw_table.warnings.append(make_warning("rows_without_target", message, column=name, line=line))
-    return raw_table.without(absent)
+
+
+def without_target_warning(raw_table: RawTable, name: str, absent: np.ndarray) -> ReadWarning:
+    unit, line = raw_table.unit, raw_table.line_of(int(absent[0]))
+    message = f"{len(absent):,} row(s) with no {quote(name)} were left out, the first at {unit} {line}."
+    return make_warning("rows_without_target", message, column=name, line=line)
 
 
 def check_classes(target: Column, limits: Limits) -> None:

@@ -1,6 +1,5 @@
 """From an uploaded file to a table."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, BinaryIO
 
@@ -8,15 +7,15 @@ import numpy as np
 
 from ...errors import Refusal
 from ...threads import in_parallel
-from ..cells import clean, is_one_word, number_variants
-from ..encode import encode_categories, encode_numbers, merge_values
+from ..cells import clean
+from ..encode import encode_categories, encode_numbers, merge_values, same_values
 from ..formats import read_raw_table
-from ..infer.ambiguity import resolve_ambiguity
-from ..infer.column_type import Inference, check_invalid_cells, infer_type, refuse_second_header
+from ..infer.column_type import refuse_second_header
+from ..infer.columns import infer_types, settle_types
 from ..options import Limits, ReadOptions
 from ..raw import RawColumn, RawTable, ReadWarning, Source, make_warning, read_content
-from ..raw.non_data import ends_with_totals
-from ..table import Column, ColumnType, Table
+from ..raw.non_data import ends_with_totals, leave_out_totals
+from ..table import Column, Table
 from .header_check import check_header
 from .target import check_classes, find_target, given_types, keep_rows_with_target, lacks_quantity
 from .warnings import column_warnings
@@ -32,15 +31,24 @@ class Upload:
 
 def read_table(body: BinaryIO, options: ReadOptions = ReadOptions(), limits: Limits = Limits()) -> Upload:
     raw_table = read_raw_table(Source(read_content(body, limits), options, limits))
-    raw_table = _name_every_column(_without_totals(raw_table))
+    if ends_with_totals(raw_table):
+        raw_table = leave_out_totals(raw_table)
+    return make_table(_name_every_column(raw_table), options, limits)
+
+
+def make_table(raw_table: RawTable, options: ReadOptions, limits: Limits = Limits()) -> Upload:
+    """From named columns, which need not come from a file. A column keeps the type that it declares."""
     merged: set[str] = set()
 
     def encode_text(raw: RawColumn, is_target: bool = False) -> Column:
         column = encode_categories(raw.name, raw.as_text(), options.markers, bool(options.fold_case))
-        if groups := _find_same_values(column, options.fold_case, is_target, raw_table):
+        if raw_table.target:  # a dataset's own download, whose spellings are settled
+            groups = same_values(column, bool(options.fold_case), are_classes=False)
+        else:
+            groups = same_values(column, options.fold_case, is_target)
+        if groups:
             merged.add(raw.name)
-            return merge_values(column, groups)
-        return column
+        return merge_values(column, groups)
 
     target = find_target(raw_table, options)
     given = given_types(raw_table, options, target)
@@ -53,21 +61,16 @@ def read_table(body: BinaryIO, options: ReadOptions = ReadOptions(), limits: Lim
         classes = replace(classes, codes=classes.codes[~is_absent])
         check_classes(classes, limits)
     raw_table = keep_rows_with_target(raw_table, target, is_absent)
-    inferences = _infer_types(raw_table, options, given, target)
-    warnings = list(raw_table.warnings)
-    for inference in inferences:
-        warnings += check_invalid_cells(inference, raw_table)
-    valid = [each.parsed for each in inferences if each.parsed and not len(each.parsed.invalid_rows)]
-    resolved, conventions = resolve_ambiguity(valid, raw_table, options)
+
+    inferences = infer_types(raw_table, given, options)
+    refuse_second_header(inferences, raw_table.column(target), raw_table)
+    parsed, conventions = settle_types(inferences, raw_table, options)
     conventions = replace(
         conventions,
         missing=tuple(map(clean, options.missing)),
         fold_case=bool(options.fold_case),
         delimiter=raw_table.reading.get("delimiter"),
-        units={column.raw.name: column.unit for column in resolved if column.unit},
-        float32=tuple(column.raw.name for column in resolved if column.raw.is_float32),
     )
-    parsed = {column.raw.name: column for column in resolved}
 
     def encode(raw: RawColumn) -> Column:
         if classes and raw.name == target:
@@ -80,6 +83,7 @@ def read_table(body: BinaryIO, options: ReadOptions = ReadOptions(), limits: Lim
         return encode_numbers(raw.name, np.full(raw_table.rows, np.nan))
 
     table = Table(in_parallel(encode, raw_table.columns, raw_table.rows), target, conventions)
+    warnings = list(raw_table.warnings)
     if raw_table.header_line and options.header is None:
         warnings += check_header(table, raw_table.header_line)
     for column in table.columns:
@@ -91,40 +95,6 @@ def read_table(body: BinaryIO, options: ReadOptions = ReadOptions(), limits: Lim
         "merged": [name for name in table.by_name if name in merged],
     }
     return Upload(table, warnings, reading)
-
-
-def _without_totals(raw_table: RawTable) -> RawTable:
-    has_totals = ends_with_totals(raw_table)
-    raw_table.reading["rows_left_out"] = int(has_totals)
-    if not has_totals:
-        return raw_table
-    line = raw_table.line_of(raw_table.rows - 1)
-    message = f"{raw_table.unit.capitalize()} {line} holds totals, so it was left out."
-    raw_table.warnings.append(make_warning("totals_row", message, line=line))
-    return raw_table.take(np.arange(raw_table.rows - 1))
-
-
-def _find_same_values(
-    column: Column, fold_case: bool | None, is_target: bool, raw_table: RawTable
-) -> list[list[str]]:
-    """Each set of spellings that are one value: Yes and yes, and among classes also 1 and 1.0."""
-    groups = column.case_variants if fold_case else []
-    if raw_table.target:  # a dataset's own download, whose spellings are settled
-        return groups
-    if fold_case is None:
-        groups = list(filter(is_one_word, column.case_variants))
-    return groups + (number_variants(column.attribute.categories) if is_target else [])
-
-
-def _infer_types(
-    raw_table: RawTable, options: ReadOptions, given: Mapping[str, ColumnType], target: str
-) -> list[Inference]:
-    def infer(raw: RawColumn) -> Inference:
-        return infer_type(raw, given.get(raw.name, raw.declared), options.markers, options.date_format)
-
-    inferences = in_parallel(infer, raw_table.columns, raw_table.rows)
-    refuse_second_header(inferences, raw_table.column(target), raw_table)
-    return inferences
 
 
 def _name_every_column(raw_table: RawTable) -> RawTable:
