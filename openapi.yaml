@@ -3927,9 +3927,9 @@ paths:
         type: string
     post:
       description: 'The new dataset has this one''s rows, and then those in the body,
-        if there is one. It takes this one''s name,
+        if there is one. It takes this one''s
 
-        target and types, unless the options change them.'
+        name, target and types, unless the options change them.'
       operationId: create_version
       parameters:
       - description: Within a day, the same request with the same key answers with

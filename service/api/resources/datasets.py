@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from flask import Response, jsonify, request
+from flask import Response, jsonify, request, url_for
 
 from ...table import Changes, table_as_csv, table_as_parquet
 from ...usecases import datasets, rows
@@ -58,7 +58,9 @@ def create_version(query: dict[str, Any], headers: dict[str, str], dataset_id: s
     version = datasets.add_version(
         backend, dataset_id, file if has_rows else None, options, changes, request_key(headers), **labels
     )
-    return created(version)
+    response = created(version)
+    response.location = url_for(".get_dataset", dataset_id=version["id"])
+    return response
 
 
 @blueprint.get("/datasets")

@@ -35,4 +35,8 @@ def concatenate(first: Column, second: Column) -> Column:
 def empty_column(name: str, rows: int, like: Column | None = None) -> Column:
     """A column with no values, which is numeric unless it is to join another."""
     codes = np.zeros(rows, np.uint8)
-    return Column(name, like.type, like.values[:0], codes) if like else Column(name, "numeric", np.empty(0), codes)
+    return (
+        Column(name, like.type, like.values[:0], codes)
+        if like
+        else Column(name, "numeric", np.empty(0), codes)
+    )
