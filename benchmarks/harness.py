@@ -58,15 +58,15 @@ def percentile(values: Iterable[float], percent: int) -> float:
 
 
 @contextmanager
-def peak_memory(service: Service) -> Iterator[Callable[[], int]]:
-    """Gives a function: the most bytes that any one of the service's processes has held within the block."""
+def peak_memory(service: Service, *only: psutil.Process) -> Iterator[Callable[[], int]]:
+    """Gives a function: the most bytes that any one of its processes, or of these, has held in the block."""
     peak, done = 0, threading.Event()
 
     def sample() -> None:
         nonlocal peak
         while not done.wait(0.02):
             with suppress(psutil.NoSuchProcess):
-                peak = max(peak, *(process.memory_info().rss for process in service.processes()))
+                peak = max(peak, *(process.memory_info().rss for process in only or service.processes()))
 
     threading.Thread(target=sample, daemon=True).start()
     try:
