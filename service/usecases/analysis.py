@@ -15,7 +15,7 @@ def dataset_gains(backend: Backend, dataset_id: str, precision: int | None = Non
 
 def node_gains(backend: Backend, reference: str, node: int, precision: int | None = None) -> Document:
     tree_id, tree = trees.load(backend, reference, node)
-    table = load_table(backend, trees.read_entry(backend, tree_id).dataset_id)
+    table = load_table(backend, trees.training_dataset_id(backend, tree_id))
     return _rounded(learn.node_gain_table(table, tree, node), precision)
 
 
@@ -50,9 +50,9 @@ def diff(backend: Backend, first: str, second: str, limit: int, dataset_id: str 
 
     if dataset_id:
         return with_rows_of(dataset_id)
-    for own_id in dict.fromkeys(trees.read_entry(backend, each).dataset_id for each in (a_id, b_id)):
+    for tree_id in dict.fromkeys((a_id, b_id)):
         try:
-            return with_rows_of(own_id)
+            return with_rows_of(trees.training_dataset_id(backend, tree_id))
         except memory.Busy:
             raise
         except Refusal as refusal:  # trees outlive their rows, and their partings are still worth having

@@ -5,7 +5,7 @@ from typing import Any
 from flask import Response
 
 from ...usecases.predictions import predict_file
-from ..http.access import only_reads
+from ..http.access import only_predicts
 from ..http.blueprint import Blueprint
 from ..http.context import backend
 from ..http.headers import MEDIA_TYPES, accepted_format
@@ -21,7 +21,7 @@ blueprint = Blueprint("predictions", "A tree's classes for new rows.")
 @blueprint.doc(requestBody=ROWS_BODY)
 @blueprint.response(200, PredictionsSchema)
 @blueprint.response(200, {"type": "string"}, content_type=MEDIA_TYPES["csv"])
-@only_reads
+@only_predicts
 def predict_rows(query: dict[str, Any], tree_id: str) -> Response:
     """Predict the class of each row"""
     file, options = uploaded(query)
