@@ -7,17 +7,19 @@ from typing import Any
 import numpy as np
 
 from ..table import Table
-from ..tree import Tree
+from ..tree import Estimates, Tree
 from .builder.builder import Progress, TreeBuilder
 from .data.matrix import encode
 from .data.samples import training_samples
-from .options import Configuration, Options, check_options, columns_in_use
+from .options import Configuration, Options, check_options, columns_in_use, with_defaults
 from .params import make_params
 from .pruning.post_pruning import post_prune
 from .scoring.registry import AUTO, find_criterion
 from .selection import auto
 from .selection.complexity import choose_complexity
 from .selection.ids import find_ids
+from .selection.intervals import with_intervals
+from .target.moments import WEIGHT, mean_and_deviation
 
 
 class Cancelled(Exception):
@@ -35,7 +37,8 @@ class Learner:
         self.progress = 0.0
         """How far the fit on all rows has come, from 0 to 1."""
         self._table, self._cancelled = table, False
-        self._asked, self._given = Configuration(criterion, Options(**options)), options
+        self._asked = Configuration(criterion, Options(**with_defaults(options, table.task)))
+        self._given = options
         columns = columns_in_use(table, self._asked.options)
         self._ids = find_ids(columns) if criterion == AUTO else []
         columns = [column for column in columns if column.name not in self._ids]
@@ -47,11 +50,14 @@ class Learner:
         self._cancelled = True
 
     def fit(self, rows: np.ndarray | None = None, threads: int = 1) -> Tree:
-        """A tree of these rows, in which no other row's class has any part."""
+        """A tree of these rows, in which no other row's target has any part."""
         config, selection = self._asked, None
         if config.criterion == AUTO:
             config, selection = auto.choose(self._table, self._given, self._ids, rows, self._fit, threads)
         tree = self._fit(config, rows, threads, self._advance if rows is None else None)
+        if tree.estimates:
+            settled = Configuration(tree.criterion, Options(**tree.options))
+            tree = with_intervals(tree, self._table, settled, rows, self._fit, threads)
         return replace(tree, selection=selection)
 
     def _fit(
@@ -65,13 +71,17 @@ class Learner:
         if options.pruning == "cost_complexity" and options.complexity is None:
             options = replace(options, complexity=choose_complexity(table, config, rows, self._fit, threads))
         samples = training_samples(table, options, rows)
-        params = make_params(self._matrix, samples, find_criterion(criterion), options)
+        params = make_params(table, self._matrix, samples, find_criterion(criterion, table.task), options)
         nodes = TreeBuilder(self._matrix, params, samples, on_progress or self._check_cancelled).build(
             threads
         )
         tree = Tree(
             nodes, self._attributes, table.target, table.classes, table.conventions, criterion, vars(options)
         )
+        if params.regression:  # the builder's totals are moments, not counts
+            mean, deviation = mean_and_deviation(nodes.counts)
+            nodes = nodes._replace(counts=nodes.counts[:, [WEIGHT]].copy())
+            tree = replace(tree, nodes=nodes, estimates=Estimates(mean, deviation, mean, mean, mean))
         return post_prune(tree, options, samples.class_weights)
 
     def _check_cancelled(self, share: float) -> None:

@@ -1,12 +1,12 @@
 """What a run may ask of the builder. The defaults are C4.5's."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from itertools import islice
 from typing import Any, Literal, NamedTuple
 
 from ..errors import Refusal
-from ..table import Column, Table
+from ..table import Column, Table, Task
 from ..tree import cost_matrix
 
 
@@ -19,7 +19,7 @@ class Options:
     confidence: float = 0.25
     subtree_raising: bool = True
     complexity: float | None = None
-    """The share of training errors that a leaf must save. None chooses it by cross-validation."""
+    """The share of the training rows, or of their variance, that a leaf must put right. None chooses it."""
     threshold_penalty: bool = True
     thresholds: Literal["data_value", "midpoint", "round"] = "data_value"
     categorical_splits: Literal["multiway", "grouped"] = "multiway"
@@ -30,9 +30,22 @@ class Options:
     """The weight that counts as one row."""
     class_weights: Mapping[str, float] | Literal["balanced"] | None = None
     shrinkage: float = 0
-    """The rows' worth of evidence with which a node's probabilities are drawn toward its ancestors'."""
+    """The rows' worth of evidence with which a node's estimate is drawn toward its ancestors'."""
     costs: Mapping[str, float | Mapping[str, float]] | None = None
     """By actual class: the cost of missing it, or of each class that may be predicted in its place."""
+
+
+_FOR_CLASSES = {
+    "class_weights": "To give some rows more weight, use weight_column.",
+    "costs": "A regression tree lowers the squared error.",
+    "subtree_raising": "A regression tree is only ever cut back.",
+}
+
+
+def with_defaults(options: Mapping[str, Any], task: Task) -> dict[str, Any]:
+    """All the options of a named criterion. An unpruned regression tree is CART's, which has no penalty."""
+    own = {"subtree_raising": False, "threshold_penalty": options.get("pruning") != "none"}
+    return asdict(Options()) | (own if task == "regression" else {}) | dict(options)
 
 
 class Configuration(NamedTuple):
@@ -49,6 +62,12 @@ def check_options(
     options: Mapping[str, Any], columns: Mapping[str, str], target: str, classes: Collection[str]
 ) -> None:
     """Refuse options that do not fit a dataset, given the type of each of its columns."""
+    for option, advice in _FOR_CLASSES.items():
+        if columns[target] != "categorical" and options.get(option):
+            message = (
+                f"{option} is an option for classification, but the dataset's task is regression. {advice}"
+            )
+            raise Refusal("wrong_task", message, option=option)
     weight, class_weights = options.get("weight_column"), options.get("class_weights")
     named = [("ignore", name) for name in options.get("ignore") or ()]
     if weight is not None:

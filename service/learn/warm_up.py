@@ -4,7 +4,7 @@ import numpy as np
 
 from ..kernels import make_cache, mark_compiled
 from ..table import Column, Table
-from ..tree import explain, find_unseen, predict, write_document
+from ..tree import explain, find_unseen, predict, predict_values, write_document
 from .explain.gain_table import node_gain_table
 from .learner import Learner
 from .partitioner.node_buffer import NodeBuffer
@@ -32,4 +32,9 @@ def warm_up() -> None:
     predict(tree, cells)
     find_unseen(tree, cells)
     explain(tree, cells[:, 0])
+    quantities = Table(columns, "number")
+    regression_tree = Learner(quantities, "auto", {}).fit()
+    write_document(regression_tree)
+    node_gain_table(quantities, regression_tree, 0)
+    predict_values(regression_tree, quantities.cells(regression_tree.inputs))
     mark_compiled()

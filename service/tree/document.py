@@ -8,7 +8,7 @@ import orjson
 
 from ..table import Attribute, Conventions, parse_date
 from .node_json import write_nodes
-from .tree import LEAF, NO_CHILD, Nodes, Tree, informative_value, offsets
+from .tree import LEAF, NO_CHILD, Estimates, Nodes, Tree, informative_value, offsets
 
 FORMAT = 1
 
@@ -21,8 +21,9 @@ def write_document(tree: Tree, **ids: str | None) -> bytes:
         "options": tree.options,
         **({"selection": tree.selection} if tree.selection else {}),
         **({"built_with": tree.built_with} if tree.built_with else {}),
+        "task": tree.task,
         "target": tree.target,
-        "classes": tree.classes,
+        **({} if tree.estimates else {"classes": tree.classes}),
         "reading": asdict(tree.conventions),
         "attributes": _attributes(tree),
         **({"training": tree.training} if tree.training else {}),
@@ -33,7 +34,7 @@ def write_document(tree: Tree, **ids: str | None) -> bytes:
 
 
 def _attributes(tree: Tree) -> list[dict[str, Any]]:
-    importance = np.bincount(tree.nodes.attribute + 1, tree.entropy_removed, len(tree.attributes) + 1)[1:]
+    importance = np.bincount(tree.nodes.attribute + 1, tree.impurity_removed, len(tree.attributes) + 1)[1:]
     shares = importance / (importance.sum() or 1)
     described: list[dict[str, Any]] = [
         {"name": attribute.name, "type": attribute.type, "importance": share}
@@ -46,9 +47,19 @@ def _attributes(tree: Tree) -> list[dict[str, Any]]:
 
 
 def _information(tree: Tree) -> list[dict[str, Any]]:
-    removed_above = np.append(0, np.cumsum(tree.entropy_removed))[tree.levels[:-1]]
+    """For each depth, the impurity that is left if the tree is cut off there."""
+    removed_above, whole = (
+        np.append(0, np.cumsum(tree.impurity_removed))[tree.levels[:-1]],
+        tree.impurities[0],
+    )
     # Rounding clears what is left of the sum's error where the leaves are pure.
-    residuals = np.abs(np.round(tree.entropies[0] - removed_above, 14))
+    if tree.estimates:
+        shares = np.round(removed_above / (whole or 1), 14).clip(max=1).tolist()
+        return [
+            {"depth": depth, "residual_variance": float(whole * (1 - share)), "explained_share": share}
+            for depth, share in enumerate(shares)
+        ]
+    residuals = np.abs(np.round(whole - removed_above, 14))
     values = informative_value(residuals, len(tree.classes))
     return [
         {"depth": depth, "residual_entropy": residual, "informative_value": value}
@@ -63,11 +74,13 @@ def read_document(text: bytes) -> Tree:
         Attribute(attribute["name"], attribute["type"], attribute.get("categories", ()))
         for attribute in document["attributes"]
     ]
+    is_regression = document.get("task") == "regression"
+    counts = [[node["weight"]] if is_regression else node["counts"] for node in nodes]
     return Tree(
-        _read_nodes(nodes, attributes),
+        _read_nodes(nodes, attributes, np.array(counts, np.float64)),
         attributes,
         document["target"],
-        document["classes"],
+        () if is_regression else document["classes"],
         Conventions(**document["reading"]),
         document["criterion"],
         document["options"],
@@ -75,10 +88,19 @@ def read_document(text: bytes) -> Tree:
         np.array([node["probabilities"] for node in nodes], float) if "probabilities" in nodes[0] else None,
         document.get("built_with"),
         document.get("training"),
+        _read_estimates(nodes) if is_regression else None,
     )
 
 
-def _read_nodes(nodes: list[dict[str, Any]], attributes: list[Attribute]) -> Nodes:
+def _read_estimates(nodes: list[dict[str, Any]]) -> Estimates:
+    figures = [
+        (node.get("mean", node["value"]), node["deviation"], node["value"], *node["interval"])
+        for node in nodes
+    ]
+    return Estimates(*np.array(figures, np.float64).T.copy())
+
+
+def _read_nodes(nodes: list[dict[str, Any]], attributes: list[Attribute], counts: np.ndarray) -> Nodes:
     index_of = {attribute.name: index for index, attribute in enumerate(attributes)}
     split_ids = [node["id"] for node in nodes if "split" in node]
     splits = [nodes[node]["split"] for node in split_ids]
@@ -97,7 +119,7 @@ def _read_nodes(nodes: list[dict[str, Any]], attributes: list[Attribute]) -> Nod
         return array
 
     return Nodes(
-        counts=np.array([node["counts"] for node in nodes], np.float64),
+        counts=counts,
         attribute=by_node(tested, LEAF),
         threshold=by_node([_threshold(split) for split in splits], np.nan),
         first_child=offsets(by_node([len(split["branches"]) for split in splits], 0), start=1),

@@ -28,7 +28,6 @@ def explain(tree: Tree, row: np.ndarray) -> dict[str, Any]:
 
 
 def _path(tree: Tree, row: np.ndarray, end: int, share: float) -> dict[str, Any]:
-    counts, support = tree.nodes.counts[end], float(tree.weights[end])
     path = tree.path(end)
     steps = zip(path[:-1], tree.conditions(path[1:]), strict=True)
     return {
@@ -36,10 +35,19 @@ def _path(tree: Tree, row: np.ndarray, end: int, share: float) -> dict[str, Any]
         "tests": [_test(tree, row, node, branch) for node, branch in steps],
         "node": end,
         "leaf": bool(tree.nodes.attribute[end] == LEAF),
-        "class": tree.classes[tree.labels[end]],
-        "support": support,
-        "counts": counts.tolist(),
-        "probabilities": dict(zip(tree.classes, tree.probabilities[end].tolist(), strict=True)),
+        "support": float(tree.weights[end]),
+        **_answer(tree, end),
+    }
+
+
+def _answer(tree: Tree, node: int) -> dict[str, Any]:
+    if tree.estimates:
+        _, deviation, value, *interval = (float(each[node]) for each in tree.estimates)
+        return {"value": value, "interval": interval, "deviation": deviation}
+    return {
+        "class": tree.classes[tree.labels[node]],
+        "counts": tree.nodes.counts[node].tolist(),
+        "probabilities": dict(zip(tree.classes, tree.probabilities[node].tolist(), strict=True)),
     }
 
 

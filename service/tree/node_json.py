@@ -12,9 +12,9 @@ import orjson
 
 from ..kernels import inlined, kernel
 from ..table import format_date
-from .tree import LEAF, Nodes, Tree, offsets
+from .tree import LEAF, Estimates, Nodes, Tree, offsets
 
-_PUNCTUATION = 200
+_PUNCTUATION = 240
 """More bytes than one node, with the branch that leads to it, has between its pieces."""
 
 
@@ -25,15 +25,24 @@ class Pieces(NamedTuple):
     starts: np.ndarray
 
 
+class Field(NamedTuple):
+    """A field that every node has."""
+
+    opening: np.ndarray  # the bytes before its value
+    values: Pieces
+    piece_of: np.ndarray  # by node: which of the values it has
+    closing: np.ndarray
+
+
+_MOST_FIELDS = 5
+"""Kernels take tuples of one length, so a tree with fewer fields repeats one, and the kernel stops short."""
+
+
 class Spelling(NamedTuple):
-    ids: Pieces  # by node, like the next three
-    counts: Pieces
-    probabilities: Pieces  # none unless they are adjusted
-    entropies: Pieces
+    ids: Pieces  # by node
     gains: Pieces  # by split, like the next two
     scores: Pieces
     thresholds: Pieces
-    classes: Pieces
     names: Pieces  # by input
     categories: Pieces  # of all inputs, end to end
 
@@ -41,15 +50,12 @@ class Spelling(NamedTuple):
 def write_nodes(tree: Tree) -> memoryview:
     """The nodes as JSON objects, with commas between them."""
     nodes, splits = tree.nodes, tree.nodes.attribute != LEAF
+    fields = _regression_fields(tree, tree.estimates) if tree.estimates else _class_fields(tree)
     spelling = Spelling(
         _numbers(np.arange(len(tree))),
-        _numbers(nodes.counts.ravel(), together=len(tree.classes)),
-        _numbers(tree.probabilities.ravel() if tree.adjusted else np.empty(0), together=len(tree.classes)),
-        _numbers(tree.entropies),
         _numbers(nodes.gain[splits]),
         _numbers(nodes.score[splits]),
         _thresholds(tree, splits),
-        _values(tree.classes),
         _values(attribute.name for attribute in tree.inputs),
         _values(category for attribute in tree.inputs for category in attribute.categories),
     )
@@ -59,13 +65,45 @@ def write_nodes(tree: Tree) -> memoryview:
     size = (
         _PUNCTUATION * len(tree)
         + 2 * sum(len(pieces.text) for pieces in spelling)
-        + np.diff(spelling.classes.starts)[tree.labels].sum()
+        + sum(np.diff(field.values.starts)[field.piece_of].sum() for field in fields)
         + np.diff(spelling.names.starts)[tree.input_of[splits]].sum()
         + np.diff(spelling.categories.starts)[categories].sum()
     )
     out = np.empty(size, np.uint8)
     routes = categories[by_child], nodes.route_child[by_child]
-    return out[: _write(out, nodes, tree.labels, tree.input_of, *routes, spelling)].data
+    padded = (*fields, *fields[:1] * (_MOST_FIELDS - len(fields)))
+    return out[: _write(out, nodes, padded, len(fields), tree.input_of, *routes, spelling)].data
+
+
+def _class_fields(tree: Tree) -> list[Field]:
+    return [
+        Field(_bytes(',"class":'), _values(tree.classes), tree.labels, _bytes("")),
+        _field("counts", tree.nodes.counts),
+        *([_field("probabilities", tree.probabilities)] if tree.adjusted else []),
+        _field("entropy", tree.entropies),
+    ]
+
+
+def _regression_fields(tree: Tree, estimates: Estimates) -> list[Field]:
+    is_shrunk = not np.array_equal(estimates.mean, estimates.value)
+    return [
+        _field("value", estimates.value),
+        _field("interval", np.column_stack([estimates.lower, estimates.upper])),
+        _field("weight", tree.weights),
+        *([_field("mean", estimates.mean)] if is_shrunk else []),
+        _field("deviation", estimates.deviation),
+    ]
+
+
+def _field(name: str, figures: np.ndarray) -> Field:
+    """A number for each node or, if `figures` has two dimensions, a list."""
+    opening, closing = ("[", "]") if figures.ndim == 2 else ("", "")
+    values = _numbers(figures.ravel(), together=figures[0].size)
+    return Field(_bytes(f',"{name}":{opening}'), values, np.arange(len(figures)), _bytes(closing))
+
+
+def _bytes(text: str) -> np.ndarray:
+    return np.frombuffer(text.encode(), np.uint8)
 
 
 def _numbers(numbers: np.ndarray, together: int = 1) -> Pieces:
@@ -106,7 +144,8 @@ def _piece(out: np.ndarray, at: int, before: bytes, pieces: Pieces, index: int) 
 def _write(
     out: np.ndarray,
     nodes: Nodes,
-    labels: np.ndarray,
+    fields: tuple[Field, ...],
+    field_count: int,
     input_of: np.ndarray,
     route_category: np.ndarray,
     route_child: np.ndarray,
@@ -114,13 +153,11 @@ def _write(
 ) -> int:
     """Every item of a list ends in a comma; `at - 1` takes the last one back."""
     at = split = route = 0
-    for node in range(len(labels)):
+    for node in range(len(input_of)):
         at = _piece(out, at, b'{"id":', spelling.ids, node)
-        at = _piece(out, at, b',"class":', spelling.classes, labels[node])
-        at = _piece(out, at, b',"counts":[', spelling.counts, node)
-        if len(spelling.probabilities.text) > len(b"[]"):
-            at = _piece(out, at, b'],"probabilities":[', spelling.probabilities, node)
-        at = _piece(out, at, b'],"entropy":', spelling.entropies, node)
+        for index in range(field_count):
+            field = fields[index]
+            at = _put(out, _piece(out, at, field.opening, field.values, field.piece_of[node]), field.closing)
         if nodes.attribute[node] != LEAF:
             at = _piece(out, at, b',"split":{"attribute":', spelling.names, input_of[node])
             at = _piece(out, at, b',"gain":', spelling.gains, split)

@@ -8,12 +8,14 @@ import numpy as np
 from ..kernels import inlined, kernel
 from ..table import Table
 from .class_choice import choose_class, for_kernels
-from .tree import LEAF, NO_CHILD, Nodes, Tree
+from .tree import LEAF, NO_CHILD, Estimates, Nodes, Tree
 
 STOP = -2
 """In place of a child: the row's category has no branch, so the row ends at the node."""
 BLEND = NO_CHILD
 """In place of a child: the row's value is missing, so each child gets a share of the row."""
+INTERVAL_DEVIATIONS = 1.645
+"""So many standard deviations on each side hold 90% of a normal distribution."""
 
 
 class Walk(NamedTuple):
@@ -48,6 +50,13 @@ def predict(tree: Tree, cells: np.ndarray, smooth: bool = False) -> tuple[np.nda
     pseudocount = float(smooth and not tree.options.get("shrinkage"))
     _predict(Walk.of(tree), np.ascontiguousarray(cells), pseudocount, labels, probabilities)
     return labels, probabilities
+
+
+def predict_values(tree: Tree, cells: np.ndarray) -> np.ndarray:
+    """(3, rows): each row's value by a regression tree, and the lower and upper end of its interval."""
+    answers = np.empty((3, cells.shape[1]))
+    _predict_values(Walk.of(tree), tree.estimates, np.ascontiguousarray(cells), answers)
+    return answers
 
 
 def find_unseen(tree: Tree, cells: np.ndarray) -> dict[int, list[str]]:
@@ -146,6 +155,38 @@ def _predict(walk: Walk, cells: np.ndarray, pseudocount: float, labels: np.ndarr
         labels[row] = walk.labels[walk.ends[0]] if paths == 1 else choose_class(probabilities, walk.costs)
         if pseudocount:
             _blend_ends(walk, paths, pseudocount, probabilities)
+
+
+@inlined
+def _blend_estimates(walk: Walk, estimates: Estimates, paths: int) -> tuple[float, float, float]:
+    """The mean of the paths' values. Its interval is wider than theirs, by how far those values lie apart."""
+    first, shift = estimates.value[walk.ends[0]], 0.0
+    for path in range(paths):
+        shift += walk.shares[path] * (estimates.value[walk.ends[path]] - first)
+    value, below, above = first + shift, 0.0, 0.0
+    for path in range(paths):
+        node, share = walk.ends[path], walk.shares[path]
+        apart = (INTERVAL_DEVIATIONS * (estimates.value[node] - value)) ** 2
+        below += share * ((estimates.value[node] - estimates.lower[node]) ** 2 + apart)
+        above += share * ((estimates.upper[node] - estimates.value[node]) ** 2 + apart)
+    lower, upper = value - np.sqrt(below), value + np.sqrt(above)
+    # Where the root's interval keeps to one side of 0, as with prices, so does this one.
+    return (
+        value,
+        max(lower, min(value, 0.0)) if estimates.lower[0] >= 0 else lower,
+        min(upper, max(value, 0.0)) if estimates.upper[0] <= 0 else upper,
+    )
+
+
+@kernel
+def _predict_values(walk: Walk, estimates: Estimates, cells: np.ndarray, out: np.ndarray) -> None:
+    for row in range(cells.shape[1]):
+        paths = _walk(walk, cells, row)
+        node = walk.ends[0]
+        answer = estimates.value[node], estimates.lower[node], estimates.upper[node]
+        out[0, row], out[1, row], out[2, row] = (
+            answer if paths == 1 else _blend_estimates(walk, estimates, paths)
+        )
 
 
 @kernel

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..table import LATEST, Attribute, Conventions
+from ..table import LATEST, Attribute, Conventions, Task
 from .class_choice import choose_classes, cost_matrix
 from .condition import Condition, Rule, extend_rule
 
@@ -44,7 +44,7 @@ class Nodes(NamedTuple):
     Indices are int64 and figures float64, so that the kernels are compiled once.
     """
 
-    counts: np.ndarray  # (nodes, classes) training weight
+    counts: np.ndarray  # (nodes, classes) training weight; in regression, one column
     attribute: np.ndarray  # (nodes,) index into the tree's attributes, or LEAF
     threshold: np.ndarray  # (nodes,) NaN unless the node tests a number or a date
     first_child: np.ndarray  # (nodes + 1,) node n has children first_child[n] up to first_child[n + 1]
@@ -57,8 +57,20 @@ class Nodes(NamedTuple):
     raised: np.ndarray  # (nodes,) whether pruning sent the split other rows than it was chosen on
 
 
+class Estimates(NamedTuple):
+    """What the nodes of a regression tree know of the target. Each array is (nodes,)."""
+
+    mean: np.ndarray  # of the training rows, like the next
+    deviation: np.ndarray
+    value: np.ndarray  # what a row gets if it ends at the node: the mean, unless shrinkage has moved it
+    lower: np.ndarray  # the interval that should hold 90% of new rows
+    upper: np.ndarray
+
+
 @dataclass(frozen=True, eq=False)
 class Tree:
+    """A regression tree has `estimates`. It has no `classes`, and so no probabilities, labels or costs."""
+
     nodes: Nodes
     attributes: Sequence[Attribute]
     target: str
@@ -74,9 +86,14 @@ class Tree:
     """The version of each package that made the tree."""
     training: Mapping[str, Any] | None = None
     """A profile of the training rows, against which drift is measured."""
+    estimates: Estimates | None = None
 
     def __len__(self) -> int:
         return len(self.nodes.attribute)
+
+    @property
+    def task(self) -> Task:
+        return "regression" if self.estimates else "classification"
 
     @cached_property
     def tested(self) -> np.ndarray:
@@ -148,11 +165,20 @@ class Tree:
         return entropy(self.nodes.counts)
 
     @cached_property
-    def entropy_removed(self) -> np.ndarray:
-        """By how many bits each node's split lowers the mean entropy of all training rows."""
-        held = self.entropies * self.weights / self.weights[0]
+    def impurities(self) -> np.ndarray:
+        """Each node's entropy, or in regression its variance."""
+        return self.estimates.deviation**2 if self.estimates else self.entropies
+
+    @cached_property
+    def impurity_removed(self) -> np.ndarray:
+        """By how much each node's split lowers the mean impurity of all training rows."""
+        held = self.impurities * self.weights / self.weights[0]
         left = np.bincount(self.parents[1:], held[1:], len(self))
         return np.where(self.nodes.attribute == LEAF, 0, np.maximum(held - left, 0))
+
+    @property
+    def entropy_removed(self) -> np.ndarray:
+        return self.impurity_removed
 
     @cached_property
     def _categories_by_child(self) -> tuple[list[str], np.ndarray]:
@@ -247,4 +273,5 @@ class Tree:
             raised=of_splits(nodes.raised, False),
         )
         probabilities = self.probabilities[kept] if self.adjusted else None
-        return replace(self, nodes=smaller, adjusted_probabilities=probabilities)
+        estimates = Estimates(*(each[kept] for each in self.estimates)) if self.estimates else None
+        return replace(self, nodes=smaller, adjusted_probabilities=probabilities, estimates=estimates)

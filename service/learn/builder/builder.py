@@ -52,7 +52,7 @@ class TreeBuilder:
 
     def _grow(self, stack: SampleStack, depth: int, pool: SubtreePool | None) -> NodeBuffer:
         """With a pool, nodes of a middling size stay leaves here, and the pool builds their subtrees."""
-        matrix, width, rows = self.matrix, self.samples.classes, int(stack.frames[0]["end"])
+        matrix, width, rows = self.matrix, self.params.width, int(stack.frames[0]["end"])
         subtree_sizes = (max(MIN_SUBTREE_ROWS, rows // 256), rows // 5) if pool else (0, 0)
         root = NodeBuffer.with_root(width, rows // 4 + 64, depth)
         work = Workspace(matrix, self.params, stack, root, PartitionBuffers.of(matrix, rows))
@@ -81,7 +81,7 @@ class TreeBuilder:
         stack = SampleStack.of(self.matrix, samples, sorted_columns=0)
         buffers = PartitionBuffers.of(self.matrix, len(samples.packed))
         work = Workspace(self.matrix, self.params, stack, tree, buffers)
-        while (status := prune(work, np.empty(samples.classes))) != Status.OK:
+        while (status := prune(work, np.empty(self.params.width))) != Status.OK:
             self.on_progress(0)
             work = work.with_capacity(status)
         return work.tree

@@ -33,7 +33,7 @@ def grow(work: Workspace, splitter: Splitter, subtree_sizes: tuple[int, int]) ->
             return status, in_leaves
         index = top(stack).node
         node, attribute = tree.nodes[index], LEAF
-        count_node(stack, tree, params.class_weights)
+        count_node(params, stack, tree)
         if _may_split(node.weight, node.errors, node.depth, params):
             if not merge_missing(stack, buffers.scratch):
                 return Status.SAMPLES_FULL.value, in_leaves

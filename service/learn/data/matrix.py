@@ -23,6 +23,7 @@ MAX_BINS = 2**16 // BLOCK - 1
 """So that the bins of a whole block can be numbered in 16 bits."""
 MAX_HISTOGRAM_CELLS = 8192
 """Of one column: its bins times the classes."""
+MAX_QUANTITY = 1e100
 
 COLUMN = np.dtype(
     [
@@ -57,7 +58,7 @@ def encode(table: Table, columns: Sequence[Column]) -> TrainingMatrix:
     layout["numeric"] = [column.type != "categorical" for column in columns]
     layout["date"] = [column.type == "date" for column in columns]
     layout["has_missing"] = [column.codes.max() == len(column.values) for column in columns]
-    most_bins = min(MAX_BINS, MAX_HISTOGRAM_CELLS // len(table.classes), rows // 8)
+    most_bins = min(MAX_BINS, MAX_HISTOGRAM_CELLS // totals_width(table), rows // 8)
     layout["sorted"] = sizes > max(MIN_BINS, most_bins)
     layout["first_value"] = offsets(sizes + 1)[:-1]
 
@@ -83,8 +84,18 @@ def encode(table: Table, columns: Sequence[Column]) -> TrainingMatrix:
     return TrainingMatrix(layout, binned, presorted, bins, sorted_codes, values, max_categories, xlogx_table)
 
 
+def totals_width(table: Table) -> int:
+    """How many numbers the totals of a set of samples have. `target/` says what they are."""
+    return len(table.classes) if table.task == "classification" else 4
+
+
 def _check_size(table: Table, columns: Sequence[Column]) -> None:
-    classes = len(table.classes)
+    classes, targets = totals_width(table), table.by_name[table.target].values
+    if table.task == "regression" and np.abs(targets).max() > MAX_QUANTITY:
+        message = (
+            f"{table.target!r} has values past ±{MAX_QUANTITY:g}, too large to square. Use a larger unit."
+        )
+        raise Refusal("target_too_large", message, column=table.target)
     if table.rows > POSITION_MASK or classes > LABEL_MASK:
         message = f"A tree is built from {POSITION_MASK:,} rows and {LABEL_MASK:,} classes at most."
         raise Refusal("table_too_large", message)

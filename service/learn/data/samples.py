@@ -17,7 +17,7 @@ MAX_TOTAL_WEIGHT = 1e12
 class Samples(NamedTuple):
     packed: np.ndarray  # each row with its label, as entries.py describes
     weights: np.ndarray
-    classes: int  # of the table
+    classes: int  # of the table; in regression all rows count as one class
     class_weights: np.ndarray | None = None  # by class, scaled to a mean of 1 over a tree's training rows
 
     @property
@@ -47,8 +47,8 @@ class Samples(NamedTuple):
 def training_samples(table: Table, options: Options, rows: np.ndarray | None = None) -> Samples:
     """The given rows, or all, with their weights. Rows of no weight are left out."""
     rows = np.arange(table.rows) if rows is None else rows
-    packed = table.labels[rows].astype(np.int64) << POSITION_BITS | rows
-    samples = Samples(packed, np.ones(len(rows)), len(table.classes))
+    packed = table.labels[rows].astype(np.int64) << POSITION_BITS | rows if table.classes else rows
+    samples = Samples(packed.astype(np.int64, copy=False), np.ones(len(rows)), len(table.classes) or 1)
     if options.weight_column is not None:
         weights = _from_column(table, options.weight_column)[rows] / options.weight_unit
         _check_total(weights, options.min_cases)

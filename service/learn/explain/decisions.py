@@ -6,19 +6,23 @@ import numpy as np
 
 from ...tree import LEAF, TOLERANCE, Tree
 from ..splitter.candidates import Outcome
+from ..splitter.splitter import score_tolerance
 
 
-def explain_choice(tree: Tree, node: int, candidates: np.ndarray | None) -> tuple[str, list[dict[str, Any]]]:
+def explain_choice(
+    tree: Tree, node: int, candidates: np.ndarray | None, tolerance: float
+) -> tuple[str, list[dict[str, Any]]]:
     """A sentence on the node, and each attribute's decision. Without its criterion, it has no candidates."""
     if candidates is None:
         reason = f"The criterion {tree.criterion} is no longer installed, so its scores cannot be worked out."
         return reason, [{"outcome": "unknown", "score": None, "reason": reason} for _ in tree.attributes]
     valid = (candidates["outcome"] == Outcome.VALID) & np.isfinite(candidates["score"])
     best = candidates["score"].max(where=valid, initial=0)
-    summary = _summary(tree, node, best)
+    tie = score_tolerance(tolerance, best)
+    summary = _summary(tree, node, best > tolerance)
     decisions = []
     for attribute, candidate in enumerate(candidates):
-        outcome, reason = _verdict(tree, node, attribute, candidate, best) or ("not_split", summary)
+        outcome, reason = _verdict(tree, node, attribute, candidate, best, tie) or ("not_split", summary)
         scored = valid[attribute] or candidate["outcome"] == Outcome.BELOW_AVERAGE
         measured = candidate["outcome"] not in (Outcome.ONE_VALUE, Outcome.TOO_FEW_CASES)
         decisions.append(
@@ -33,27 +37,29 @@ def explain_choice(tree: Tree, node: int, candidates: np.ndarray | None) -> tupl
     return summary, decisions
 
 
-def _summary(tree: Tree, node: int, best: float) -> str:
+def _summary(tree: Tree, node: int, any_scores: bool) -> str:
     options, attribute = tree.options, tree.nodes.attribute[node]
     if attribute != LEAF and tree.nodes.raised[node]:
         name = tree.attributes[attribute].name
         return f"The test on {name} was chosen on only some of these rows; then pruning raised its subtree."
     if attribute != LEAF:
         return f"{tree.attributes[attribute].name} has the best {tree.criterion} score."
-    if tree.weights[node] - tree.nodes.counts[node].max() <= TOLERANCE:
+    if tree.estimates and not tree.estimates.deviation[node]:
+        return f"This is a leaf because all its rows have the same {tree.target}."
+    if tree.classes and tree.weights[node] - tree.nodes.counts[node].max() <= TOLERANCE:
         return "This is a leaf because all its rows have one class."
     if 2 * options["min_cases"] - tree.weights[node] > TOLERANCE:
         return f"This is a leaf because it has too few cases for two branches of {options['min_cases']:g}."
     if options["max_depth"] is not None and len(tree.path(node)) > options["max_depth"]:
         return f"This is a leaf because it is at max_depth {options['max_depth']}."
-    if best <= TOLERANCE:
+    if not any_scores:
         return "This is a leaf because no attribute offers a split that scores above 0."
     limit = " or max_leaves" if options["max_leaves"] else ""
     return f"This is a leaf because pruning{limit} left it no split."
 
 
 def _verdict(
-    tree: Tree, node: int, attribute: int, candidate: np.void, best: float
+    tree: Tree, node: int, attribute: int, candidate: np.void, best: float, tie: float
 ) -> tuple[str, str] | None:
     """An attribute's outcome and reason; None if it would have won, had the node been split."""
     chosen, raised, score = tree.nodes.attribute[node], tree.nodes.raised[node], candidate["score"]
@@ -68,7 +74,7 @@ def _verdict(
         case Outcome.TOO_FEW_CASES:
             return "too_few_cases", "It has no split that leaves enough cases in two branches."
         case Outcome.NO_GAIN:
-            return "no_gain", "It removes no entropy here."
+            return "no_gain", f"It removes no {'variance' if tree.estimates else 'entropy'} here."
         case Outcome.PENALTY:
             gain, penalty = candidate["gain"] + candidate["penalty"], candidate["penalty"]
             reason = f"Its gain of {gain:.4g} is below the threshold penalty, {penalty:.4g}."
@@ -76,9 +82,9 @@ def _verdict(
         case Outcome.BELOW_AVERAGE:
             reason = f"Its gain of {candidate['gain']:.4g} is below the candidates' average."
             return "below_average_gain", reason
-    if not score > TOLERANCE:
+    if not score > tie:
         return "no_gain", "Its score is not above 0."
-    if best - score > TOLERANCE:
+    if best - score > tie:
         return "lower_score", f"Its score of {score:.4g} is below the best, {best:.4g}."
     if chosen == LEAF:
         return None

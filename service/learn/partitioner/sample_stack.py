@@ -14,7 +14,8 @@ from .. import target
 from ..arrays import copy
 from ..data.matrix import TrainingMatrix, fill_entries
 from ..data.samples import Samples
-from ..splitter.splitter import NodeSamples
+from ..params import BuildParams
+from ..target import NodeSamples
 from .node_buffer import NodeBuffer
 
 FRAME = np.dtype(
@@ -156,21 +157,21 @@ def _merge(missing: np.ndarray, known: np.ndarray, merged: np.ndarray) -> None:
 
 
 @inlined
-def add_up_top(stack: SampleStack, totals: np.ndarray) -> None:
+def add_up_top(params: BuildParams, stack: SampleStack, totals: np.ndarray) -> None:
     """Add the top frame's samples, merged or not, to `totals`."""
     frame = top(stack)
     start, end = frame.missing_start, frame.missing_end
-    target.add_samples(stack.samples[start:end], stack.weights[start:end], frame.share, totals)
+    target.add_samples(params, stack.samples[start:end], stack.weights[start:end], frame.share, totals)
     start, end = frame.start, frame.end
-    target.add_samples(stack.samples[start:end], stack.weights[start:end], 1.0, totals)
+    target.add_samples(params, stack.samples[start:end], stack.weights[start:end], 1.0, totals)
 
 
 @inlined
-def count_node(stack: SampleStack, tree: NodeBuffer, class_weights: np.ndarray) -> None:
+def count_node(params: BuildParams, stack: SampleStack, tree: NodeBuffer) -> None:
     """Set the totals, weight and errors of the top frame's node from its samples."""
     frame = top(stack)
     node, totals = tree.nodes[frame.node], tree.totals[frame.node]
     totals[:] = 0
-    add_up_top(stack, totals)
-    node.weight, node.errors, node.scale = target.as_leaf(totals, class_weights)
+    add_up_top(params, stack, totals)
+    node.weight, node.errors, node.scale = target.as_leaf(params, totals)
     node.samples = frame.end - frame.start + frame.missing_end - frame.missing_start

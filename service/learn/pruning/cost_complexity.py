@@ -3,14 +3,15 @@
 import numpy as np
 
 from ...kernels import kernel
-from ...tree import TOLERANCE, Tree
+from ...tree import Tree
+
+_RELATIVE_TOLERANCE = 1e-10
 
 
-def cheapest_splits(tree: Tree, complexity: float) -> np.ndarray:
-    """The splits of the smallest subtree that minimises its error rate plus `complexity` a leaf."""
-    costs = tree.weights - tree.nodes.counts.max(axis=1) + complexity * tree.weights[0]
+def cheapest_splits(tree: Tree, costs: np.ndarray) -> np.ndarray:
+    """The splits of the smallest subtree whose leaves' `costs` have the least sum."""
     splits = np.zeros(len(tree), np.bool_)
-    _cheapest(tree.nodes.first_child, costs, splits)
+    _cheapest(tree.nodes.first_child, costs.copy(), splits)
     return splits
 
 
@@ -21,5 +22,5 @@ def _cheapest(first_child: np.ndarray, costs: np.ndarray, splits: np.ndarray) ->
         below = 0.0
         for child in range(first_child[node], first_child[node + 1]):
             below += costs[child]
-        if first_child[node] < first_child[node + 1] and costs[node] - below > TOLERANCE:
+        if first_child[node] < first_child[node + 1] and costs[node] - below > _RELATIVE_TOLERANCE * below:
             costs[node], splits[node] = below, True

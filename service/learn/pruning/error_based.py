@@ -52,7 +52,7 @@ def prune(work: Workspace, scratch_totals: np.ndarray) -> int:
                 return status
             continue
         samples, weight = node.samples, node.weight
-        count_node(stack, tree, params.class_weights)
+        count_node(params, stack, tree)
         # Raising only ever adds samples, so the same number and weight mean the same samples.
         if node.samples != samples or abs(node.weight - weight) > 1e-11 * weight:
             node.raised, node.pruned = True, False
@@ -124,8 +124,8 @@ def _estimate_raised(work: Workspace, totals: np.ndarray, limit: float) -> tuple
         if only_others and node != NONE:
             copy(tree.totals[node], totals)
             estimate -= tree.nodes[node].estimate
-        add_up_top(stack, totals)
-        weight, errors, scale = target.as_leaf(totals, params.class_weights)
+        add_up_top(params, stack, totals)
+        weight, errors, scale = target.as_leaf(params, totals)
         estimate += scale * estimate_errors(weight, errors, params)
         pop(stack)
     return Status.OK.value, estimate

@@ -8,7 +8,7 @@ from ...tree import LEAF, Tree
 
 
 def best_first_splits(tree: Tree, max_leaves: int) -> np.ndarray:
-    """Open the splits best first, by the entropy that they remove, while they fit."""
+    """Open the splits best first, by the impurity that they remove, while they fit."""
     splits, leaves, waiting = np.zeros(len(tree), np.bool_), 1, [(0.0, 0)]
     while waiting and leaves < max_leaves:
         _, node = heapq.heappop(waiting)
@@ -17,5 +17,5 @@ def best_first_splits(tree: Tree, max_leaves: int) -> np.ndarray:
             splits[node], leaves = True, leaves + len(children) - 1
             for child in children:
                 if tree.nodes.attribute[child] != LEAF:
-                    heapq.heappush(waiting, (-tree.entropy_removed[child], child))
+                    heapq.heappush(waiting, (-tree.impurity_removed[child], child))
     return splits

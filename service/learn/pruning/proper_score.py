@@ -1,33 +1,15 @@
 """Pruning by a proper score, which keeps a split that sharpens the probabilities but changes no class."""
 
-import math
-
 import numpy as np
 
 from ...kernels import kernel
-from ...tree import LEAF, Tree, entropy
+from ...tree import Tree
+from .losses import Loss, saved_by_splits
 
 PENALTY_SHARE = 0.5
 """Of a split's threshold penalty, which counts against it. Shrinkage allows for the rest."""
 _PRICES = np.append(0.0, 2.0 ** np.arange(-3, 24, 0.5))
 """Of a split, in nats."""
-
-
-def score_name(classes: int) -> str:
-    """Log loss best tells two classes apart. With more, it would spend leaves on ruling out unlikely ones."""
-    return "log_loss" if classes <= 2 else "brier"
-
-
-def row_losses(probabilities: np.ndarray) -> np.ndarray:
-    """The loss of a row at each node, by its true class."""
-    if score_name(probabilities.shape[1]) == "log_loss":
-        return -np.log(np.maximum(probabilities, 1e-15))
-    return (probabilities**2).sum(axis=1, keepdims=True) - 2 * probabilities + 1
-
-
-def nats_per_loss(classes: int) -> float:
-    """Penalties and prices are in nats, and one point of the Brier score is worth about two."""
-    return 1.0 if score_name(classes) == "log_loss" else 2.0
 
 
 def first_splits(tree: Tree, order: np.ndarray, max_leaves: int | None) -> np.ndarray:
@@ -42,29 +24,17 @@ def leaves_after(tree: Tree, order: np.ndarray) -> np.ndarray:
     return np.append(1, np.diff(tree.nodes.first_child)[order] - 1).cumsum()
 
 
-def split_penalties(tree: Tree, counts: np.ndarray) -> np.ndarray:
-    """In nats: what the builder took off each split's gain. `counts` include any class weights."""
-    weights = counts.sum(axis=1)
-    bits = saved_by_splits(tree, weights * entropy(counts)) - weights * tree.nodes.gain
-    return np.where(tree.nodes.attribute == LEAF, 0, np.maximum(bits, 0) * math.log(2))
-
-
-def order_splits(tree: Tree, counts: np.ndarray, losses: np.ndarray, penalties: np.ndarray) -> np.ndarray:
+def order_splits(loss: Loss, rates: np.ndarray, penalties: np.ndarray) -> np.ndarray:
     """The splits that lower the training loss, most valuable first. None comes before its parent.
 
     As in CART's weakest-link pruning, a split's value is the highest price at which it stays in the best
     subtree. So a weak split that leads to a strong one counts.
     """
-    as_leaf = nats_per_loss(len(tree.classes)) * np.einsum("ij,ij->i", counts, losses)
+    tree, as_leaf = loss.tree, loss.nats * np.einsum("ij,ij->i", loss.figures, rates)
     saved = saved_by_splits(tree, as_leaf) - PENALTY_SHARE * penalties
     prices, least_saved = np.zeros(len(tree), np.int64), np.empty(len(tree))
     _count_prices(tree.nodes.first_child, tree.parents, saved, _PRICES, prices, least_saved)
     return np.lexsort((-least_saved, -prices))[: np.count_nonzero(prices)]
-
-
-def saved_by_splits(tree: Tree, losses: np.ndarray) -> np.ndarray:
-    """By node: its loss as a leaf, less that of its children as leaves."""
-    return losses - np.bincount(tree.parents[1:], losses[1:], len(tree))
 
 
 @kernel

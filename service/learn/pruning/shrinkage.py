@@ -1,7 +1,7 @@
-"""Hierarchical shrinkage (Agarwal and others, 2022): a small node's split moves probabilities little.
+"""Hierarchical shrinkage (Agarwal and others, 2022): a small node's split moves the estimate little.
 
-A child's probabilities are its parent's, plus the change in class proportions from parent to child times
-n / (n + strength), where n is the parent's weight. That is a weighted mean of the proportions on its path.
+A child's estimate is its parent's, plus the change in the mean, or in the class proportions, from parent to
+child times n / (n + strength), where n is the parent's weight. That is a weighted mean of those on its path.
 """
 
 import numpy as np
@@ -12,8 +12,12 @@ from ...tree import Tree
 
 def shrunk_probabilities(tree: Tree, strength: float, class_weights: np.ndarray | None) -> np.ndarray:
     """(nodes, classes). With a strength above 0, none of them is 0 or 1."""
-    probabilities = np.empty(tree.nodes.counts.shape)
-    _shrink(tree.nodes.counts, tree.weights, tree.parents, float(strength), probabilities)
+    probabilities = tree.nodes.counts / tree.weights[:, None]
+    if strength:
+        # The root is given one more row, spread evenly, so that even a class without rows stays possible.
+        trust = tree.weights[0] / (tree.weights[0] + min(strength, 1.0))
+        root = trust * probabilities[0] + (1 - trust) / len(tree.classes)
+        probabilities = _shrunk(tree, probabilities, root, strength, trust)
     if class_weights is not None:
         probabilities *= class_weights
         probabilities /= probabilities.sum(axis=1, keepdims=True)
@@ -22,19 +26,23 @@ def shrunk_probabilities(tree: Tree, strength: float, class_weights: np.ndarray 
     return probabilities
 
 
+def shrunk_values(tree: Tree, means: np.ndarray, strength: float) -> np.ndarray:
+    return _shrunk(tree, means[:, None], means[:1], strength, 1.0)[:, 0] if strength else means
+
+
+def _shrunk(tree: Tree, means: np.ndarray, root: np.ndarray, strength: float, most: float) -> np.ndarray:
+    shrunk = np.empty(means.shape)
+    shrunk[0] = root
+    shares = np.minimum(tree.weights / (tree.weights + strength), most)
+    _shrink(np.ascontiguousarray(means), tree.parents, shares, shrunk)
+    return shrunk
+
+
 @kernel
-def _shrink(
-    counts: np.ndarray, weights: np.ndarray, parents: np.ndarray, strength: float, out: np.ndarray
-) -> None:
-    classes, imagined = counts.shape[1], min(strength, 1.0)
-    # The root is given one more row, spread evenly, so that even a class without rows stays possible.
-    root_share = weights[0] / (weights[0] + imagined)
-    for label in range(classes):
-        out[0, label] = (counts[0, label] + imagined / classes) / (weights[0] + imagined)
+def _shrink(means: np.ndarray, parents: np.ndarray, shares: np.ndarray, out: np.ndarray) -> None:
     for node in range(1, len(parents)):
         parent = parents[node]
-        share = min(weights[parent] / (weights[parent] + strength), root_share)
-        for label in range(classes):
-            proportion = counts[node, label] / weights[node]
-            change = proportion - counts[parent, label] / weights[parent]
-            out[node, label] = out[parent, label] + share * change if strength else proportion
+        for index in range(means.shape[1]):
+            out[node, index] = out[parent, index] + shares[parent] * (
+                means[node, index] - means[parent, index]
+            )

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ...kernels import inlined
-from .criterion import Admits, Split, criterion
+from .criterion import Admits, RegressionSplit, Split, criterion
 
 
 @criterion("H(node) − H(node | attribute)", cuts_by_gain=True)
@@ -89,7 +89,28 @@ def mdl(split: Split) -> float:
     return saved / math.log(2) / split.weight - split.penalty
 
 
-BUILT_IN = (information_gain, gain_ratio, v_per_value, gain_per_value, gini, chi_square, mdl)
+@criterion("Var(node) − Σ share · Var(branch)", cuts_by_gain=True, task="regression")
+def variance(split: RegressionSplit) -> float:
+    """The variance that the split removes, as in CART. It favours attributes with many values."""
+    return split.gain
+
+
+@criterion("variance removed / split information", Admits.AVERAGE_GAIN, cuts_by_gain=True, task="regression")
+def variance_ratio(split: RegressionSplit) -> float:
+    """The variance removed for each bit that the split costs, among attributes of at least average gain."""
+    return split.gain / split.split_information if split.split_information > 1e-12 else 0.0
+
+
+@criterion("variance removed / k", cuts_by_gain=True, task="regression")
+def variance_per_value(split: RegressionSplit) -> float:
+    """The variance removed over the number of values. Naive: it favours few values."""
+    return split.gain / len(split.moments)
+
+
+BUILT_IN = (
+    *(information_gain, gain_ratio, v_per_value, gain_per_value, gini, chi_square, mdl),
+    *(variance, variance_ratio, variance_per_value),
+)
 
 
 @inlined

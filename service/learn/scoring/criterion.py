@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+
+from ...table import Task
 
 
 class Split(NamedTuple):
@@ -18,6 +20,27 @@ class Split(NamedTuple):
     penalty: float  # bits a row for choosing this threshold or grouping among many
     split_information: float
     classes: int  # in the training rows; `counts` has only those at this node
+
+    @property
+    def branches(self) -> int:
+        return len(self.counts)
+
+
+class RegressionSplit(NamedTuple):
+    """A candidate split, as a criterion for regression sees it. Figures are in the target's own unit."""
+
+    # (branches, 3), of the rows whose value is known: their weight, and the weighted sums of their distances
+    # from the node's mean and of the squares of those. No branch is empty.
+    moments: np.ndarray
+    weight: float  # of the node, missing values included
+    variance: float  # of the node
+    gain: float  # the variance that the split removes, less the penalty
+    penalty: float  # the variance that the best of so many thresholds or groupings would remove by chance
+    split_information: float
+
+    @property
+    def branches(self) -> int:
+        return len(self.moments)
 
 
 class Admits(IntEnum):
@@ -33,19 +56,23 @@ class Criterion:
     name: str
     formula: str
     description: str
-    score: Callable[[Split], float]
+    score: Callable[[Any], float]
     admits: Admits = Admits.ALL
     cuts_by_gain: bool = False
-    """Whether it scores only the cut with the most information gain, as C4.5 does, or every cut."""
+    """Whether it scores only the cut with the most gain, as C4.5 does, or every cut."""
+    task: Task = "classification"
 
 
 def criterion(
-    formula: str, admits: Admits = Admits.ALL, cuts_by_gain: bool = False
-) -> Callable[[Callable[[Split], float]], Criterion]:
-    """Make a criterion of a function, which gives it its name and its description."""
+    formula: str, admits: Admits = Admits.ALL, cuts_by_gain: bool = False, task: Task = "classification"
+) -> Callable[[Callable[[Any], float]], Criterion]:
+    """Make a criterion of a function, which gives it its name and its description.
 
-    def define(score: Callable[[Split], float]) -> Criterion:
+    The function is given a `Split`, or a `RegressionSplit` if the task is regression.
+    """
+
+    def define(score: Callable[[Any], float]) -> Criterion:
         description = " ".join((score.__doc__ or "").split())
-        return Criterion(score.__name__, formula, description, score, admits, cuts_by_gain)
+        return Criterion(score.__name__, formula, description, score, admits, cuts_by_gain, task)
 
     return define

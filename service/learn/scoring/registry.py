@@ -12,24 +12,33 @@ import numba
 import numpy as np
 
 from ...errors import Refusal
-from ...kernels import function_caller
+from ...kernels import by_type, function_caller
+from ...table import Task
 from .built_in import BUILT_IN
-from .criterion import Criterion, Split
+from .criterion import Criterion, RegressionSplit, Split
 
 AUTO = "auto"
 PLUGIN_GROUP = "gaintree.criteria"
 RAISED = -1.2345e308
 """The score of a plug-in that raised an exception, which cannot pass through compiled code."""
 
-_TRIAL = Split(np.array([[3.0, 1.0], [1.0, 3.0]]), 8.0, 1.0, 0.189, 0.0, 1.0, 2)
-_SPLIT_TYPE = numba.typeof(_TRIAL)
+_TRIALS: dict[Task, Any] = {
+    "classification": Split(np.array([[3.0, 1.0], [1.0, 3.0]]), 8.0, 1.0, 0.189, 0.0, 1.0, 2),
+    "regression": RegressionSplit(np.array([[4.0, -4.0, 8.0], [4.0, 4.0, 8.0]]), 8.0, 2.0, 1.0, 0.0, 1.0),
+}
 
-call_criterion = function_caller(_SPLIT_TYPE)
-"""In a kernel, `call_criterion(compiled(criterion).address, split)` gives the split's score."""
+
+@by_type
+def call_criterion(address: Any, split: Any) -> Any:
+    """In a kernel, `call_criterion(compiled(criterion).address, split)` gives the split's score."""
+    call = function_caller(split)
+    return lambda address, split: call(address, split)
 
 
-def criteria() -> dict[str, Criterion]:
-    return _discover()[0]
+def criteria(task: Task | None = None) -> dict[str, Criterion]:
+    """Those of one task, or all."""
+    found = _discover()[0]
+    return {name: each for name, each in found.items() if each.task == task} if task else found
 
 
 def broken_plugins() -> dict[str, str]:
@@ -37,22 +46,28 @@ def broken_plugins() -> dict[str, str]:
     return _discover()[1]
 
 
-def find_criterion(name: str) -> Criterion:
-    if name not in criteria():
-        message = f"There is no criterion named {name!r}. Choose from {', '.join(criteria())} and {AUTO}."
-        raise Refusal("unknown_criterion", message, option="criterion")
-    return criteria()[name]
+def find_criterion(name: str, task: Task | None = None) -> Criterion:
+    """Given the dataset's task, a criterion of the other one is refused."""
+    found, advice = criteria().get(name), f"Choose from {', '.join(criteria(task))} and {AUTO}."
+    if not found:
+        raise Refusal(
+            "unknown_criterion", f"There is no criterion named {name!r}. {advice}", option="criterion"
+        )
+    if task and found.task != task:
+        message = f"{name} is a criterion for {found.task}, but the dataset's task is {task}. {advice}"
+        raise Refusal("wrong_task", message, option="criterion")
+    return found
 
 
 @cache
 def compiled(criterion: Criterion) -> Any:
-    signature = numba.float64(_SPLIT_TYPE)
+    signature = numba.float64(numba.typeof(_TRIALS[criterion.task]))
     if criterion in BUILT_IN:
         return numba.cfunc(signature, cache=True, error_model="numpy")(criterion.score)
     # Plug-ins skip the disk cache, which would not notice an edit to their helpers.
     score = numba.njit(boundscheck=True, error_model="numpy")(criterion.score)
 
-    def guarded(split: Split) -> float:
+    def guarded(split: Any) -> float:
         try:
             return score(split)
         except Exception:
@@ -71,7 +86,7 @@ def _discover() -> tuple[dict[str, Criterion], dict[str, str]]:
                 raise TypeError("the entry point is not a function decorated with gaintree.learn.criterion")
             if plugin.name in (*found, AUTO):
                 raise ValueError(f"the name {plugin.name!r} is taken")
-            if not math.isfinite(plugin.score(_TRIAL)):
+            if not math.isfinite(plugin.score(_TRIALS[plugin.task])):
                 raise ValueError("it gave no number for a trial split")
             compiled(plugin)
             found[plugin.name] = plugin

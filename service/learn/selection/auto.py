@@ -10,10 +10,10 @@ from ...table import Table
 from ...threads import thread_map
 from ..data.samples import Samples, training_samples
 from ..options import Configuration, Options
-from ..pruning.proper_score import score_name
-from ..scoring.built_in import gain_ratio, gini, information_gain
+from ..pruning.losses import score_name
+from ..scoring.built_in import gain_ratio, gini, information_gain, variance
 from .choice import HeldOutScores
-from .fallback import plain_c45, why_no_choice
+from .fallback import plain_configuration, why_no_choice
 from .inner_cv import Fit, inner_cv
 from .reason import explain_choice
 from .size_scores import score_sizes
@@ -30,13 +30,18 @@ _SHARED: dict[str, Any] = {
     "thresholds": "round",
 }
 # Gain ratio peels off small pure groups, which suits clean tables. Information gain suits noisy ones.
-_KINDS: list[tuple[str, dict[str, Any]]] = [
-    (gain_ratio.name, {"min_cases": 1}),
-    (information_gain.name, {"min_cases": 5}),
-]
+_FOR_ANY_CLASSES = [(gain_ratio.name, {"min_cases": 1}), (information_gain.name, {"min_cases": 5})]
 # The third kind has large leaves, for a rare class, or else CART's splits, which part many classes soonest.
-_FOR_TWO_CLASSES = (information_gain.name, {"min_cases": 30})
-_FOR_MORE_CLASSES = (gini.name, {"min_cases": 2, "threshold_penalty": False})
+_KINDS: dict[str, list[tuple[str, dict[str, Any]]]] = {
+    "log_loss": [*_FOR_ANY_CLASSES, (information_gain.name, {"min_cases": 30})],
+    "brier": [*_FOR_ANY_CLASSES, (gini.name, {"min_cases": 2, "threshold_penalty": False})],
+    "squared_error": [
+        (variance.name, {"min_cases": 2, "threshold_penalty": False, "subtree_raising": False}),
+        (variance.name, {"min_cases": 5, "subtree_raising": False}),
+        (variance.name, {"min_cases": 20, "subtree_raising": False}),
+    ],
+}
+"""By the proper score."""
 _DESCRIBED = ("min_cases", "max_leaves", "shrinkage", "ignore", "weight_unit", "threshold_penalty", *_SHARED)
 
 
@@ -50,9 +55,10 @@ def choose(
     metric = "cost" if asked.costs else score_name(len(table.classes))
     selection = {"left_out": ids, "metric": metric, "rows": len(samples.packed)}
     if obstacle := why_no_choice(table, asked, samples):
-        c45, reason = plain_c45(table, given), f"{obstacle}, so this is C4.5's tree."
-        return c45, {
-            "chosen": _describe(c45),
+        plain, name = plain_configuration(table, given)
+        reason = f"{obstacle}, so this is {name}."
+        return plain, {
+            "chosen": _describe(plain),
             "reason": reason,
             **selection,
             "folds": 0,
@@ -98,7 +104,7 @@ def _list_kinds(given: Mapping[str, Any], classes: int) -> list[Configuration]:
         {"pruning": "error_based"} if given.keys() & {"confidence", "subtree_raising"} else {}
     )
     kinds: list[Configuration] = []
-    for criterion, own in [*_KINDS, _FOR_TWO_CLASSES if classes <= 2 else _FOR_MORE_CLASSES]:
+    for criterion, own in _KINDS[score_name(classes)]:
         kind = Configuration(criterion, Options(**_SHARED | own | implied | dict(given)))
         if kind not in kinds:
             kinds.append(kind)
@@ -134,7 +140,7 @@ def _cross_validate(
 
         return np.array(list(thread_map(score, kinds, threads))), test.weighted().sum()
 
-    by_fold, tested = zip(*inner_cv(samples, score_fold, threads), strict=True)
+    by_fold, tested = zip(*inner_cv(table, samples, score_fold, threads), strict=True)
     return HeldOutScores.of(by_fold, sum(tested), len(samples.packed))
 
 

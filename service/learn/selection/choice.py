@@ -5,12 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..pruning.proper_score import nats_per_loss
+from ..pruning.losses import nats_per_loss
 
 NATS_PER_DOUBLING, MIN_NATS_PER_DOUBLING = 2.0, 0.0002
 """What twice the leaves must save: so many nats over all the rows, and at least so many a row."""
 LARGE, SHARE_PER_LARGE_DOUBLING = 256, 0.015
 """Nobody reads more leaves than this, so past it twice the leaves must also save this share of the loss."""
+ERROR_PER_DOUBLING, ERROR_ROWS = 0.003, 0.5
 LOSS_SHARE = 0.2
 """Cost moves in steps, as classes flip, so a choice by cost is steadied by this much of the proper score."""
 
@@ -41,6 +42,10 @@ class HeldOutScores(NamedTuple):
             merit = LOSS_SHARE * self.loss + (1 - LOSS_SHARE) * scaled_cost
         if not charge_size:
             return merit
+        if not classes:
+            error = np.sqrt(merit.clip(0) / (merit.max() or 1))
+            price = max(ERROR_PER_DOUBLING, ERROR_ROWS / self.rows)
+            return error + price * np.log2(self.leaves)
         merit = merit * (1 + SHARE_PER_LARGE_DOUBLING * np.log2(np.maximum(self.leaves / LARGE, 1)))
         price = max(NATS_PER_DOUBLING / self.rows, MIN_NATS_PER_DOUBLING)
         return merit * nats_per_loss(classes) + price * np.log2(self.leaves)

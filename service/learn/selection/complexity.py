@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from ...table import Table
-from ...tree import predict
 from ..data.samples import Samples, training_samples
 from ..options import Configuration
+from ..pruning.losses import loss_of
 from ..pruning.post_pruning import post_prune
 from .inner_cv import Fit, inner_cv
 
 ERRORS_PER_DOUBLING = 0.0005
-"""The error rate that twice the leaves must save."""
+"""The error rate, or share of the variance, that twice the leaves must save."""
 
 
 def choose_complexity(
@@ -32,9 +32,9 @@ def choose_complexity(
         scores = []
         for complexity in complexities:
             tree = post_prune(grown, replace(options, complexity=complexity), test.class_weights)
-            wrong = predict(tree, table.cells(tree.inputs, test.rows))[0] != test.labels
+            wrong = loss_of(tree, None).row_errors(table, test.rows)
             scores.append((test.weighted() @ wrong, test.weighted().sum(), tree.leaves))
         return scores
 
-    errors, tested, leaves = np.mean(inner_cv(samples, score_fold, threads), axis=0).T
+    errors, tested, leaves = np.mean(inner_cv(table, samples, score_fold, threads), axis=0).T
     return complexities[np.argmin(errors / tested + ERRORS_PER_DOUBLING * np.log2(leaves))]

@@ -1,4 +1,4 @@
-"""The tables on which held-out rows can tell `auto` nothing. They get C4.5's tree."""
+"""The tables on which held-out rows can tell `auto` nothing. They get a textbook tree."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -8,26 +8,31 @@ import polars as pl
 
 from ...table import Table
 from ..data.samples import Samples
-from ..options import Configuration, Options, columns_in_use
-from ..scoring.built_in import gain_ratio
+from ..options import Configuration, Options, columns_in_use, with_defaults
+from ..scoring.built_in import gain_ratio, variance
 
 MIN_ROWS = 40
+_PLAIN = {
+    "classification": (gain_ratio.name, "C4.5's tree"),
+    "regression": (variance.name, "the plain variance tree"),
+}
 
 
 def why_no_choice(table: Table, options: Options, samples: Samples) -> str | None:
     if len(samples.packed) < MIN_ROWS:
         return f"Fewer than {MIN_ROWS} rows are too few to choose by"
-    if options.weight_column and _is_table_of_counts(table, options, samples):
+    if options.weight_column and table.classes and _is_table_of_counts(table, options, samples):
         return "A table of counts has no single cases to hold out"
     return None
 
 
-def plain_c45(table: Table, given: Mapping[str, Any]) -> Configuration:
-    """Its thresholds are training values, unless those are too long to read."""
+def plain_configuration(table: Table, given: Mapping[str, Any]) -> tuple[Configuration, str]:
+    """With the name of its tree. Its thresholds are training values, unless those are too long to read."""
     numeric = [each.values for each in columns_in_use(table, Options(**given)) if each.type == "numeric"]
     has_long_values = any(not np.array_equal(values.round(6), values) for values in numeric)
     own: dict[str, Any] = {"shrinkage": 1, "thresholds": "round" if has_long_values else "data_value"}
-    return Configuration(gain_ratio.name, Options(**own | dict(given)))
+    criterion, name = _PLAIN[table.task]
+    return Configuration(criterion, Options(**with_defaults(own | dict(given), table.task))), name
 
 
 def _is_table_of_counts(table: Table, options: Options, samples: Samples) -> bool:

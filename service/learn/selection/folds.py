@@ -5,7 +5,20 @@ from itertools import chain, islice
 
 import numpy as np
 
+from ...table import Table
 from ...threads import Result, thread_map
+
+_QUANTILES = 10
+
+
+def strata(table: Table, rows: np.ndarray) -> np.ndarray:
+    """What folds are stratified by: each row's class, or the tenth of these rows in which its target lies."""
+    labels = table.labels[rows]
+    if table.task == "classification":
+        return labels
+    return np.searchsorted(np.quantile(labels, np.arange(1, _QUANTILES) / _QUANTILES), labels).astype(
+        np.uint8
+    )
 
 
 def stratified_folds(labels: np.ndarray, folds: int, random: np.random.Generator) -> np.ndarray:

@@ -6,7 +6,12 @@ from typing import Any
 from ..options import Options
 
 ONLY_ONE_LEAF = "The request allows only a single leaf."
-_TITLES = {"log_loss": "log loss", "brier": "Brier score", "cost": "cost"}
+_TITLES = {
+    "log_loss": "log loss",
+    "brier": "Brier score",
+    "cost": "cost",
+    "squared_error": "mean squared error",
+}
 
 
 def explain_choice(

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...table import Table
-from ...tree import Tree, choose_classes, cost_matrix, count_ends
+from ...tree import Tree
 from ..data.samples import Samples
-from ..pruning.post_pruning import weighted
-from ..pruning.proper_score import leaves_after, order_splits, row_losses, split_penalties
-from ..pruning.shrinkage import shrunk_probabilities
+from ..pruning.losses import loss_of
+from ..pruning.proper_score import leaves_after, order_splits
 
 
 def score_sizes(
@@ -20,28 +19,24 @@ def score_sizes(
     A tree's loss is that of its root as a leaf plus the change that each of its splits makes, so adding up
     those changes in the order of pruning scores every size. Without `sizes`, the tree is scored whole.
     """
-    class_weights, counts = test.class_weights, weighted(tree, test.class_weights).nodes.counts
-    ending, passing = count_ends(tree, table.cells(tree.inputs, test.rows), test.labels, test.weighted())
-    costs = cost_matrix(tree.options.get("costs"), tree.classes)
-    penalties, scores = split_penalties(tree, counts), []
+    loss = loss_of(tree, test.class_weights)
+    (ending, passing), penalties, scores = loss.held_out(table, test), loss.penalties(), []
     for strength in strengths:
-        probabilities = shrunk_probabilities(tree, strength, class_weights)
-        losses = row_losses(probabilities)
+        both = loss.rates(strength)
         order = np.flatnonzero(np.diff(tree.nodes.first_child))
         if sizes is not None:
-            order = order_splits(tree, counts, losses, penalties)
+            order = order_splits(loss, both[0], penalties)
         leaves = leaves_after(tree, order)
         kept = [len(order)] if sizes is None else np.searchsorted(leaves, sizes, side="right") - 1
-        both = losses, costs.T[choose_classes(probabilities, tree.costs)]
         totals = [_running_loss(tree, each, ending, passing, order)[kept] for each in both]
         scores.append([*totals, leaves[kept]])
     return np.array(scores).swapaxes(0, 1)
 
 
 def _running_loss(
-    tree: Tree, row_loss: np.ndarray, ending: np.ndarray, passing: np.ndarray, order: np.ndarray
+    tree: Tree, rates: np.ndarray, ending: np.ndarray, passing: np.ndarray, order: np.ndarray
 ) -> np.ndarray:
-    """The loss after 0, 1, 2 and more of the splits of `order`. `row_loss` is by node and true class."""
-    as_leaf, as_split = (np.einsum("ij,ij->i", rows, row_loss) for rows in (passing, ending))
+    """The loss after 0, 1, 2 and more of the splits of `order`."""
+    as_leaf, as_split = (np.einsum("ij,ij->i", rows, rates) for rows in (passing, ending))
     as_split += np.bincount(tree.parents[1:], as_leaf[1:], len(tree))
     return np.append(as_leaf[0], (as_split - as_leaf)[order]).cumsum()

@@ -11,9 +11,9 @@ from ...tree import TOLERANCE
 from .. import target
 from ..data.entries import CutRange, SortedEntries, code_of
 from ..params import BuildParams
-from ..scoring.registry import RAISED, call_criterion
+from ..scoring.registry import RAISED
 from ..target import NodeStats
-from .threshold_scan import NO_CUT, ScanBuffers, best_cut, best_cut_by_score, fill_above, find_cut_range
+from .threshold_scan import NO_CUT, ScanBuffers, best_cut, best_cut_by_score, find_cut_range
 
 EVERY_BRANCH, BELOW, ABOVE = -1, 0, 1
 """The keys of the branches of a cut. In a multiway split, the key of a branch is its category."""
@@ -87,12 +87,13 @@ def binary_candidate(
     if missing_above.cuts + missing_below.cuts == 0:
         return
 
-    penalty = _bits_to_name_cut(column, missing_above.cuts + missing_below.cuts) * params.threshold_penalty
+    bits = _bits_to_name_cut(column, missing_above.cuts + missing_below.cuts)
+    penalty = bits * node.bit * params.threshold_penalty
     candidate.outcome = Outcome.PENALTY.value if penalty else Outcome.NO_GAIN.value
     candidate.penalty = penalty / node.weight
     before = target.impurity(node, buffers.known)
     needed = 0.0 if params.exhaustive else penalty
-    if needed >= min(before, node.weight):  # a binary split gains at most 1 bit for each sample
+    if needed >= min(before, node.weight * node.bit):  # a binary split gains at most 1 bit for each sample
         return
     cut, after, missing_key = NO_CUT, before, ABOVE
     for key, cuts in ((ABOVE, missing_above), (BELOW, missing_below)):
@@ -101,7 +102,7 @@ def binary_candidate(
         if found != NO_CUT:
             cut, after, missing_key = found, impurity, key
     candidate.merit = candidate.gain = _gain(node, before - after, known_weight) - candidate.penalty
-    if candidate.gain <= TOLERANCE:  # then no cut pays its penalty, whichever the criterion prefers
+    if candidate.gain <= node.tolerance:  # then no cut pays its penalty, whichever the criterion prefers
         return
     if not params.cuts_by_gain:
         candidate.merit = -np.inf
@@ -117,11 +118,11 @@ def binary_candidate(
     branches = buffers.branches[: 2 * len(node.totals)]
     _start_below(node, buffers, missing_key, branches)
     target.add_entries(node, column, 0, cut + 1, branches)
-    fill_above(node, buffers.known, branches)
+    target.fill_above(node, buffers.known, branches)
     if not params.cuts_by_gain:
         after = target.impurity(node, branches) + target.impurity(node, branches[len(node.totals) :])
         candidate.gain = _gain(node, before - after, known_weight) - candidate.penalty
-        if candidate.gain <= TOLERANCE:
+        if candidate.gain <= node.tolerance:
             candidate.merit = candidate.gain
             return
     lower = target.total_weight(node, branches)
@@ -163,7 +164,7 @@ def _start_below(node: NodeStats, buffers: ScanBuffers, missing_key: int, below:
 
 @inlined
 def _gain(node: NodeStats, impurity_removed: float, known_weight: float) -> float:
-    is_rounding = abs(impurity_removed) * known_weight <= TOLERANCE * node.weight
+    is_rounding = abs(impurity_removed) * known_weight <= node.tolerance * node.weight
     return 0.0 if is_rounding else impurity_removed / node.weight
 
 
@@ -171,5 +172,5 @@ def _gain(node: NodeStats, impurity_removed: float, known_weight: float) -> floa
 def _score(node: NodeStats, params: BuildParams, branches: np.ndarray, candidate: Candidate) -> None:
     """Have the criterion score a valid candidate."""
     target.apply_class_weights(node, branches)
-    split = target.as_split(node, branches, candidate.gain, candidate.penalty, params.classes)
-    candidate.outcome, candidate.score = Outcome.VALID.value, call_criterion(params.criterion, split)
+    candidate.outcome = Outcome.VALID.value
+    candidate.score = target.score(node, params, branches, candidate.gain, candidate.penalty)

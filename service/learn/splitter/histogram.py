@@ -6,7 +6,7 @@ import numpy as np
 
 from ...kernels import inlined, prefetch, trailing_zeros
 from .. import target
-from ..data.entries import code_of, position_of
+from ..data.entries import SortedEntries, code_of, position_of, weight_of
 from ..data.matrix import BLOCK, TrainingMatrix
 from ..target import NodeStats
 
@@ -45,7 +45,7 @@ def fill_block(
         coming = samples[min(index + _PREFETCH_DISTANCE, len(samples) - 1)]
         prefetch(bins[position_of(coming), slot:])
         its_bins = bins[position_of(samples[index]), slot : slot + BLOCK]
-        target.add_to_bins(node, samples[index], weights[index], its_bins, block)
+        target.add_to_bins(node, samples[index], index, weights[index], its_bins, block)
 
 
 @inlined
@@ -85,16 +85,16 @@ def _move_bin(block: np.ndarray, code: int, width: int, histogram: Histogram, bi
 
 
 @inlined
-def bins_from_entries(node: NodeStats, entries: np.ndarray, weights: np.ndarray, histogram: Histogram) -> int:
+def bins_from_entries(node: NodeStats, column: SortedEntries, histogram: Histogram) -> int:
     """Add up a sorted column of categories, and return the number of bins."""
     width, bins, code, totals = len(node.totals), 0, -1, histogram.totals
-    for entry in entries:
+    for entry in column.entries:
         if code_of(entry) != code:
             histogram.codes[bins] = code = code_of(entry)
             totals = histogram.totals[bins * width : (bins + 1) * width]
             totals[:] = 0
             bins += 1
-        target.add_entry(node, entry, weights[position_of(entry)], totals)
+        target.add_entry(node, column, entry, weight_of(column, entry), totals)
     return bins
 
 

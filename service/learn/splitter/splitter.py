@@ -5,26 +5,18 @@ from typing import NamedTuple
 import numpy as np
 
 from ...kernels import inlined, kernel
-from ...tree import LEAF, TOLERANCE, offsets
+from ...tree import LEAF, offsets
 from .. import target
 from ..arrays import copy
 from ..data.entries import POSITION_MASK, SortedEntries
 from ..data.matrix import BLOCK, TrainingMatrix
 from ..params import BuildParams
 from ..scoring.criterion import Admits
-from ..target import NodeStats
+from ..target import NodeSamples, NodeStats, StatsBuffers
 from .candidates import CANDIDATE, EVERY_BRANCH, Outcome, binary_candidate, multiway_candidate
 from .grouping import entries_by_ordering
 from .histogram import Histogram, bins_from_block, bins_from_entries, entries_by_value, fill_block
-from .threshold_scan import ScanBuffers
-
-
-class NodeSamples(NamedTuple):
-    packed: np.ndarray
-    weights: np.ndarray
-    unit_weights: bool  # whether every weight is 1
-    entries: np.ndarray  # (sorted columns, capacity), in which this node's begin at `start`
-    start: int
+from .threshold_scan import SCORE_TOLERANCE, ScanBuffers
 
 
 class Splitter(NamedTuple):
@@ -33,7 +25,7 @@ class Splitter(NamedTuple):
     candidates: np.ndarray  # CANDIDATE by attribute, and a spare one for trying another ordering
     orders: np.ndarray  # the order of the categories of each grouped candidate, end to end
     order_starts: np.ndarray
-    stats: NodeStats
+    stats: StatsBuffers
     histogram: Histogram
     scan: ScanBuffers
 
@@ -46,7 +38,7 @@ class Splitter(NamedTuple):
             candidates=np.zeros(len(categories) + 1, CANDIDATE),
             orders=np.empty(order_starts[-1], np.int64),
             order_starts=order_starts,
-            stats=NodeStats.empty(width, matrix.xlogx_table),
+            stats=StatsBuffers.of(width, rows, matrix.xlogx_table),
             histogram=Histogram.of(matrix, rows, width),
             scan=ScanBuffers.of(width),
         )
@@ -57,7 +49,7 @@ def find_candidates(
     matrix: TrainingMatrix, params: BuildParams, samples: NodeSamples, totals: np.ndarray, splitter: Splitter
 ) -> None:
     """Fill `splitter.candidates` for the node that has these samples and totals."""
-    node = target.node_stats(totals, samples.unit_weights, params, splitter.stats)
+    node = target.node_stats(params, samples, totals, splitter.stats)
     histogram = splitter.histogram
     # One loop serves both kinds of column, so that `_find_candidate` is inlined and compiled only once.
     for index in range(len(matrix.columns)):
@@ -72,8 +64,10 @@ def find_candidates(
             attribute = matrix.sorted_columns[slot]
             entries = samples.entries[slot, samples.start : samples.start + len(samples.packed)]
             if not matrix.columns[attribute].numeric:
-                bins = bins_from_entries(node, entries, samples.weights, histogram)
-        _find_candidate(node, matrix, params, attribute, bins, entries, samples.weights, splitter)
+                bins = bins_from_entries(
+                    node, SortedEntries(entries, samples.weights, POSITION_MASK, 0, 0), histogram
+                )
+        _find_candidate(node, matrix, params, attribute, bins, entries, samples, splitter)
 
 
 @inlined
@@ -84,12 +78,12 @@ def _find_candidate(
     attribute: int,
     bins: int,
     entries: np.ndarray,
-    weights: np.ndarray,
+    samples: NodeSamples,
     splitter: Splitter,
 ) -> None:
     """From so many bins of the splitter's histogram or, if there are none, from the sorted entries."""
     column, candidate = matrix.columns[attribute], splitter.candidates[attribute]
-    histogram = splitter.histogram
+    histogram, weights = splitter.histogram, samples.weights
     if bins == 1:
         candidate.outcome = Outcome.ONE_VALUE.value
         return
@@ -112,10 +106,10 @@ def _find_candidate(
                 count = entries_by_value(node, bins, histogram)
             entries, weights = histogram.entries[:count], histogram.totals
         # Where every weight is 1, all entries read the first one, which stays in the cache.
-        position_mask = 0 if node.whole and not bins else POSITION_MASK
+        position_mask = 0 if samples.unit_weights and not bins else POSITION_MASK
         in_order = SortedEntries(entries, weights, position_mask, column.size, categories)
         binary_candidate(node, params, in_order, splitter.scan, splitter.candidates[trial])
-        if ordering and splitter.candidates[trial].merit - candidate.merit > TOLERANCE:
+        if ordering and splitter.candidates[trial].merit - candidate.merit > node.tolerance:
             splitter.candidates[attribute] = splitter.candidates[trial]
             copy(order[: bins + 1], splitter.orders[splitter.order_starts[attribute] :])
 
@@ -131,7 +125,10 @@ def choose_attribute(params: BuildParams, candidates: np.ndarray) -> int:
         if candidate.gain < min_gain:
             by_average = params.admits == Admits.AVERAGE_GAIN.value
             candidate.outcome = Outcome.BELOW_AVERAGE.value if by_average else Outcome.NO_GAIN.value
-        elif candidate.score - best > TOLERANCE and candidate.score < np.inf:
+        elif (
+            candidate.score - best > score_tolerance(params.tolerance, candidate.score)
+            and candidate.score < np.inf
+        ):
             winner, best = attribute, candidate.score
     return winner
 
@@ -140,7 +137,7 @@ def choose_attribute(params: BuildParams, candidates: np.ndarray) -> int:
 def _min_gain(params: BuildParams, candidates: np.ndarray) -> float:
     """The gain that a candidate needs for the criterion to consider it."""
     if params.admits != Admits.AVERAGE_GAIN.value:
-        return TOLERANCE if params.admits == Admits.POSITIVE_GAIN.value else -np.inf
+        return params.tolerance if params.admits == Admits.POSITIVE_GAIN.value else -np.inf
     total = count = ordinary_total = ordinary_count = 0.0
     for attribute in range(len(params.many_valued)):
         if candidates[attribute].outcome == Outcome.VALID.value:
@@ -149,4 +146,11 @@ def _min_gain(params: BuildParams, candidates: np.ndarray) -> float:
             if not params.many_valued[attribute]:
                 ordinary_total += candidates[attribute].gain
                 ordinary_count += 1
-    return (ordinary_total / ordinary_count if ordinary_count else total / count) - 0.001
+    average = ordinary_total / ordinary_count if ordinary_count else total / count
+    return average - score_tolerance(params.gain_slack, average)
+
+
+@kernel
+def score_tolerance(absolute: float, score: float) -> float:
+    """Scores closer than this to `score` tie with it."""
+    return max(absolute, SCORE_TOLERANCE * score)

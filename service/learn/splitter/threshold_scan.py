@@ -11,7 +11,7 @@ from .. import target
 from ..arrays import copy
 from ..data.entries import CODE_SHIFT, CutRange, SortedEntries, code_of, weight_of
 from ..params import BuildParams
-from ..scoring.registry import RAISED, call_criterion
+from ..scoring.registry import RAISED
 from ..target import NodeStats, Scan
 
 NO_CUT = -1
@@ -89,17 +89,17 @@ def _scan(
     """Going upward, a cut must beat the best so far by the tolerance."""
     total = target.total_weight(node, scan.known)
     for entry in column.entries[: cuts.start]:
-        target.add_entry(node, entry, _scan_weight(node, column, entry, total), scan.below)
+        target.add_entry(node, column, entry, _scan_weight(node, column, entry, total), scan.below)
     lower, running = target.total_weight(node, scan.below), target.start_scan(node, scan)
 
     these, following = column.entries[cuts.start : cuts.end], column.entries[cuts.start + 1 :]
-    margin = TOLERANCE * node.weight
+    margin = node.tolerance * node.weight
     cut, to_beat = NO_CUT, best - margin
     for index in range(len(these)):
         weight = _scan_weight(node, column, these[index], total)
-        running += target.move_below(node, scan, these[index], weight)
+        running += target.move_below(node, scan, column, these[index], weight)
         lower += weight
-        impurity = target.impurity_after_cut(node, lower, total - lower, running)
+        impurity = target.impurity_after_cut(node, scan, lower, total - lower, running)
         if impurity < to_beat and code_of(these[index]) != code_of(following[index]):
             cut, to_beat = cuts.start + index, impurity - margin
     return cut, to_beat + margin
@@ -121,28 +121,22 @@ def best_cut_by_score(
     lower, total = target.total_weight(node, scan.below), target.total_weight(node, scan.known)
     for index in range(cuts.end):
         weight = _scan_weight(node, column, entries[index], total)
-        running += target.move_below(node, scan, entries[index], weight)
+        running += target.move_below(node, scan, column, entries[index], weight)
         lower += weight
         if index < cuts.start or code_of(entries[index]) == code_of(entries[index + 1]):
             continue
         copy(scan.below, branches)
-        fill_above(node, scan.known, branches)
-        gain = max(before - target.impurity_after_cut(node, lower, total - lower, running), 0.0) / node.weight
-        score = call_criterion(params.criterion, target.as_split(node, branches, gain, 0.0, params.classes))
+        target.fill_above(node, scan.known, branches)
+        gain = (
+            max(before - target.impurity_after_cut(node, scan, lower, total - lower, running), 0.0)
+            / node.weight
+        )
+        score = target.score(node, params, branches, gain, 0.0)
         if score == RAISED:
             return index, score
         if score - best > SCORE_TOLERANCE * abs(score) and score < np.inf:
             cut, best = index, score
     return cut, best
-
-
-@inlined
-def fill_above(node: NodeStats, known: np.ndarray, branches: np.ndarray) -> None:
-    """`branches` begins with the totals below a cut. Put those above it after them."""
-    width = len(node.totals)
-    for index in range(width):
-        rest = known[index] - branches[index]
-        branches[width + index] = rest if abs(rest) > 1e-12 * node.weight else 0.0  # not what rounding left
 
 
 @by_type

@@ -1,81 +1,63 @@
 """The totals of a target of classes: the weight of each class.
 
-Impurity is entropy in bits times weight, so that the impurities of a split's branches add up. Totals always
-count real rows. Class weights come in only where impurity or errors are worked out from them.
+Totals always count real rows. Class weights come in only where impurity or errors are worked out from them.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from ...kernels import inlined
+from ...tree import TOLERANCE
 from ..data.entries import SortedEntries, label_of, pack, weight_of
 from ..params import BuildParams
 from ..scoring.criterion import Split
-from .xlogx import xlogx
+from ..scoring.registry import call_criterion
+from .node_stats import NodeSamples, NodeStats, StatsBuffers, split_information, weight_xlogx
 
 MAX_ORDERINGS = 8
 
 
 @inlined
-def add_samples(samples: np.ndarray, weights: np.ndarray, share: float, totals: np.ndarray) -> None:
+def add_samples(
+    params: BuildParams, samples: np.ndarray, weights: np.ndarray, share: float, totals: np.ndarray
+) -> None:
     """Add a share of each sample to totals that have a place for every class of the table."""
     for index in range(len(samples)):
         totals[label_of(samples[index])] += weights[index] * share
 
 
 @inlined
-def as_leaf(totals: np.ndarray, class_weights: np.ndarray) -> tuple[float, float, float]:
+def as_leaf(params: BuildParams, totals: np.ndarray) -> tuple[float, float, float]:
     """The weight of some samples, how much of it a leaf would get wrong, and their mean class weight."""
     weight = weighted = most = 0.0
     for label in range(len(totals)):
         weight += totals[label]
-        weighted += totals[label] * class_weights[label]
-        most = max(most, totals[label] * class_weights[label])
+        weighted += totals[label] * params.class_weights[label]
+        most = max(most, totals[label] * params.class_weights[label])
     scale = weighted / weight if weight else 1.0
     return weight, (weighted - most) / scale, scale
 
 
-class NodeStats(NamedTuple):
-    """The node that is being split. All totals from here on leave out the classes that it lacks."""
-
-    totals: np.ndarray
-    labels: np.ndarray  # the class at each index of the totals
-    index_of: np.ndarray  # the index of each class
-    factors: np.ndarray  # by index: class weights, scaled so that they leave the node's weight as it is
-    weight: float
-    impurity: float
-    whole: bool  # whether all totals are whole numbers, even once they are weighted
-    weighted: bool  # whether there are class weights
-    xlogx_table: np.ndarray
-
-    @classmethod
-    def empty(cls, classes: int, xlogx_table: np.ndarray) -> "NodeStats":
-        labels, index_of = np.zeros((2, classes), np.uint32)
-        return cls(
-            np.empty(classes), labels, index_of, np.empty(classes), 0.0, 0.0, False, False, xlogx_table
-        )
-
-
 @inlined
-def node_stats(totals: np.ndarray, unit_weights: bool, params: BuildParams, empty: NodeStats) -> NodeStats:
-    """The stats of a node with these totals, in the arrays of `empty`."""
-    held, labels, index_of, factors, _, _, _, _, table = empty
-    width, (weight, _, scale) = 0, as_leaf(totals, params.class_weights)
+def node_stats(
+    params: BuildParams, samples: NodeSamples, totals: np.ndarray, buffers: StatsBuffers
+) -> NodeStats:
+    """The stats of a node with these samples and totals, in the arrays of `buffers`."""
+    width, (weight, _, scale) = 0, as_leaf(params, totals)
     for label in range(len(totals)):
         if totals[label] > 0:
-            labels[width], index_of[label], held[width] = label, width, totals[label]
-            factors[width] = params.class_weights[label] / scale
+            buffers.labels[width], buffers.index_of[label], buffers.totals[width] = (
+                label,
+                width,
+                totals[label],
+            )
+            buffers.factors[width] = params.class_weights[label] / scale
             width += 1
-    whole = unit_weights and not params.weighted
-    node = NodeStats(held[:width], labels, index_of, factors, weight, 0.0, whole, params.weighted, table)
-    bits = impurity(node, node.totals)
-    return NodeStats(node.totals, labels, index_of, factors, weight, bits, whole, params.weighted, table)
-
-
-@inlined
-def weight_xlogx(node: NodeStats, weight: float) -> float:
-    return xlogx(int(weight), node.xlogx_table) if node.whole else xlogx(weight, node.xlogx_table)
+    whole = samples.unit_weights and not params.weighted
+    rest = (1.0, TOLERANCE, whole, params.weighted, buffers.totals[:width], *buffers[1:])
+    bits = impurity(NodeStats(False, weight, 0.0, *rest), buffers.totals)
+    return NodeStats(False, weight, bits, *rest)
 
 
 @inlined
@@ -107,11 +89,11 @@ def apply_class_weights(node: NodeStats, totals: np.ndarray) -> None:
 
 @inlined
 def class_weight_of(node: NodeStats, entry: int) -> float:
-    return node.factors[node.index_of[label_of(entry)]]
+    return node.factors[node.index_of[label_of(entry)]] if node.weighted else 1.0
 
 
 @inlined
-def add_entry(node: NodeStats, entry: int, weight: Any, totals: np.ndarray) -> None:
+def add_entry(node: NodeStats, column: SortedEntries, entry: int, weight: Any, totals: np.ndarray) -> None:
     totals[node.index_of[label_of(entry)]] += weight
 
 
@@ -120,7 +102,7 @@ def add_entries(node: NodeStats, column: SortedEntries, start: int, end: int, to
     entries = column.entries[start:end]
     if len(node.totals) > 2:
         for entry in entries:
-            add_entry(node, entry, weight_of(column, entry), totals)
+            add_entry(node, column, entry, weight_of(column, entry), totals)
         return
     first = second = 0.0  # in registers, an entry need not wait for the store of the one before
     for entry in entries:
@@ -132,7 +114,9 @@ def add_entries(node: NodeStats, column: SortedEntries, start: int, end: int, to
 
 
 @inlined
-def add_to_bins(node: NodeStats, sample: int, weight: float, bins: np.ndarray, histogram: np.ndarray) -> None:
+def add_to_bins(
+    node: NodeStats, sample: int, position: int, weight: float, bins: np.ndarray, histogram: np.ndarray
+) -> None:
     """Add one sample to each of these bins of a histogram, which holds the bins' totals end to end."""
     width, of_class = np.uint64(len(node.totals)), histogram[node.index_of[label_of(sample)] :]
     for index in range(len(bins)):
@@ -149,6 +133,15 @@ def bin_to_entries(
         entries[np.uint64(count)] = pack(code, node.labels[index], position)
         count += totals[np.uint64(position)] > 0
     return count
+
+
+@inlined
+def fill_above(node: NodeStats, known: np.ndarray, branches: np.ndarray) -> None:
+    """`branches` begins with the totals below a cut. Put those above it after them."""
+    width = len(node.totals)
+    for index in range(width):
+        rest = known[index] - branches[index]
+        branches[width + index] = rest if abs(rest) > 1e-12 * node.weight else 0.0  # not what rounding left
 
 
 @inlined
@@ -179,12 +172,13 @@ def nth_ordering(node: NodeStats, rank: int) -> int:
 
 
 @inlined
-def as_split(node: NodeStats, branches: np.ndarray, gain: float, penalty: float, classes: int) -> Split:
-    """A candidate as a criterion sees it. `branches` holds their totals end to end, with class weights."""
-    width, missing, terms = len(node.totals), node.weight, 0.0
+def score(node: NodeStats, params: BuildParams, branches: np.ndarray, gain: float, penalty: float) -> float:
+    """The criterion's score of a candidate. `branches` holds their totals end to end, with class weights."""
+    width, known, terms = len(node.totals), 0.0, 0.0
     for start in range(0, len(branches), width):
         weight = total_weight(node, branches[start:])
-        missing, terms = missing - weight, terms + weight_xlogx(node, weight)
-    information = (weight_xlogx(node, node.weight) - terms - weight_xlogx(node, missing)) / node.weight
-    counts = branches.reshape((len(branches) // width, width))
-    return Split(counts, node.weight, node.impurity / node.weight, gain, penalty, information, classes)
+        known, terms = known + weight, terms + weight_xlogx(node, weight)
+    counts, entropy = branches.reshape((len(branches) // width, width)), node.impurity / node.weight
+    information = split_information(node, known, terms)
+    split = Split(counts, node.weight, entropy, gain, penalty, information, params.classes)
+    return call_criterion(params.criterion, split)

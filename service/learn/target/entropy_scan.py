@@ -5,20 +5,14 @@ xlogx(its weight below) + xlogx(its weight above). An entry changes only the ter
 """
 
 import math
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from ...kernels import inlined
 from ..data.entries import CutRange, SortedEntries, code_of, label_of, weight_of
-from .class_counts import NodeStats, weight_xlogx
+from .node_stats import NodeStats, Scan, weight_xlogx
 from .xlogx import xlogx
-
-
-class Scan(NamedTuple):
-    below: np.ndarray  # the totals below the cut
-    known: np.ndarray  # the totals of both sides
-    terms: np.ndarray  # scratch space
 
 
 @inlined
@@ -32,7 +26,7 @@ def start_scan(node: NodeStats, scan: Scan) -> float:
 
 
 @inlined
-def move_below(node: NodeStats, scan: Scan, entry: int, weight: Any) -> float:
+def move_below(node: NodeStats, scan: Scan, column: SortedEntries, entry: int, weight: Any) -> float:
     """Move the cut past one entry, and return the change in the sum of `terms`."""
     below, known, terms = scan
     index = node.index_of[label_of(entry)]
@@ -43,7 +37,7 @@ def move_below(node: NodeStats, scan: Scan, entry: int, weight: Any) -> float:
 
 
 @inlined
-def impurity_after_cut(node: NodeStats, lower: Any, upper: Any, running: float) -> float:
+def impurity_after_cut(node: NodeStats, scan: Scan, lower: Any, upper: Any, running: float) -> float:
     """For the weights on the two sides, and the `running` sum of the terms."""
     return xlogx(lower, node.xlogx_table) + xlogx(upper, node.xlogx_table) - running
 

@@ -24,7 +24,7 @@ options = st.fixed_dictionaries(
 )
 
 
-@pytest.mark.parametrize("criterion", [each.name for each in BUILT_IN])
+@pytest.mark.parametrize("criterion", [each.name for each in BUILT_IN if each.task == "classification"])
 @settings(max_examples=60)
 @given(table=tables, options=options)
 def test_every_criterion_gives_the_naive_tree(criterion, table, options):
