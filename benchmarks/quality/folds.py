@@ -50,7 +50,7 @@ def gaintree(table: Table, criterion: str, **options: Any) -> Builder:
 
 def scikit_learn(table: Table, model: Any) -> Builder:
     """`model` is a tree, or a search among trees."""
-    cells = np.hstack([_as_numbers(column) for column in table.columns if column.name != table.target])
+    cells = one_hot(table)
 
     def build(train: np.ndarray, test: np.ndarray) -> tuple[np.ndarray, int]:
         model.fit(cells[train], table.labels[train])
@@ -59,6 +59,10 @@ def scikit_learn(table: Table, model: Any) -> Builder:
         return probabilities, getattr(model, "best_estimator_", model).get_n_leaves()
 
     return build
+
+
+def one_hot(table: Table) -> np.ndarray:
+    return np.hstack([_as_numbers(column) for column in table.columns if column.name != table.target])
 
 
 def _as_numbers(column: Column) -> np.ndarray:

@@ -9,9 +9,9 @@ import numpy as np
 from ...table import Table
 from ...threads import thread_map
 from ..data.samples import Samples, training_samples
-from ..options import Configuration, Options
+from ..options import Configuration, Options, with_defaults
 from ..pruning.losses import score_name
-from ..scoring.built_in import gain_ratio, gini, information_gain, variance
+from ..scoring.built_in import gain_ratio, gini, information_gain, variance, variance_ratio
 from .choice import HeldOutScores
 from .fallback import plain_configuration, why_no_choice
 from .inner_cv import Fit, inner_cv
@@ -36,9 +36,9 @@ _KINDS: dict[str, list[tuple[str, dict[str, Any]]]] = {
     "log_loss": [*_FOR_ANY_CLASSES, (information_gain.name, {"min_cases": 30})],
     "brier": [*_FOR_ANY_CLASSES, (gini.name, {"min_cases": 2, "threshold_penalty": False})],
     "squared_error": [
-        (variance.name, {"min_cases": 2, "threshold_penalty": False, "subtree_raising": False}),
-        (variance.name, {"min_cases": 5, "subtree_raising": False}),
-        (variance.name, {"min_cases": 20, "subtree_raising": False}),
+        (variance.name, {"min_cases": 2, "threshold_penalty": False}),
+        (variance_ratio.name, {"min_cases": 2}),
+        (variance.name, {"min_cases": 10, "threshold_penalty": False}),
     ],
 }
 """By the proper score."""
@@ -70,7 +70,7 @@ def choose(
     mean_weight = samples.weights.mean()
     if "weight_unit" not in given and not 0.5 <= mean_weight <= 3:
         given["weight_unit"] = float(f"{mean_weight:.2g}")
-    kinds = _list_kinds(given, len(table.classes))
+    kinds = _list_kinds(table, given)
     strengths = [asked.shrinkage] if "shrinkage" in given else STRENGTHS
     sizes = _list_sizes(kinds[0].options)
     scores = _cross_validate(table, samples, kinds, strengths, sizes, fit, threads)
@@ -99,13 +99,15 @@ def choose(
     }
 
 
-def _list_kinds(given: Mapping[str, Any], classes: int) -> list[Configuration]:
+def _list_kinds(table: Table, given: Mapping[str, Any]) -> list[Configuration]:
     implied: dict[str, Any] = (
         {"pruning": "error_based"} if given.keys() & {"confidence", "subtree_raising"} else {}
     )
     kinds: list[Configuration] = []
-    for criterion, own in _KINDS[score_name(classes)]:
-        kind = Configuration(criterion, Options(**_SHARED | own | implied | dict(given)))
+    for criterion, own in _KINDS[score_name(len(table.classes))]:
+        kind = Configuration(
+            criterion, Options(**with_defaults(_SHARED | own | implied | dict(given), table.task))
+        )
         if kind not in kinds:
             kinds.append(kind)
     return kinds

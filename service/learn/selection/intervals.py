@@ -20,7 +20,7 @@ ENOUGH_TESTS = 2_000
 """So many rows set the share that an interval holds to within about a point."""
 MIN_SAMPLE, SAMPLE_SHARE = 20_000, 0.1
 """A larger table is calibrated on a sample, of at least so many rows and this share of them."""
-BORROWED_ROWS = 8
+BORROWED_ROWS = 12
 """A few rows say little of their own spread, so a node's variance is blended with so many of its parent's."""
 
 
