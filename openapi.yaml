@@ -1250,6 +1250,8 @@ components:
         summary:
           description: Why the node has its split, or is a leaf.
           type: string
+        task:
+          type: string
       required:
       - attributes
       - best
@@ -1258,6 +1260,7 @@ components:
       - entropy
       - informative_value
       - rows
+      - task
       type: object
     Grid:
       additionalProperties: false
@@ -2702,6 +2705,8 @@ components:
         summary:
           $ref: '#/components/schemas/TreeSummary'
         target:
+          type: string
+        task:
           type: string
       required:
       - attributes

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..kernels import make_cache, mark_compiled
+from ..kernels import mark_compiled
 from ..table import Column, Table
 from ..tree import explain, find_unseen, predict, predict_values, write_document
 from .explain.gain_table import node_gain_table
@@ -12,7 +12,6 @@ from .partitioner.node_buffer import NodeBuffer
 
 def warm_up() -> None:
     """Use each kernel once. No thread outlives this, so the process may fork afterwards."""
-    make_cache()
     codes, names = np.arange(40, dtype=np.uint8), np.array(["a", "b"], object)
     columns = [
         Column("number", "numeric", np.arange(40.0), codes),

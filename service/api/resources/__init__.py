@@ -1,6 +1,6 @@
 """The endpoints. A view reads its arguments, calls a use case and shapes the answer."""
 
-from . import analysis, comparisons, datasets, experiments, health, predictions, runs, trees
+from . import aliases, analysis, comparisons, datasets, experiments, health, predictions, runs, trees
 
 BLUEPRINTS = [
     runs.criteria_blueprint,
@@ -10,7 +10,7 @@ BLUEPRINTS = [
     predictions.blueprint,
     analysis.gains_blueprint,
     trees.exports_blueprint,
-    trees.aliases_blueprint,
+    aliases.blueprint,
     analysis.diff_blueprint,
     experiments.blueprint,
     comparisons.blueprint,

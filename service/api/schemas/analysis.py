@@ -44,6 +44,7 @@ class AttributeGainsSchema(Schema):
 
 
 class GainTableSchema(Schema):
+    task = fields.String(required=True)
     node = fields.Integer()
     summary = fields.String(metadata=about("Why the node has its split, or is a leaf."))
     rows = fields.Float(required=True)

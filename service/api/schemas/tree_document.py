@@ -100,6 +100,7 @@ class TreeSchema(Schema):
     criterion = fields.String(required=True)
     options = fields.Nested(OptionsSchema, required=True)
     selection = fields.Nested(SelectionSchema)
+    task = fields.String()
     target = fields.String(required=True)
     classes = fields.List(fields.String(), required=True)
     reading = fields.Nested(ConventionsSchema, required=True)

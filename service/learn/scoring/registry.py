@@ -12,7 +12,7 @@ import numba
 import numpy as np
 
 from ...errors import Refusal
-from ...kernels import by_type, function_caller
+from ...kernels import by_type, c_function, function_caller
 from ...table import Task
 from .built_in import BUILT_IN
 from .criterion import Criterion, RegressionSplit, Split
@@ -63,7 +63,7 @@ def find_criterion(name: str, task: Task | None = None) -> Criterion:
 def compiled(criterion: Criterion) -> Any:
     signature = numba.float64(numba.typeof(_TRIALS[criterion.task]))
     if criterion in BUILT_IN:
-        return numba.cfunc(signature, cache=True, error_model="numpy")(criterion.score)
+        return c_function(criterion.score, signature)
     # Plug-ins skip the disk cache, which would not notice an edit to their helpers.
     score = numba.njit(boundscheck=True, error_model="numpy")(criterion.score)
 

@@ -17,6 +17,11 @@ from .runs import (
     RunTag,
     SortKey,
 )
-from .trees import Alias, StoredTree
+from .trees import Alias, AliasMove, Import, ImportTag, StoredTree
 
-TAGS: dict[type[Named], Any] = {Dataset: DatasetTag, Experiment: ExperimentTag, Run: RunTag}
+TAGS: dict[type[Named], Any] = {
+    Dataset: DatasetTag,
+    Experiment: ExperimentTag,
+    Import: ImportTag,
+    Run: RunTag,
+}
