@@ -187,6 +187,8 @@ components:
           description: Whether rows without the value take this branch alone.
           type: boolean
         node:
+          maximum: 2147483647
+          minimum: 0
           type: integer
         op:
           enum:
@@ -1580,15 +1582,21 @@ components:
       additionalProperties: false
       properties:
         depth:
+          maximum: 2147483647
+          minimum: 0
           type: integer
+        explained_share:
+          type: number
         informative_value:
           type: number
         residual_entropy:
+          description: In classification, like `informative_value`.
+          type: number
+        residual_variance:
+          description: In regression, like `explained_share`.
           type: number
       required:
       - depth
-      - informative_value
-      - residual_entropy
       type: object
     LiftPoint:
       additionalProperties: false
@@ -1815,11 +1823,22 @@ components:
           items:
             type: number
           type: array
+        deviation:
+          description: The standard deviation of its training rows.
+          type: number
         entropy:
           type: number
         id:
           description: Its index in `nodes`. The root is 0.
           type: integer
+        interval:
+          description: Two bounds, meant to hold 90% of new rows.
+          items:
+            type: number
+          type: array
+        mean:
+          description: Of its training rows, unless that is the `value`.
+          type: number
         probabilities:
           description: Unless they are the proportions of `counts`.
           items:
@@ -1828,10 +1847,13 @@ components:
         split:
           $ref: '#/components/schemas/Split'
           description: A leaf has none.
+        value:
+          description: What a row gets if it ends here.
+          type: number
+        weight:
+          description: Of its training rows.
+          type: number
       required:
-      - class
-      - counts
-      - entropy
       - id
       type: object
     Noise:
@@ -2563,6 +2585,8 @@ components:
         chosen:
           $ref: '#/components/schemas/Configuration'
         folds:
+          maximum: 2147483647
+          minimum: 0
           type: integer
         left_out:
           description: The columns that look like ids.
@@ -2570,11 +2594,13 @@ components:
             type: string
           type: array
         metric:
-          description: 'What each `score` is: `log_loss`, `brier` or `cost`.'
+          description: 'What each `score` is: `log_loss`, `brier`, `cost` or `squared_error`.'
           type: string
         reason:
           type: string
         rows:
+          maximum: 2147483647
+          minimum: 0
           type: integer
         sizes:
           description: What each `max_leaves` would score.
@@ -2596,6 +2622,8 @@ components:
       additionalProperties: false
       properties:
         leaves:
+          maximum: 2147483647
+          minimum: 0
           type: integer
         score:
           type: number
@@ -2674,15 +2702,31 @@ components:
           items:
             $ref: '#/components/schemas/TreeAttribute'
           type: array
+        built_with:
+          additionalProperties:
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00]*$
+            type: string
+          description: The version of each package that built it.
+          type: object
         classes:
+          description: In classification.
           items:
             type: string
           type: array
         criterion:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
           type: string
         dataset_id:
-          type: string
+          type:
+          - string
+          - 'null'
         format:
+          maximum: 2147483647
+          minimum: 1
           type: integer
         id:
           type: string
@@ -2699,7 +2743,10 @@ components:
         reading:
           $ref: '#/components/schemas/Conventions'
         run_id:
-          type: string
+          description: An imported tree has none.
+          type:
+          - string
+          - 'null'
         selection:
           $ref: '#/components/schemas/Selection'
         summary:
@@ -2707,10 +2754,17 @@ components:
         target:
           type: string
         task:
+          description: '`classification` if it is absent.'
+          enum:
+          - classification
+          - regression
           type: string
+        training:
+          additionalProperties: {}
+          description: A profile of the training rows, for drift.
+          type: object
       required:
       - attributes
-      - classes
       - criterion
       - dataset_id
       - format
@@ -2795,10 +2849,16 @@ components:
       additionalProperties: false
       properties:
         depth:
+          maximum: 2147483647
+          minimum: 0
           type: integer
         leaves:
+          maximum: 2147483647
+          minimum: 0
           type: integer
         nodes:
+          maximum: 2147483647
+          minimum: 0
           type: integer
       required:
       - depth

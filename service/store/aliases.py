@@ -6,8 +6,7 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from .lists import Page, paged
-from .models import Alias, StoredTree, now
-from .models.trees import AliasMove
+from .models import Alias, AliasMove, StoredTree, now
 
 _TICK = timedelta(microseconds=1)
 

@@ -9,8 +9,7 @@ from sqlalchemy.orm import Session
 from ..errors import Refusal
 from ..store import aliases
 from ..store.lists import Page
-from ..store.models import Alias
-from ..store.models.trees import AliasMove
+from ..store.models import Alias, AliasMove
 from ..store.queries import Conflict, NotFound, get
 from .backend import Backend
 from .idempotency import RequestKey, write_once

@@ -34,9 +34,9 @@ def write_once(
     if request_key is None:
         with backend.write() as session:
             return write(session)
-    key, fingerprint = _digest(request_key.text), _digest([*request_key.address, content])
-    if made := _recall(backend, key, fingerprint):
+    if made := made_before(backend, request_key, content):
         return made
+    key, fingerprint = _digests(request_key, content)
     try:
         with backend.write() as session:
             claim = IdempotencyKey(key=key, fingerprint=fingerprint, resource_id="")
@@ -45,7 +45,7 @@ def write_once(
             claim.resource_id = write(session)
             return claim.resource_id
     except ConcurrentChange:
-        if made := _recall(backend, key, fingerprint):  # another client with the same key got there first
+        if made := made_before(backend, request_key, content):  # another client with the key was first
             return made
         raise
 
@@ -57,13 +57,21 @@ def _insert(session: Session, insert: Callable[[Session], Named]) -> str:
     return row.id
 
 
-def _recall(backend: Backend, key: str, fingerprint: str) -> str | None:
+def made_before(backend: Backend, request_key: RequestKey | None, content: Any) -> str | None:
+    """The id that this request gave when it was first sent. Ask before checks that may refuse it by now."""
+    if request_key is None:
+        return None
+    key, fingerprint = _digests(request_key, content)
     with backend.read() as session:
         known = session.get(IdempotencyKey, key)
     if known and known.fingerprint != fingerprint:
         message = "This Idempotency-Key was first sent with another request. Use a new key for each new one."
         raise Refusal("idempotency_key_reused", message, option="Idempotency-Key")
     return known.resource_id if known else None
+
+
+def _digests(request_key: RequestKey, content: Any) -> tuple[str, str]:
+    return _digest(request_key.text), _digest([*request_key.address, content])
 
 
 def _digest(value: Any) -> str:

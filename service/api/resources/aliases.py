@@ -6,8 +6,8 @@ from flask import Response, request
 
 from ...store.models import Alias
 from ...usecases import aliases
-from ..conditional import ETAG, IF_ABSENT, IF_CHANGED, IF_MATCH, check_preconditions
 from ..http.blueprint import Blueprint
+from ..http.conditional import ETAG, IF_ABSENT, IF_CHANGED, IF_MATCH, check_preconditions
 from ..http.context import backend
 from ..http.headers import request_key
 from ..http.responses import listing

@@ -6,19 +6,17 @@ from flask import Response, request
 
 from ...export import FORMATS
 from ...usecases import trees
-from ..conditional import ETAG, IF_CHANGED
 from ..http.blueprint import Blueprint
+from ..http.conditional import ETAG, IF_CHANGED
 from ..http.context import backend
 from ..http.responses import listing
 from ..schemas import trees as schemas
 from ..schemas.common import page_of
 from ..schemas.exports import ExportQuery
 from ..schemas.tree_document import TreeSchema
-from . import aliases
 
 blueprint = Blueprint("trees", "Built trees. `@name` may stand for any `tree_id`.")
 exports_blueprint = Blueprint("exports", "A tree to read, to look at, or to predict with elsewhere.")
-aliases_blueprint = aliases.blueprint
 
 # A generated client would parse every export as JSON if `application/json` were listed by name.
 _EXPORTS: dict[str, Any] = {"application/*": {"schema": {}}} | {

@@ -1,16 +1,25 @@
 """A tree's JSON document, as `tree.write_document` writes it."""
 
-from marshmallow import Schema, fields, validate
+from typing import Any, get_args
 
+from marshmallow import Schema, fields, pre_load, validate
+
+from ...errors import Refusal
+from ...table import Task
+from ...tree.document import FORMAT
 from .common import ConditionSchema
-from .fields import about
+from .fields import Text, Whole, about
 from .options import OptionsSchema
 
 
+def task_field(**options: Any) -> fields.String:
+    return fields.String(validate=validate.OneOf(get_args(Task)), **options)
+
+
 class TreeSummarySchema(Schema):
-    nodes = fields.Integer(required=True)
-    leaves = fields.Integer(required=True)
-    depth = fields.Integer(required=True)
+    nodes = Whole(0, required=True)
+    leaves = Whole(0, required=True)
+    depth = Whole(0, required=True)
 
 
 class TreeAttributeSchema(Schema):
@@ -21,13 +30,17 @@ class TreeAttributeSchema(Schema):
 
 
 class LevelSchema(Schema):
-    depth = fields.Integer(required=True)
-    residual_entropy = fields.Float(required=True)
-    informative_value = fields.Float(required=True)
+    """What is left to explain if the tree is cut off at this depth."""
+
+    depth = Whole(0, required=True)
+    residual_entropy = fields.Float(metadata=about("In classification, like `informative_value`."))
+    informative_value = fields.Float()
+    residual_variance = fields.Float(metadata=about("In regression, like `explained_share`."))
+    explained_share = fields.Float()
 
 
 class BranchSchema(ConditionSchema):
-    node = fields.Integer(required=True)
+    node = Whole(0, required=True)
 
 
 class SplitSchema(Schema):
@@ -39,13 +52,20 @@ class SplitSchema(Schema):
 
 
 class NodeSchema(Schema):
+    """Has `class`, `counts` and `entropy`, or in regression `value`, `interval`, `weight` and `deviation`."""
+
     id = fields.Integer(required=True, metadata=about("Its index in `nodes`. The root is 0."))
-    label = fields.String(required=True, data_key="class")
-    counts = fields.List(fields.Float(), required=True, metadata=about("In the order of `classes`."))
+    label = fields.String(data_key="class")
+    counts = fields.List(fields.Float(), metadata=about("In the order of `classes`."))
     probabilities = fields.List(
         fields.Float(), metadata=about("Unless they are the proportions of `counts`.")
     )
-    entropy = fields.Float(required=True)
+    entropy = fields.Float()
+    value = fields.Float(metadata=about("What a row gets if it ends here."))
+    interval = fields.List(fields.Float(), metadata=about("Two bounds, meant to hold 90% of new rows."))
+    weight = fields.Float(metadata=about("Of its training rows."))
+    mean = fields.Float(metadata=about("Of its training rows, unless that is the `value`."))
+    deviation = fields.Float(metadata=about("The standard deviation of its training rows."))
     split = fields.Nested(SplitSchema, metadata=about("A leaf has none."))
 
 
@@ -62,7 +82,7 @@ class TriedSchema(ConfigurationSchema):
 
 
 class SizeSchema(Schema):
-    leaves = fields.Integer(required=True)
+    leaves = Whole(0, required=True)
     score = fields.Float(required=True)
 
 
@@ -72,9 +92,11 @@ class SelectionSchema(Schema):
     chosen = fields.Nested(ConfigurationSchema, required=True)
     reason = fields.String(required=True)
     left_out = fields.List(fields.String(), metadata=about("The columns that look like ids."))
-    metric = fields.String(metadata=about("What each `score` is: `log_loss`, `brier` or `cost`."))
-    rows = fields.Integer(required=True)
-    folds = fields.Integer(required=True)
+    metric = fields.String(
+        metadata=about("What each `score` is: `log_loss`, `brier`, `cost` or `squared_error`.")
+    )
+    rows = Whole(0, required=True)
+    folds = Whole(0, required=True)
     tried = fields.List(fields.Nested(TriedSchema), required=True)
     sizes = fields.List(fields.Nested(SizeSchema), metadata=about("What each `max_leaves` would score."))
 
@@ -93,18 +115,40 @@ class ConventionsSchema(Schema):
 
 
 class TreeSchema(Schema):
-    format = fields.Integer(required=True)
+    format = Whole(1, required=True)
     id = fields.String(required=True)
-    run_id = fields.String(required=True)
-    dataset_id = fields.String(required=True)
-    criterion = fields.String(required=True)
+    run_id = fields.String(required=True, allow_none=True, metadata=about("An imported tree has none."))
+    dataset_id = fields.String(required=True, allow_none=True)
+    criterion = Text(required=True)
     options = fields.Nested(OptionsSchema, required=True)
     selection = fields.Nested(SelectionSchema)
-    task = fields.String()
+    built_with = fields.Dict(Text(), Text(), metadata=about("The version of each package that built it."))
+    task = task_field(metadata=about("`classification` if it is absent."))
     target = fields.String(required=True)
-    classes = fields.List(fields.String(), required=True)
+    classes = fields.List(fields.String(), metadata=about("In classification."))
     reading = fields.Nested(ConventionsSchema, required=True)
     attributes = fields.List(fields.Nested(TreeAttributeSchema), required=True)
+    training = fields.Dict(metadata=about("A profile of the training rows, for drift."))
     summary = fields.Nested(TreeSummarySchema, required=True)
     information = fields.List(fields.Nested(LevelSchema), required=True)
     nodes = fields.List(fields.Nested(NodeSchema), required=True)
+
+
+class ImportedTreeSchema(TreeSchema):
+    """Reads the body of an import. The nodes are too many for a schema, and `tree.validation` checks them."""
+
+    nodes = fields.Raw(required=True)  # type: ignore[assignment]
+
+    def __init__(self) -> None:
+        super().__init__(partial=["id", "run_id", "dataset_id", "summary", "information"])
+
+    @pre_load
+    def check_format(self, document: dict[str, Any], **_: Any) -> dict[str, Any]:
+        """First, since the fields of another format would only be called unknown."""
+        if document.get("format") != FORMAT or "nodes" not in document:
+            message = (
+                f"The body must be a tree document of format {FORMAT}, as GET /v1/trees/{{id}} gives it. "
+                "An export, or a later release's format, cannot be imported."
+            )
+            raise Refusal("invalid_tree", message)
+        return document

@@ -4,7 +4,7 @@ from typing import Any
 
 from flask import request
 
-from .http.problems import Rejection
+from .problems import Rejection
 
 
 def _header(name: str, description: str) -> dict[str, Any]:
