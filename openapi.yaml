@@ -2803,31 +2803,60 @@ components:
     TreeEntry:
       additionalProperties: false
       properties:
+        built_with:
+          additionalProperties:
+            type: string
+          type:
+          - object
+          - 'null'
         created_at:
           format: date-time
           type: string
         criterion:
           type: string
         dataset_id:
-          type: string
+          type:
+          - string
+          - 'null'
         experiment_id:
           type:
           - string
           - 'null'
         id:
           type: string
+        name:
+          type:
+          - string
+          - 'null'
         run_id:
-          type: string
+          type:
+          - string
+          - 'null'
         summary:
           $ref: '#/components/schemas/TreeSummary'
+        tags:
+          description: 'Strings, as ["baseline"] or as {"team": "risk"}.'
+          examples: *id003
+          oneOf:
+          - *id004
+          - *id005
+        task:
+          enum:
+          - classification
+          - regression
+          type: string
       required:
+      - built_with
       - created_at
       - criterion
       - dataset_id
       - experiment_id
       - id
+      - name
       - run_id
       - summary
+      - tags
+      - task
       type: object
     TreeEntryPage:
       additionalProperties: false
@@ -4925,7 +4954,8 @@ paths:
         type: string
   /v1/trees:
     get:
-      description: The filters and the order are those of the trees' runs.
+      description: The filters and the order are those of the trees' runs, or of their
+        imports.
       operationId: list_trees
       parameters:
       - in: query
@@ -5038,7 +5068,85 @@ paths:
       summary: List trees
       tags:
       - trees
+    post:
+      description: The tree gets a new id, and has no run or dataset.
+      operationId: import_tree
+      parameters:
+      - description: Within a day, the same request with the same key answers with
+          what the first one made.
+        in: header
+        name: Idempotency-Key
+        required: false
+        schema:
+          type: string
+      - in: query
+        name: name
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      - explode: true
+        in: query
+        name: tags
+        required: false
+        schema:
+          items:
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00]*$
+            type: string
+          maxItems: 50
+          type: array
+        style: form
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Tree'
+        required: true
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TreeEntry'
+          description: Created
+          headers:
+            Location:
+              description: The new resource.
+              schema:
+                type: string
+        '422':
+          $ref: '#/components/responses/REFUSED'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Import a tree's document
+      tags:
+      - trees
   /v1/trees/{tree_id}:
+    delete:
+      description: Any other is deleted with its run.
+      operationId: delete_tree
+      parameters:
+      - description: Also delete whatever depends on it.
+        in: query
+        name: cascade
+        required: false
+        schema:
+          default: false
+          type: boolean
+      responses:
+        '204':
+          description: No Content
+        '422':
+          $ref: '#/components/responses/REFUSED'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Delete an imported tree
+      tags:
+      - trees
     get:
       operationId: get_tree
       parameters:
@@ -5075,11 +5183,6 @@ paths:
       tags:
       - trees
     parameters:
-    - description: Answers 304 if this is still the `ETag`.
-      in: header
-      name: If-None-Match
-      schema:
-        type: string
     - in: path
       name: tree_id
       required: true
@@ -5635,7 +5738,7 @@ tags:
   name: datasets
 - description: A run builds one tree from a dataset, and validates that choice.
   name: runs
-- description: Built trees. `@name` may stand for any `tree_id`.
+- description: Built and imported trees. `@name` may stand for any `tree_id`.
   name: trees
 - description: A tree's classes for new rows.
   name: predictions

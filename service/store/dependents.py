@@ -34,9 +34,9 @@ def cancelled_runs(session: Session, runs: ColumnElement[bool]) -> str:
     return "cancel 1 run that still needs the rows" if count else ""
 
 
-def deleted_aliases(session: Session, runs: ColumnElement[bool]) -> str:
-    """Programs call a tree by its alias, so these are named and not just counted."""
-    theirs = select(Alias.name).join(StoredTree).join(Run).where(runs)
+def deleted_aliases(session: Session, which: ColumnElement[bool]) -> str:
+    """Those of these trees or runs. Programs call a tree by its alias, so each is named."""
+    theirs = select(Alias.name).join(StoredTree).outerjoin(Run).where(which)
     names = [f"@{name}" for name in session.scalars(theirs.order_by(Alias.name))]
     if len(names) <= 1:
         return f"delete the alias {names[0]}" if names else ""

@@ -11,9 +11,9 @@ from gaintree.app import create_app
 from gaintree.jobs import migrate
 from gaintree.settings import Settings
 from gaintree.store.database import Database
-from gaintree.store.models import Dataset, Experiment, IdempotencyKey, StoredTree
-from gaintree.store.models.trees import AliasMove
+from gaintree.store.models import AliasMove, Dataset, Experiment, IdempotencyKey, StoredTree
 from tests.support.conformance import ConformingClient
+from tests.support.imports import check_import
 from tests.support.service import Workers
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -58,7 +58,16 @@ def app_with():
 
 @pytest.fixture
 def make_client(app_with, shared_url):
-    """Makes a test client with these settings. Its database is emptied after the test."""
+    """Makes a test client with these settings. After the test, its database is emptied.
+
+    Before that, each tree that the test built is fetched and imported, and must come out the same.
+    """
+
+    def check_imports(url):
+        client = app_with(database_url=url).test_client()
+        for tree in client.get("/v1/trees").json["items"]:
+            if tree["run_id"]:
+                check_import(client, tree["id"])
 
     def empty(backend):
         with backend.write() as session:
@@ -69,6 +78,7 @@ def make_client(app_with, shared_url):
     def make(**settings):
         app = app_with(**{"database_url": shared_url, **settings})
         cleanup.callback(empty, app.extensions["backend"])
+        cleanup.callback(check_imports, settings.get("database_url", shared_url))
         return app.test_client()
 
     with ExitStack() as cleanup:

@@ -9,13 +9,15 @@ from ...usecases import trees
 from ..http.blueprint import Blueprint
 from ..http.conditional import ETAG, IF_CHANGED
 from ..http.context import backend
-from ..http.responses import listing
+from ..http.headers import request_key
+from ..http.parsing import parser
+from ..http.responses import LOCATION, created, listing
 from ..schemas import trees as schemas
-from ..schemas.common import page_of
+from ..schemas.common import CascadeQuery, CreateHeaders, LabelsQuery, page_of
 from ..schemas.exports import ExportQuery
-from ..schemas.tree_document import TreeSchema
+from ..schemas.tree_document import ImportedTreeSchema, TreeSchema
 
-blueprint = Blueprint("trees", "Built trees. `@name` may stand for any `tree_id`.")
+blueprint = Blueprint("trees", "Built and imported trees. `@name` may stand for any `tree_id`.")
 exports_blueprint = Blueprint("exports", "A tree to read, to look at, or to predict with elsewhere.")
 
 # A generated client would parse every export as JSON if `application/json` were listed by name.
@@ -26,13 +28,27 @@ _EXPORTS: dict[str, Any] = {"application/*": {"schema": {}}} | {
 }
 
 
+@blueprint.post("/trees")
+@blueprint.arguments(LabelsQuery, location="query")
+@blueprint.arguments(CreateHeaders, location="headers")
+@blueprint.doc(requestBody={"required": True, "content": {"application/json": {"schema": TreeSchema}}})
+@blueprint.response(201, schemas.TreeEntrySchema, headers=LOCATION)
+def import_tree(labels: dict[str, Any], headers: dict[str, str]) -> Response:
+    """Import a tree's document
+
+    The tree gets a new id, and has no run or dataset.
+    """
+    document = parser.parse(ImportedTreeSchema(), location="json")  # here, since it may be as large as a file
+    return created(trees.import_document(backend, document, request_key(headers), **labels)._asdict())
+
+
 @blueprint.get("/trees")
 @blueprint.arguments(schemas.TreesQuery, location="query")
 @blueprint.response(200, page_of(schemas.TreeEntrySchema))
 def list_trees(query: dict[str, Any]) -> dict[str, Any]:
     """List trees
 
-    The filters and the order are those of the trees' runs.
+    The filters and the order are those of the trees' runs, or of their imports.
     """
     return listing(trees.search(backend, **query))
 
@@ -53,6 +69,17 @@ def get_tree(query: dict[str, Any], tree_id: str) -> Response:
         headers.append(("Content-Encoding", "gzip"))
     body = trees.read_document(backend, tree_id, max_depth, gzipped)
     return Response(body, headers=headers, content_type="application/json")
+
+
+@blueprint.delete("/trees/<tree_id>")
+@blueprint.arguments(CascadeQuery, location="query")
+@blueprint.response(204)
+def delete_tree(query: dict[str, Any], tree_id: str) -> None:
+    """Delete an imported tree
+
+    Any other is deleted with its run.
+    """
+    trees.delete(backend, tree_id, **query)
 
 
 @exports_blueprint.get("/trees/<tree_id>/export")

@@ -32,7 +32,7 @@ def _rules_of_class(traversal: Traversal, label: int) -> Iterator[str]:
     """
     tree, weights = traversal.tree, traversal.weights
     hits: list[float] = tree.nodes.counts[:, label].tolist()
-    if not hits[0]:
+    if not hits[0] / weights[0]:
         message = f"None of this tree's training rows has the class {quote(tree.classes[label])}."
         raise Refusal("unknown_class", message, option="class")
     precisions = [found / weight for found, weight in zip(hits, weights, strict=True)]

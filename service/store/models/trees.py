@@ -14,7 +14,7 @@ class StoredTree(Resource):
     __tablename__ = "trees"
 
     run_id: Mapped[str | None] = part_of("runs", index=True, unique=True)
-    dataset_id: Mapped[str] = mapped_column(nullable=True)
+    dataset_id: Mapped[str | None]
     experiment_id: Mapped[str | None]
     criterion: Mapped[str]
     summary: Mapped[Any]
