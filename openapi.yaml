@@ -326,11 +326,17 @@ components:
       additionalProperties: false
       properties:
         baseline:
-          description: The figure for always answering the commonest training class.
+          description: The figure for giving every row one answer.
           type: number
         beats_baseline:
           description: By more than chance.
           type: boolean
+        built_with:
+          additionalProperties:
+            type: string
+          type:
+          - object
+          - 'null'
         criterion:
           type: string
         dataset:
@@ -356,7 +362,7 @@ components:
           - array
           - 'null'
         label:
-          description: The criterion and those options.
+          description: The criterion, those options and versions.
           type: string
         leaves:
           description: The mean of the folds' trees.
@@ -377,6 +383,7 @@ components:
       required:
       - baseline
       - beats_baseline
+      - built_with
       - criterion
       - dataset
       - dataset_id
@@ -417,7 +424,10 @@ components:
           - $ref: '#/components/schemas/Ranks'
           - type: 'null'
         rope:
-          type: number
+          description: Null if each dataset has its own.
+          type:
+          - number
+          - 'null'
         runs:
           items:
             $ref: '#/components/schemas/ComparedRun'
@@ -548,6 +558,10 @@ components:
     Curves:
       additionalProperties: false
       properties:
+        actual_against_predicted:
+          items:
+            $ref: '#/components/schemas/PredictedGroup'
+          type: array
         calibration:
           items:
             $ref: '#/components/schemas/CalibrationPoint'
@@ -565,6 +579,10 @@ components:
           items:
             $ref: '#/components/schemas/PrecisionRecallPoint'
           type: array
+        residuals:
+          items:
+            $ref: '#/components/schemas/ResidualBin'
+          type: array
         roc:
           items:
             $ref: '#/components/schemas/RocPoint'
@@ -574,15 +592,15 @@ components:
           type: number
         run_id:
           type: string
+        task:
+          enum:
+          - classification
+          - regression
+          type: string
       required:
-      - calibration
-      - class
-      - lift
-      - positives
-      - precision_recall
-      - roc
       - rows
       - run_id
+      - task
       type: object
     Dataset:
       additionalProperties: false
@@ -702,6 +720,8 @@ components:
           type:
           - string
           - 'null'
+        rope:
+          type: number
         summary:
           type: string
       required:
@@ -710,6 +730,7 @@ components:
       - id
       - name
       - recommended
+      - rope
       - summary
       type: object
     Decision:
@@ -1035,6 +1056,12 @@ components:
             - number
             - 'null'
           type: array
+        coverage:
+          items:
+            type:
+            - number
+            - 'null'
+          type: array
         kappa:
           items:
             type:
@@ -1048,6 +1075,24 @@ components:
             - 'null'
           type: array
         macro_f1:
+          items:
+            type:
+            - number
+            - 'null'
+          type: array
+        mae:
+          items:
+            type:
+            - number
+            - 'null'
+          type: array
+        r2:
+          items:
+            type:
+            - number
+            - 'null'
+          type: array
+        rmse:
           items:
             type:
             - number
@@ -1083,6 +1128,10 @@ components:
           type:
           - number
           - 'null'
+        coverage:
+          type:
+          - number
+          - 'null'
         kappa:
           type:
           - number
@@ -1092,6 +1141,18 @@ components:
           - number
           - 'null'
         macro_f1:
+          type:
+          - number
+          - 'null'
+        mae:
+          type:
+          - number
+          - 'null'
+        r2:
+          type:
+          - number
+          - 'null'
+        rmse:
           type:
           - number
           - 'null'
@@ -1137,6 +1198,10 @@ components:
           type:
           - number
           - 'null'
+        coverage:
+          type:
+          - number
+          - 'null'
         depth:
           type: number
         kappa:
@@ -1153,13 +1218,27 @@ components:
           type:
           - number
           - 'null'
+        mae:
+          type:
+          - number
+          - 'null'
+        r2:
+          type:
+          - number
+          - 'null'
+        rmse:
+          type:
+          - number
+          - 'null'
         roc_auc:
           type:
           - number
           - 'null'
         seconds:
-          description: To build one tree.
-          type: number
+          description: To build one tree. Null in an evaluation.
+          type:
+          - number
+          - 'null'
         test_rows:
           type: integer
         train_rows:
@@ -1486,6 +1565,12 @@ components:
             - number
             - 'null'
           type: array
+        coverage:
+          items:
+            type:
+            - number
+            - 'null'
+          type: array
         kappa:
           items:
             type:
@@ -1499,6 +1584,24 @@ components:
             - 'null'
           type: array
         macro_f1:
+          items:
+            type:
+            - number
+            - 'null'
+          type: array
+        mae:
+          items:
+            type:
+            - number
+            - 'null'
+          type: array
+        r2:
+          items:
+            type:
+            - number
+            - 'null'
+          type: array
+        rmse:
           items:
             type:
             - number
@@ -1541,6 +1644,12 @@ components:
     LeftOutRun:
       additionalProperties: false
       properties:
+        built_with:
+          additionalProperties:
+            type: string
+          type:
+          - object
+          - 'null'
         criterion:
           type: string
         dataset:
@@ -1553,7 +1662,7 @@ components:
         id:
           type: string
         label:
-          description: The criterion and those options.
+          description: The criterion, those options and versions.
           type: string
         name:
           type:
@@ -1568,6 +1677,7 @@ components:
         status:
           type: string
       required:
+      - built_with
       - criterion
       - dataset
       - dataset_id
@@ -1651,7 +1761,8 @@ components:
           - 'null'
         baseline:
           $ref: '#/components/schemas/Figures'
-          description: Of always answering the class of least expected cost.
+          description: Of always answering the class of least expected cost, or the
+            mean.
         brier:
           type:
           - number
@@ -1683,6 +1794,10 @@ components:
           type:
           - number
           - 'null'
+        coverage:
+          type:
+          - number
+          - 'null'
         depth:
           type: number
         folds:
@@ -1709,13 +1824,27 @@ components:
           type:
           - number
           - 'null'
+        mae:
+          type:
+          - number
+          - 'null'
+        r2:
+          type:
+          - number
+          - 'null'
+        rmse:
+          type:
+          - number
+          - 'null'
         roc_auc:
           type:
           - number
           - 'null'
         seconds:
-          description: To build one tree.
-          type: number
+          description: To build one tree. Null in an evaluation.
+          type:
+          - number
+          - 'null'
         trees_fingerprint:
           description: The same for runs whose folds had the same trees.
           type: string
@@ -2217,6 +2346,53 @@ components:
       - recall
       - threshold
       type: object
+    PredictedGroup:
+      additionalProperties: false
+      properties:
+        actual:
+          description: Their mean target.
+          type:
+          - number
+          - 'null'
+        actual_range:
+          description: The middle 90% of their targets.
+          items:
+            type: number
+          type: array
+        coverage:
+          description: The share of them that lie in their interval.
+          type:
+          - number
+          - 'null'
+        interval:
+          description: The mean ends of their intervals.
+          items:
+            type: number
+          type: array
+        predicted:
+          description: Their mean prediction.
+          type:
+          - number
+          - 'null'
+        rmse:
+          description: Among these rows.
+          type:
+          - number
+          - 'null'
+        rows:
+          description: The weight of a group of rows with about the same prediction.
+          type:
+          - number
+          - 'null'
+      required:
+      - actual
+      - actual_range
+      - coverage
+      - interval
+      - predicted
+      - rmse
+      - rows
+      type: object
     Prediction:
       additionalProperties: false
       properties:
@@ -2311,7 +2487,8 @@ components:
           description: The geometric mean over the datasets.
           type: number
         mean:
-          description: Over the datasets.
+          description: Over the datasets. For rmse and mae, as a share of each dataset's
+            baseline.
           type: number
         mean_rank:
           description: 1 is best.
@@ -2397,6 +2574,29 @@ components:
       - decimal
       - format
       - rows_left_out
+      type: object
+    ResidualBin:
+      additionalProperties: false
+      properties:
+        high:
+          description: The next bin's `low`.
+          type:
+          - number
+          - 'null'
+        low:
+          description: Of the actual value minus the predicted.
+          type:
+          - number
+          - 'null'
+        rows:
+          description: The weight of the rows in between.
+          type:
+          - number
+          - 'null'
+      required:
+      - high
+      - low
+      - rows
       type: object
     RocPoint:
       additionalProperties: false
@@ -3246,11 +3446,12 @@ paths:
         schema:
           example: wait=30
           type: string
-      - in: query
+      - description: By default accuracy, or r2 in regression.
+        in: query
         name: metric
         required: false
         schema:
-          default: accuracy
+          default: null
           enum:
           - accuracy
           - balanced_accuracy
@@ -3261,17 +3462,26 @@ paths:
           - average_precision
           - brier
           - cost
-          type: string
-      - description: The largest difference that counts as equivalent. One point is
-          0.01.
+          - r2
+          - rmse
+          - mae
+          - coverage
+          - null
+          type:
+          - string
+          - 'null'
+      - description: The largest difference that counts as equivalent. By default
+          0.01, which is one point, or for brier, rmse and mae 1% of the baseline's
+          figure.
         in: query
         name: rope
         required: false
         schema:
-          default: 0.01
-          maximum: 1.0
+          default: null
           minimum: 0.0
-          type: number
+          type:
+          - number
+          - 'null'
       - description: What a CSV has a row for.
         in: query
         name: table
@@ -3327,11 +3537,12 @@ paths:
         schema:
           example: wait=30
           type: string
-      - in: query
+      - description: By default accuracy, or r2 in regression.
+        in: query
         name: metric
         required: false
         schema:
-          default: accuracy
+          default: null
           enum:
           - accuracy
           - balanced_accuracy
@@ -3342,17 +3553,26 @@ paths:
           - average_precision
           - brier
           - cost
-          type: string
-      - description: The largest difference that counts as equivalent. One point is
-          0.01.
+          - r2
+          - rmse
+          - mae
+          - coverage
+          - null
+          type:
+          - string
+          - 'null'
+      - description: The largest difference that counts as equivalent. By default
+          0.01, which is one point, or for brier, rmse and mae 1% of the baseline's
+          figure.
         in: query
         name: rope
         required: false
         schema:
-          default: 0.01
-          maximum: 1.0
+          default: null
           minimum: 0.0
-          type: number
+          type:
+          - number
+          - 'null'
       - description: What a CSV has a row for.
         in: query
         name: table
@@ -4489,11 +4709,12 @@ paths:
         schema:
           example: wait=30
           type: string
-      - in: query
+      - description: By default accuracy, or r2 in regression.
+        in: query
         name: metric
         required: false
         schema:
-          default: accuracy
+          default: null
           enum:
           - accuracy
           - balanced_accuracy
@@ -4504,17 +4725,26 @@ paths:
           - average_precision
           - brier
           - cost
-          type: string
-      - description: The largest difference that counts as equivalent. One point is
-          0.01.
+          - r2
+          - rmse
+          - mae
+          - coverage
+          - null
+          type:
+          - string
+          - 'null'
+      - description: The largest difference that counts as equivalent. By default
+          0.01, which is one point, or for brier, rmse and mae 1% of the baseline's
+          figure.
         in: query
         name: rope
         required: false
         schema:
-          default: 0.01
-          maximum: 1.0
+          default: null
           minimum: 0.0
-          type: number
+          type:
+          - number
+          - 'null'
       - description: What a CSV has a row for.
         in: query
         name: table
@@ -4562,11 +4792,12 @@ paths:
         schema:
           example: wait=30
           type: string
-      - in: query
+      - description: By default accuracy, or r2 in regression.
+        in: query
         name: metric
         required: false
         schema:
-          default: accuracy
+          default: null
           enum:
           - accuracy
           - balanced_accuracy
@@ -4577,17 +4808,26 @@ paths:
           - average_precision
           - brier
           - cost
-          type: string
-      - description: The largest difference that counts as equivalent. One point is
-          0.01.
+          - r2
+          - rmse
+          - mae
+          - coverage
+          - null
+          type:
+          - string
+          - 'null'
+      - description: The largest difference that counts as equivalent. By default
+          0.01, which is one point, or for brier, rmse and mae 1% of the baseline's
+          figure.
         in: query
         name: rope
         required: false
         schema:
-          default: 0.01
-          maximum: 1.0
+          default: null
           minimum: 0.0
-          type: number
+          type:
+          - number
+          - 'null'
       - description: What a CSV has a row for.
         in: query
         name: table

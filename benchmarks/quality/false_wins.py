@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from gaintree.evaluate import METRICS, Validation
+from gaintree.evaluate import Validation
+from gaintree.evaluate.classification.metrics import CLASS_METRICS
 from gaintree.table import Table
 from tests.support.comparisons import has_winner, validate_halves
 from tests.support.tables import HALVES, make_table, mirrored_columns
@@ -41,12 +42,12 @@ def measure() -> Iterator[list[object]]:
             for seed in range(TABLES)
         )
         pairs = (validate_halves(table, validation, options) for table in tables)
-        wins = [[has_winner(pair, metric) for metric in METRICS] for pair in pairs]
+        wins = [[has_winner(pair, metric) for metric in CLASS_METRICS] for pair in pairs]
         yield [name, *(f"{share:.1%}" for share in np.mean(wins, axis=0))]
 
 
 def main() -> None:
-    print_table([f"False wins in {TABLES} tables", *METRICS], measure())
+    print_table([f"False wins in {TABLES} tables", *CLASS_METRICS], measure())
 
 
 if __name__ == "__main__":

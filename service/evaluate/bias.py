@@ -1,6 +1,6 @@
 """The bias probe: how often a criterion prefers a column of pure noise, by that column's number of values."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,47 @@ MAX_CELLS = 2_000_000
 """A larger table is sampled: this bounds rows times columns, and rows times classes."""
 MIN_ROWS, MAX_ROWS = 2_000, 100_000
 
+Scores = Mapping[str, float]
+
+
+class ClassNoise:
+    """Gives each criterion's score for columns of noise on some rows."""
+
+    most_rows = MAX_ROWS
+
+    def __init__(self, table: Table, rows: np.ndarray) -> None:
+        self.labels, self.classes = table.labels[rows], len(table.classes)
+
+    def draw(self, values: int, trials: int, random: np.random.Generator) -> Iterator[Scores]:
+        """A column's (branches, classes) counts are drawn directly, which costs nothing per row."""
+        sizes = np.bincount(self.labels, minlength=self.classes)
+        for _ in range(trials):
+            counts = random.multinomial(sizes, np.full(values, 1 / values))
+            yield learn.score_split(counts.T.astype(float, order="C"))
+
+    def all_different(self) -> Scores:
+        counts = np.zeros((len(self.labels), self.classes))
+        counts[np.arange(len(self.labels)), self.labels] = 1
+        return learn.score_split(counts)
+
+
+class QuantityNoise:
+    """Has the methods of ClassNoise. Each trial is a pass over the rows, so it takes fewer."""
+
+    most_rows = 20_000
+
+    def __init__(self, table: Table, rows: np.ndarray) -> None:
+        offsets = table.quantities[rows] - table.quantities[rows[0]]
+        self.powers = (offsets - offsets.mean()) ** np.arange(3)[:, None]
+
+    def draw(self, values: int, trials: int, random: np.random.Generator) -> Iterator[Scores]:
+        for _ in range(trials):
+            column = random.integers(values, size=self.powers.shape[1])
+            yield learn.score_moments(np.column_stack([np.bincount(column, each) for each in self.powers]))
+
+    def all_different(self) -> Scores:
+        return learn.score_moments(self.powers.T.copy())
+
 
 def probe_bias(
     table: Table, trials: int = 100, seed: int = 0, ignore: Collection[str] = ()
@@ -29,20 +70,15 @@ def probe_bias(
     table = Table([*real, table.by_name[table.target]], table.target)
 
     random = np.random.default_rng(seed)
-    size = min(table.rows, MAX_ROWS, max(MAX_CELLS // max(len(real), len(table.classes)), MIN_ROWS))
+    noise_of = ClassNoise if table.task == "classification" else QuantityNoise
+    size = min(table.rows, noise_of.most_rows, max(MAX_CELLS // max(len(real), len(table.classes)), MIN_ROWS))
     rows = np.sort(random.choice(table.rows, size, replace=False, shuffle=False))
-    labels, real_scores = table.labels[rows], learn.score_attributes(table, rows)
-
-    all_different = np.zeros((size, len(table.classes)))
-    all_different[np.arange(size), labels] = 1
-    class_sizes = np.bincount(labels, minlength=len(table.classes))
-    noise = []
-    for values in NOISE_VALUES:
-        # The (branches, classes) counts of a noise column are drawn directly, which costs nothing per row.
-        draws = (random.multinomial(class_sizes, np.full(values, 1 / values)) for _ in range(trials))
-        columns = (counts.T.astype(float, order="C") for counts in draws)
-        noise.append({"values": values, "all_different": False, **_score_noise(columns, real_scores)})
-    noise.append({"values": size, "all_different": True, **_score_noise([all_different], real_scores)})
+    columns, real_scores = noise_of(table, rows), learn.score_attributes(table, rows)
+    kinds = [(values, False, columns.draw(values, trials, random)) for values in NOISE_VALUES]
+    noise = [
+        {"values": values, "all_different": all_different, **_rank_noise(scores, real_scores)}
+        for values, all_different, scores in [*kinds, (size, True, [columns.all_different()])]
+    ]
     return {
         "rows": table.rows,
         "sampled_rows": size,
@@ -57,13 +93,13 @@ def probe_bias(
     }
 
 
-def _score_noise(columns: Iterable[np.ndarray], real_scores: Mapping[str, np.ndarray]) -> dict[str, Any]:
+def _rank_noise(noise: Iterable[Scores], real_scores: Mapping[str, np.ndarray]) -> dict[str, Any]:
     """How often these noise columns score above all real attributes, and above any one."""
-    trials = [learn.score_split(counts) for counts in columns]
-    beaten = {
-        criterion: np.array([[scores[criterion]] for scores in trials]) > real + TOLERANCE
-        for criterion, real in real_scores.items()
-    }
+    trials, beaten = list(noise), {}
+    for criterion, real in real_scores.items():
+        scores = np.array([[each[criterion]] for each in trials])
+        # The margin is relative, since a variance is in the target's own unit.
+        beaten[criterion] = scores > real + TOLERANCE * np.abs(real)
     return {
         "wins": {criterion: float(above.all(axis=1).mean()) for criterion, above in beaten.items()},
         "outranks": {criterion: float(above.mean()) for criterion, above in beaten.items()},

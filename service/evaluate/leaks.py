@@ -1,4 +1,4 @@
-"""Whether one column gives the class away, as one that was filled in after the outcome would.
+"""Whether one column gives the target away, as one that was filled in after the outcome would.
 
 A strong predictor looks the same from inside the tree. What sets a leak apart is that the other columns
 know far less.
@@ -9,12 +9,12 @@ import numpy as np
 from ..learn import Learner
 from ..table import Table
 from ..tree import LEAF, Tree
-from .scoring import classify
+from .classification.scoring import classify
 
 _MIN_ROWS, _MIN_ROWS_A_LEAF = 20, 5
 """With fewer, a column can part the classes by chance, or by naming the rows."""
 _NEARLY_ALL, _MOST = 0.98, 0.75
-"""Shares of the target's entropy."""
+"""Shares of the target's entropy, or of its variance."""
 _SAMPLE_ROWS = 4_000
 _MIN_CERTAIN_ROWS = 50
 
@@ -27,7 +27,17 @@ def find_leak(tree: Tree, table: Table) -> str | None:
     alone = tree.keeping(tree.nodes.attribute == tree.nodes.attribute[0])
     if table.rows < max(_MIN_ROWS, _MIN_ROWS_A_LEAF * alone.leaves):
         return None
-    share = alone.entropy_removed.sum() / alone.entropies[0]
+    share = alone.impurity_removed.sum() / alone.impurities[0]
+    if tree.task == "classification":
+        return _class_leak(tree, alone, table, share)
+    if share < _NEARLY_ALL:
+        return None
+    return f"{root.name!r} alone explains {share:.1%} of the variance of {tree.target!r}."
+
+
+def _class_leak(tree: Tree, alone: Tree, table: Table, share: float) -> str | None:
+    """`alone` has only the splits on the root's column, which remove this `share` of the entropy."""
+    (root,) = alone.inputs
     if share >= _NEARLY_ALL or (share >= _MOST and _others_know_far_less(alone, table)):
         return f"{root.name!r} alone gives the class of {1 - _error_rate(alone):.1%} of the rows."
     if len(tree.classes) == 2:

@@ -14,24 +14,26 @@ from .comparison.paired import PairedScores, beat_baseline
 from .comparison.scores import FoldScores
 from .leaks import find_leak
 from .metrics import METRICS
-from .prose import MOST_NAMED, join_words
+from .prose import MOST_NAMED, join_words, say_apart, say_quantity
 from .validation.settings import Validation
 
 Metrics = Mapping[str, Any]
 
-_USEFUL_AUC = 0.7
-"""A tree that ranks this well is not called useless, even where the folds are too few to prove its lead."""
+_USEFUL_AUC, _USEFUL_R2 = 0.7, 0.2
+"""A tree that does this well is not called useless, even where the folds are too few to prove its lead."""
 
 
 def find_warnings(
     tree: Tree, table: Table, validation: Validation | None, metrics: Metrics | None
 ) -> list[dict[str, str]]:
     """For a tree of all the table's rows. The gravest come first."""
+    adjustments = {each["code"]: each["message"] for each in metrics["adjustments"]} if metrics else {}
     messages = {
         "probable_leak": _probable_leak(tree, table),
+        "training_rows": adjustments.get("training_rows"),
         "single_leaf": _single_leaf(tree, table),
         "no_better_than_baseline": _no_better_than_baseline(tree, metrics),
-        "class_never_predicted": _class_never_predicted(tree),
+        "class_never_predicted": _class_never_predicted(tree) if tree.classes else None,
         "shuffled_dates": _shuffled_dates(tree, validation),
         "ids_left_out": _ids_left_out(tree),
     }
@@ -49,15 +51,16 @@ def _probable_leak(tree: Tree, table: Table) -> str | None:
 def _single_leaf(tree: Tree, table: Table) -> str | None:
     if tree.leaves > 1:
         return None
-    answer = tree.classes[tree.labels[0]]
-    return f"The tree is a single leaf, which answers {answer!r} for every row. {_why_no_split(tree, table)}"
+    answer = say_quantity(tree.estimates.value[0]) if tree.estimates else repr(tree.classes[tree.labels[0]])
+    return f"The tree is a single leaf, which answers {answer} for every row. {_why_no_split(tree, table)}"
 
 
 def _why_no_split(tree: Tree, table: Table) -> str:
     options, selection = tree.options, tree.selection
     distinct = {each.name: len(table.by_name[each.name].values) for each in tree.attributes}
-    if np.count_nonzero(tree.nodes.counts[0]) == 1:
-        return f"All rows have that class. Check that {tree.target!r} is the right target."
+    if not tree.impurities[0]:
+        answer = "class" if tree.classes else "value"
+        return f"All rows have that {answer}. Check that {tree.target!r} is the right target."
     if max(distinct.values(), default=0) < 2:
         return "No column that it may use has two different values. Add columns, or ignore fewer."
     if options["max_depth"] == 0:
@@ -72,19 +75,31 @@ def _why_no_split(tree: Tree, table: Table) -> str:
     if options["pruning"] == "none":
         return "No split with min_cases on each side gained anything. Lower min_cases, or add other columns."
     reason = "No split saved enough errors to outlast pruning"
-    is_lopsided = tree.nodes.counts[0].max() > 0.75 * tree.weights[0]
+    is_lopsided = tree.classes and tree.nodes.counts[0].max() > 0.75 * tree.weights[0]
     reason += ", as is usual when one class is rare." if is_lopsided else "."
     many_valued = [
         repr(each.name) for each in tree.attributes if len(each.categories) > max(table.rows**0.5, 20)
     ]
     if many_valued and options["categorical_splits"] == "multiway":
         reason += f" The many values of {join_words(many_valued)} may also have crowded out better splits."
-    return f'{reason} Try "criterion": "auto", which keeps the splits that improve the probabilities.'
+    aim = "probabilities" if tree.classes else "predictions"
+    return f'{reason} Try "criterion": "auto", which keeps the splits that improve the {aim}.'
 
 
 def _no_better_than_baseline(tree: Tree, metrics: Metrics | None) -> str | None:
+    if not metrics or not metrics["folds"]:
+        return None
+    figures = _poor_class_figures(tree, metrics) if tree.classes else _poor_quantity_figures(metrics)
+    advice = "Add" if tree.selection else 'Try "criterion": "auto", or add'
+    return figures and (
+        f"On held-out rows the tree is not clearly better than always giving one answer: its {figures}. "
+        f"{advice} rows, or columns that say more about {tree.target!r}."
+    )
+
+
+def _poor_class_figures(tree: Tree, metrics: Metrics) -> str | None:
     """Accuracy alone would condemn every tree of a rare class, so ranking well is enough."""
-    if not metrics or metrics["accuracy"] is None or len(tree.classes) == 1:
+    if metrics["accuracy"] is None or len(tree.classes) == 1:
         return None
     auc, baseline = metrics["roc_auc"], metrics["baseline"]
     if (auc or 0) >= _USEFUL_AUC or _beats_baseline(metrics, "roc_auc") or _beats_baseline(metrics, "cost"):
@@ -92,13 +107,14 @@ def _no_better_than_baseline(tree: Tree, metrics: Metrics | None) -> str | None:
     figures = f"accuracy is {metrics['accuracy']:.1%} against {baseline['accuracy']:.1%}"
     if tree.costs is not None:
         figures = f"cost is {metrics['cost']:.3g} against {baseline['cost']:.3g}"
-    if auc is not None:
-        figures += f", and its ROC AUC {auc:.2f} against 0.50"
-    advice = "Add" if tree.selection else 'Try "criterion": "auto", or add'
-    return (
-        f"On held-out rows the tree is not clearly better than always giving one answer: its {figures}. "
-        f"{advice} rows, or columns that say more about {tree.target!r}."
-    )
+    return figures if auc is None else f"{figures}, and its ROC AUC {auc:.2f} against 0.50"
+
+
+def _poor_quantity_figures(metrics: Metrics) -> str | None:
+    if metrics["r2"] is None or metrics["r2"] >= _USEFUL_R2 or _beats_baseline(metrics, "rmse"):
+        return None
+    own, guessing = say_apart(metrics["rmse"], metrics["baseline"]["rmse"])
+    return f"RMSE is {own} against {guessing}, and its R² {metrics['r2']:z.2f}"
 
 
 def _beats_baseline(metrics: Metrics, metric: str) -> bool:

@@ -4,8 +4,8 @@ import pytest
 from sklearn import metrics as sk
 
 from gaintree.errors import Refusal
-from gaintree.evaluate import CurveCounts, Validation, draw_curves, evaluate_tree, validate
-from gaintree.evaluate.curves import CALIBRATION_POINTS, MAX_POINTS
+from gaintree.evaluate import Validation, draw_curves, evaluate_tree, new_curves, validate
+from gaintree.evaluate.classification.curves import CALIBRATION_POINTS, MAX_POINTS
 from gaintree.evaluate.validation.folds import Folds
 from gaintree.learn import Learner
 from gaintree.tree import predict
@@ -21,7 +21,7 @@ def sample(rows, classes=2, seed=0):
 
 
 def stored_counts(table, learner, validation):
-    curves = CurveCounts(table)
+    curves = new_curves(table)
     validate(learner, table, validation, curves=curves)
     return orjson.loads(orjson.dumps(curves.write()))
 
@@ -83,7 +83,7 @@ def test_a_class_that_the_test_dataset_lacks_has_no_recall():
         make_table({"x": [1, 1, 2, 2], "y": list("aabb")}),
         make_table({"x": [1, 2], "y": list("ac")}),
     )
-    curves = CurveCounts(train)
+    curves = new_curves(train)
     evaluate_tree(Learner(train, "gain_ratio", {}).fit(), train, test, 0, curves)
 
     assert column(draw_curves(curves.write(), "a")["precision_recall"], "precision") == [1, 0.5]

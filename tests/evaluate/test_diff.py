@@ -67,7 +67,7 @@ def test_disagreement_counts_rows_and_says_who_was_right():
 def test_a_table_that_lacks_a_tested_column_is_refused():
     tree = grow({**GRID, "y": list("bbcd")})
 
-    with pytest.raises(Refusal, match="no numeric column 'size'"):
+    with pytest.raises(Refusal, match="column 'size' is not numeric"):
         find_disagreement(tree, tree, make_table({"colour": ["red"], "size": ["big"], "y": ["b"]}), 1)
 
 

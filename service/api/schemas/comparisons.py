@@ -4,18 +4,23 @@ from typing import Any
 
 from marshmallow import Schema, fields, validate
 
-from ...evaluate import METRICS, ROPE, SHEETS
+from ...evaluate import METRICS, SHEETS
 from .fields import CommaList, Text, about
 
 
 class ComparisonQuery(Schema):
-    metric = fields.String(load_default="accuracy", validate=validate.OneOf(list(METRICS)))
+    metric = fields.String(
+        load_default=None,
+        validate=validate.OneOf(list(METRICS)),
+        metadata=about("By default accuracy, or r2 in regression."),
+    )
     rope = fields.Float(
-        load_default=ROPE,
-        validate=validate.Range(
-            0, 1, max_inclusive=False, error="Must be from 0 to below 1; one point is 0.01."
+        load_default=None,
+        validate=validate.Range(0),
+        metadata=about(
+            "The largest difference that counts as equivalent. By default 0.01, which is one point, "
+            "or for brier, rmse and mae 1% of the baseline's figure."
         ),
-        metadata=about("The largest difference that counts as equivalent. One point is 0.01."),
     )
     format = fields.String(validate=validate.OneOf(["json", "csv"]), metadata=about("Overrides `Accept`."))
     table = fields.String(
@@ -43,7 +48,8 @@ class ComparedSchema(Schema):
     dataset = fields.String(required=True, allow_none=True, metadata=about("The dataset's name."))
     criterion = fields.String(required=True)
     options = fields.Dict(required=True, metadata=about("Only those that differ between runs on a dataset."))
-    label = fields.String(required=True, metadata=about("The criterion and those options."))
+    label = fields.String(required=True, metadata=about("The criterion, those options and versions."))
+    built_with = fields.Dict(fields.String(), fields.String(), required=True, allow_none=True)
 
 
 class ComparedRunSchema(ComparedSchema):
@@ -51,7 +57,7 @@ class ComparedRunSchema(ComparedSchema):
     folds = fields.Integer(required=True, metadata=about("In all repeats."))
     mean = _figure("The figure in the run's own `metrics`.")
     interval = _interval()
-    baseline = _figure("The figure for always answering the commonest training class.")
+    baseline = _figure("The figure for giving every row one answer.")
     beats_baseline = fields.Boolean(required=True, metadata=about("By more than chance."))
     leaves = _figure("The mean of the folds' trees.")
     depth = _figure("The mean of the folds' trees.")
@@ -68,10 +74,9 @@ class ProbabilitiesSchema(Schema):
     b_better = _figure("By more than `rope`.")
 
 
-class PairSchema(Schema):
+class PairedTestSchema(Schema):
     a = fields.String(required=True)
     b = fields.String(required=True)
-    dataset_id = fields.String(required=True)
     difference = _figure("a's mean minus b's.")
     interval = _interval()
     p_value = _figure("From a corrected paired t-test, two-sided.", allow_none=True)
@@ -83,10 +88,15 @@ class PairSchema(Schema):
     same_trees = fields.Boolean(required=True, metadata=about("In every fold."))
 
 
+class PairSchema(PairedTestSchema):
+    dataset_id = fields.String(required=True)
+
+
 class DatasetVerdictSchema(Schema):
     id = fields.String(required=True)
     name = fields.String(required=True, allow_none=True)
     baseline = fields.Float(required=True)
+    rope = fields.Float(required=True)
     best = fields.String(required=True, metadata=about("The run with the best mean."))
     recommended = fields.String(
         required=True,
@@ -100,7 +110,7 @@ class RankedMethodSchema(Schema):
     label = fields.String(required=True)
     criterion = fields.String(required=True)
     mean_rank = _figure("1 is best.")
-    mean = _figure("Over the datasets.")
+    mean = _figure("Over the datasets. For rmse and mae, as a share of each dataset's baseline.")
     leaves = _figure("The geometric mean over the datasets.")
 
 
@@ -121,7 +131,7 @@ class RanksSchema(Schema):
 
 class ComparisonSchema(Schema):
     metric = fields.String(required=True)
-    rope = fields.Float(required=True)
+    rope = _figure("Null if each dataset has its own.", allow_none=True)
     summary = fields.String(required=True)
     differing_options = fields.List(fields.String(), required=True)
     runs = fields.List(fields.Nested(ComparedRunSchema), required=True)

@@ -1,6 +1,6 @@
-"""A run's curves. `evaluate.curves` writes them."""
+"""The curves of a run, or of a tree in an evaluation. `evaluate.tasks.draw_curves` gives them."""
 
-from marshmallow import Schema, fields
+from marshmallow import Schema, fields, validate
 
 from .fields import about
 
@@ -43,12 +43,45 @@ class CalibrationPointSchema(Schema):
     rows = _figure("Their weight.")
 
 
-class CurvesSchema(Schema):
-    run_id = fields.String(required=True)
-    name = fields.String(required=True, data_key="class")
+def _ends(description: str) -> fields.List:
+    return fields.List(fields.Float(), required=True, metadata=about(description))
+
+
+class PredictedGroupSchema(Schema):
+    rows = _figure("The weight of a group of rows with about the same prediction.")
+    predicted = _figure("Their mean prediction.")
+    interval = _ends("The mean ends of their intervals.")
+    actual = _figure("Their mean target.")
+    actual_range = _ends("The middle 90% of their targets.")
+    rmse = _figure("Among these rows.")
+    coverage = _figure("The share of them that lie in their interval.")
+
+
+class ResidualBinSchema(Schema):
+    low = _figure("Of the actual value minus the predicted.")
+    high = _figure("The next bin's `low`.")
+    rows = _figure("The weight of the rows in between.")
+
+
+class DrawnCurvesSchema(Schema):
+    """The fields from `class` to `calibration` are for classification, and the last two for regression."""
+
+    task = fields.String(required=True, validate=validate.OneOf(["classification", "regression"]))
     rows = fields.Float(required=True, metadata=about("The weight of the held-out rows, in all repeats."))
-    positives = fields.Float(required=True, metadata=about("The weight of those that have the class."))
-    roc = fields.List(fields.Nested(RocPointSchema), required=True)
-    precision_recall = fields.List(fields.Nested(PrecisionRecallPointSchema), required=True)
-    lift = fields.List(fields.Nested(LiftPointSchema), required=True)
-    calibration = fields.List(fields.Nested(CalibrationPointSchema), required=True)
+    name = fields.String(data_key="class")
+    positives = fields.Float(metadata=about("The weight of those that have the class."))
+    roc = fields.List(fields.Nested(RocPointSchema))
+    precision_recall = fields.List(fields.Nested(PrecisionRecallPointSchema))
+    lift = fields.List(fields.Nested(LiftPointSchema))
+    calibration = fields.List(fields.Nested(CalibrationPointSchema))
+    actual_against_predicted = fields.List(fields.Nested(PredictedGroupSchema))
+    residuals = fields.List(fields.Nested(ResidualBinSchema))
+
+
+class CurvesSchema(DrawnCurvesSchema):
+    run_id = fields.String(required=True)
+
+
+class EvaluationCurvesSchema(DrawnCurvesSchema):
+    evaluation_id = fields.String(required=True)
+    tree_id = fields.String(required=True)

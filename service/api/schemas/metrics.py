@@ -1,6 +1,7 @@
-"""What a run measured on held-out rows. `evaluate.validation.report` writes it.
+"""What a run measured on held-out rows. `evaluate.report` writes it.
 
-No field of `MetricsSchema` is required, since a list of runs shows only the single figures.
+No field of `MetricsSchema` is required, since a list of runs shows only the single figures. A run has the
+metrics of its own task alone.
 """
 
 from marshmallow import Schema, fields
@@ -27,7 +28,7 @@ class OutcomeSchema(FiguresSchema):  # type: ignore[valid-type, misc]
 
     leaves = fields.Float()
     depth = fields.Float()
-    seconds = fields.Float(metadata=about("To build one tree."))
+    seconds = fields.Float(allow_none=True, metadata=about("To build one tree. Null in an evaluation."))
     confusion_matrix = fields.List(
         fields.List(fields.Float()),
         allow_none=True,
@@ -59,7 +60,7 @@ class JackknifeSchema(FigureListsSchema):  # type: ignore[valid-type, misc]
 class MetricsSchema(OutcomeSchema):
     classes = fields.List(fields.String(), metadata=about("In the order of the confusion matrix."))
     baseline = fields.Nested(
-        FiguresSchema, metadata=about("Of always answering the class of least expected cost.")
+        FiguresSchema, metadata=about("Of always answering the class of least expected cost, or the mean.")
     )
     commonest_errors = fields.List(fields.Nested(CommonErrorSchema))
     folds = fields.List(fields.Nested(FoldSchema))

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..metrics import json_figures
+from ..figures import json_figures
 from .scores import FoldScores, Score
 from .statistics import DECIMALS, LEVEL, MeanEstimate, benjamini_hochberg, holm
 

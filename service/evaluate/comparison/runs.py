@@ -8,6 +8,7 @@ import numpy as np
 import orjson
 
 from ...errors import Refusal
+from ...table import Task
 from ...tree import cost_matrix
 from .scores import FoldScores
 
@@ -20,6 +21,11 @@ class DatasetSummary:
     name: str | None
     target: str
     columns: Sequence[Mapping[str, Any]]
+
+    @property
+    def task(self) -> Task:
+        is_numeric = any(each["name"] == self.target and each["type"] == "numeric" for each in self.columns)
+        return "regression" if is_numeric else "classification"
 
 
 @dataclass(frozen=True)
@@ -36,14 +42,38 @@ class ComparedRun:
     error: str | None = None
     name: str | None = None
     tree_id: str | None = None
+    built_with: Mapping[str, str] | None = None
 
-    def pick_options(self, names: Iterable[str]) -> dict[str, Any]:
-        return {name: self.options[name] for name in names if name in self.options}
 
-    def label(self, names: Iterable[str]) -> str:
-        """The criterion, and those of the named options that the run has."""
-        shown = ", ".join(f"{name}={_spell(value)}" for name, value in self.pick_options(names).items())
-        return f"{self.criterion} ({shown})" if shown else self.criterion
+class Labels:
+    """Names each run by its criterion, and by those of its options and versions that tell it from others."""
+
+    def __init__(self, by_dataset: Sequence[Sequence[ComparedRun]]) -> None:
+        self.named = sorted(set().union(*map(differing_options, by_dataset)))
+        # Another version of a plug-in is another method anywhere. The service's own version is named only
+        # where nothing else parts two runs on one dataset, or no ranks could span an upgrade.
+        everywhere = _differing_packages((run.criterion, run) for runs in by_dataset for run in runs)
+        self.packages = {(criterion, name) for criterion, name in everywhere if name != "gaintree"}
+        for runs in by_dataset:
+            self.packages |= _differing_packages([(self.of(run), run) for run in runs])
+
+    def options(self, run: ComparedRun) -> dict[str, Any]:
+        return {name: run.options[name] for name in self.named if name in run.options}
+
+    def of(self, run: ComparedRun) -> str:
+        versions = (run.built_with or {}).items()
+        shown = [f"{name} {version}" for name, version in versions if (run.criterion, name) in self.packages]
+        shown += [f"{name}={_spell(value)}" for name, value in self.options(run).items()]
+        return f"{run.criterion} ({', '.join(shown)})" if shown else run.criterion
+
+
+def _differing_packages(keyed_runs: Iterable[tuple[str, ComparedRun]]) -> set[tuple[str, str]]:
+    """Each criterion with each package of which runs with one key have different versions."""
+    versions: dict[tuple[str, str, str], set[str]] = {}
+    for key, run in keyed_runs:
+        for package, version in (run.built_with or {}).items():
+            versions.setdefault((key, run.criterion, package), set()).add(version)
+    return {(criterion, package) for (_, criterion, package), found in versions.items() if len(found) > 1}
 
 
 def differing_options(runs: Sequence[ComparedRun]) -> set[str]:

@@ -4,7 +4,13 @@ from collections.abc import Sequence
 
 from .runs import ComparedRun
 
-ALIKE_ON_TWO_BRANCHES = {"information_gain", "v_per_value", "gain_per_value"}
+ALIKE_ON_TWO_BRANCHES = {
+    "information_gain",
+    "v_per_value",
+    "gain_per_value",
+    "variance",
+    "variance_per_value",
+}
 
 
 def group_same_trees(compared: Sequence[ComparedRun]) -> list[list[ComparedRun]]:
@@ -18,7 +24,8 @@ def group_same_trees(compared: Sequence[ComparedRun]) -> list[list[ComparedRun]]
 def why_same(group: Sequence[ComparedRun]) -> str:
     first, criteria = group[0], {run.criterion for run in group}
     if len(criteria) == 1 and all(run.options == first.options for run in group):
-        return "their settings are the same"
+        is_one_version = all(run.built_with == first.built_with for run in group)
+        return "their settings are the same" if is_one_version else "the other version changed no split"
     if first.fold_scores and first.fold_scores.leaves == 1:
         return "each kept just a single leaf"
     if len(criteria) == 1:

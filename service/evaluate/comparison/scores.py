@@ -6,8 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..metrics import METRICS
+from ...errors import Refusal
+from ..metrics import METRICS, choose_metric
 from .statistics import DECIMALS, pseudo_values
+
+ROPE = 0.01
+"""The default region of practical equivalence: one point, or for a relative metric 1% of the baseline."""
 
 
 class Score(NamedTuple):
@@ -32,7 +36,8 @@ class FoldScores:
     classes: Sequence[str] = ()
 
     @classmethod
-    def of(cls, metrics: Mapping[str, Any], metric: str) -> "FoldScores | None":
+    def of(cls, metrics: Mapping[str, Any], metric: str | None) -> "FoldScores | None":
+        metric = metric or choose_metric(None, "classification" if "classes" in metrics else "regression")
         if metrics.get(metric) is None or metrics["baseline"][metric] is None:
             return None
         folds, baseline = metrics["folds"], metrics["baseline"][metric]
@@ -49,16 +54,40 @@ class FoldScores:
             metrics["depth"],
             tested / sum(fold["train_rows"] for fold in folds),
             rows,
-            _rarity(metrics["by_class"]) / rows if METRICS[metric].by_class else 1 / rows,
+            _row_scale(metrics, metric) / rows,
             metrics["folds_fingerprint"],
-            # Trees with the same tests and classes still differ if their probabilities do.
-            f"{metrics['trees_fingerprint']} {metrics['accuracy']} {metrics['log_loss'] or 0:.{DECIMALS}f}",
-            metrics["classes"],
+            _fingerprint(metrics),
+            metrics.get("classes", ()),
         )
 
     @property
     def folds(self) -> int:
         return len(self.run.by_fold)
+
+
+def check_rope(rope: float | None, metric: str) -> None:
+    if rope is not None and rope >= 1 and METRICS[metric].highest == 1:
+        message = f"For {metric}, rope must be from 0 to below 1; one point is 0.01."
+        raise Refusal("invalid_value", message, option="rope")
+
+
+def choose_rope(given: float | None, metric: str, baseline: float) -> float:
+    if given is not None:
+        return given
+    return float(f"{ROPE * baseline:.2g}") if METRICS[metric].is_relative else ROPE
+
+
+def _fingerprint(metrics: Mapping[str, Any]) -> str:
+    """Trees with the same tests and classes still differ if their probabilities do."""
+    figures = (f"{metrics.get(name) or 0:.{DECIMALS}f}" for name in ("accuracy", "log_loss", "r2"))
+    return " ".join([metrics["trees_fingerprint"], *figures])
+
+
+def _row_scale(metrics: Mapping[str, Any], metric: str) -> float:
+    """About how much one row's part in the figure can be."""
+    if METRICS[metric].has_unit:
+        return metrics[metric]
+    return _rarity(metrics["by_class"]) if METRICS[metric].by_class else 1
 
 
 def _rarity(by_class: Mapping[str, Mapping[str, float]]) -> float:

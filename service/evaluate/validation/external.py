@@ -1,33 +1,43 @@
-"""External validation: testing a finished tree on another dataset."""
+"""External validation: testing a finished tree on another dataset, for a run or for an evaluation."""
 
+from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
-from ...table import Attribute, Table, conform
+from ...table import Table
 from ...tree import Tree
-from ..curves import CurveCounts
+from ..held_out import HeldOut
 from ..prose import join_words
-from .fold_result import TableRows, score_fold
-from .report import MetricsReport
+from ..tasks import Classes, Curves, new_report
+from ..training_data import TrainingData
+from .overlap import describe_overlap
 
 
 def evaluate_tree(
-    tree: Tree, train: Table, test: Table, build_seconds: float, curves: CurveCounts | None = None
+    tree: Tree, train: Table, test: Table, build_seconds: float, curves: Curves | None = None
 ) -> dict[str, Any]:
     """The metrics, as one fold, of a tree that was built on all of `train`. See `validate` for `curves`."""
-    target = Attribute(tree.target, "categorical", tree.classes)
-    test = conform(test, [*tree.inputs, target], tree.conventions)
-    with_class = np.flatnonzero(test.labels < len(test.classes))
-    new = sorted(set(test.classes) - set(tree.classes))
-    classes, adjustments = [*tree.classes, *new], {}
-    if new:
+    held_out, training = HeldOut.of_dataset(tree, test), TrainingData({"rows": train.rows}, lambda: train)
+    notes = describe_overlap(tree, held_out, training)
+    return score_dataset(tree, held_out, Classes.of(train), train.rows, notes, build_seconds, curves)
+
+
+def score_dataset(
+    tree: Tree,
+    test: HeldOut,
+    classes: Classes,
+    train_rows: int,
+    adjustments: Mapping[str, str],
+    build_seconds: float | None = None,
+    curves: Curves | None = None,
+) -> dict[str, Any]:
+    """`classes` begins with the tree's own. Those that only the test rows have are added to it."""
+    adjustments = dict(adjustments)
+    if new := sorted(set(test.table.classes) - set(classes.names)):
         names = join_words(map(repr, new))
         adjustments["new_classes"] = f"Only the test dataset has {names}. Log loss leaves those rows out."
-    train_rows, test_rows = TableRows(train, np.arange(train.rows)), TableRows(test, with_class)
-    report = MetricsReport(classes, 1, adjustments)
-    result = score_fold(tree, build_seconds, train_rows, test_rows, classes)
+    report = new_report(test.table, classes._replace(names=[*classes.names, *new]), 1, adjustments)
+    result = report.score(tree, build_seconds, train_rows, test, units=test.rows)
     report.add(result)
     if curves:
-        curves.add(result.bin_counts)
+        curves.add(result.scores.for_curves)
     return report.write()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...learn import stratified_folds
+from ...learn import strata, stratified_folds
 from ...table import Table
 from ..prose import join_words
 from .settings import Validation
@@ -18,10 +18,10 @@ class Folds:
     def __init__(self, table: Table, validation: Validation) -> None:
         self.table, self.validation = table, validation
         self.unit_of_row: np.ndarray | slice = slice(None)
-        self.strata = table.labels
+        self.strata = strata(table, np.arange(table.rows))
         if validation.group_by is not None:
             self.unit_of_row = _number_groups(table, validation.group_by)
-            self.strata = _rarest_class(table.labels, self.unit_of_row)
+            self.strata = _rarest_class(self.strata, self.unit_of_row)
         self.units = len(self.strata)
         self.count = 1 if validation.holdout else min(validation.folds, self.units)
         """The number of folds in each repeat."""
@@ -66,7 +66,7 @@ class Folds:
             message = f"With only {self.units} {unit}s, {self.count} folds were used, not {validation.folds}."
             notes["fewer_folds"] = message
         needed = 1 / validation.holdout if validation.holdout else self.count
-        rare = np.flatnonzero(np.bincount(self.table.labels) < needed)
+        rare = np.flatnonzero(np.bincount(self.table.labels)[: len(self.table.classes)] < needed)
         if len(rare):
             names = join_words(repr(self.table.classes[label]) for label in rare.tolist())
             notes["rare_classes"] = (

@@ -120,22 +120,23 @@ def _check_test_dataset(dataset: Fields, test: Fields, options: Fields) -> None:
     if test["target"] != dataset["target"]:
         raise refuse(f"has the target {test['target']!r}. Upload it with target={dataset['target']}.")
     known, own = list(dataset["classes"]), list(test["classes"])
-    if set(known).isdisjoint(respell(own, known)):
+    if known and own and set(known).isdisjoint(respell(own, known)):
         raise refuse(
             f"has none of the training dataset's classes: it has {own[0]!r}, and they are like {known[0]!r}. "
             "Spell the classes alike in both.",
             column=dataset["target"],
         )
     ignored = options.get("ignore", ())
+    untyped = {*ignored, dataset["target"]}  # the target is read for the training dataset's task
     offered = {column["name"]: column for column in test["columns"]}
     if weights := offered.get(options.get("weight_column")):
-        _check_weights(weights)
+        check_weights(weights, "test_dataset_id")
     for column in dataset["columns"]:
         name, kind = column["name"], column["type"]
         if name not in offered:
             if name not in ignored and name != options.get("weight_column"):
                 raise refuse(f"lacks the column {name!r}. Add it, or list it under ignore.", column=name)
-        elif offered[name]["type"] != kind and offered[name]["distinct"] and name not in ignored:
+        elif offered[name]["type"] != kind and offered[name]["distinct"] and name not in untyped:
             raise refuse(
                 f"has {name!r} as {offered[name]['type']}, and the training dataset has it as {kind}. "
                 "Upload one of them again with categorical=, numeric= or missing=.",
@@ -143,11 +144,11 @@ def _check_test_dataset(dataset: Fields, test: Fields, options: Fields) -> None:
             )
 
 
-def _check_weights(column: Fields) -> None:
+def check_weights(column: Fields, option: str) -> None:
     name = column["name"]
     if column["type"] != "numeric" or column["missing"] or column["min"] < 0 or column["max"] == 0:
         message = (
             f"The test dataset cannot be weighted by {name!r}. Every weight must be a number that is 0 or "
             "more, and some must be above 0."
         )
-        raise Refusal("invalid_weights", message, column=name, option="test_dataset_id")
+        raise Refusal("invalid_weights", message, column=name, option=option)

@@ -3,7 +3,8 @@
 import pytest
 from scipy.stats import binom
 
-from gaintree.evaluate import METRICS, Validation
+from gaintree.evaluate import Validation
+from gaintree.evaluate.classification.metrics import CLASS_METRICS
 from gaintree.evaluate.comparison.statistics import LEVEL
 from tests.support.comparisons import has_winner, validate_halves
 from tests.support.tables import make_table, mirrored_columns
@@ -29,5 +30,5 @@ def test_false_wins_stay_within_the_level_and_would_not_without_the_correction()
 def test_false_wins_stay_within_the_level_on_one_hold_out_of_thirty_rows():
     pairs = equal_pairs(100, Validation(holdout=0.3))
 
-    for metric in METRICS:
+    for metric in CLASS_METRICS:
         assert sum(has_winner(pair, metric) for pair in pairs) <= MOST_FALSE_WINS, metric

@@ -6,7 +6,8 @@ import re
 import numpy as np
 import pytest
 
-from gaintree.evaluate import METRICS, ComparedRun, DatasetSummary, FoldScores, Validation, compare, validate
+from gaintree.evaluate import ComparedRun, DatasetSummary, FoldScores, Validation, compare, validate
+from gaintree.evaluate.classification.metrics import CLASS_METRICS
 from gaintree.learn import Learner
 from gaintree.table import read_table
 from tests.support.comparisons import seeded_sets, unsound_advice
@@ -44,7 +45,7 @@ def rare_class_table():
 def test_on_tennis_nothing_is_recommended_and_each_figure_is_the_runs_own():
     runs = [built(read_table(io.BytesIO(TENNIS)).table, criterion) for criterion in CRITERIA]
 
-    for metric in METRICS:
+    for metric in CLASS_METRICS:
         figures = [(run["mean"], run["baseline"]) for run in compared(runs, metric)["runs"]]
         assert figures == [(metrics[metric], metrics["baseline"][metric]) for metrics, *_ in runs]
     (dataset,) = compared(runs)["datasets"]

@@ -1,9 +1,12 @@
 import numpy as np
 import pytest
 
-from gaintree.evaluate import METRICS, Validation, validate
-from gaintree.evaluate.scoring import score_tree
-from gaintree.evaluate.validation.jackknife import GROUPS, leave_out_groups
+from gaintree.evaluate import Validation, validate
+from gaintree.evaluate.classification.metrics import CLASS_METRICS
+from gaintree.evaluate.classification.scoring import score_tree
+from gaintree.evaluate.held_out import HeldOut
+from gaintree.evaluate.jackknife import GROUPS
+from gaintree.evaluate.tasks import Classes, new_report
 from gaintree.learn import Learner
 from tests.support.tables import make_table, mirrored_columns
 
@@ -21,18 +24,19 @@ def test_each_unit_is_left_out_once_as_if_its_rows_had_not_been_tested():
     tree = Learner(table, "gain_ratio", {}).fit()
     cells = table.cells(tree.inputs, np.arange(300))
 
-    left_out = leave_out_groups(tree, cells, truth, weights, 3, units)
+    report, test = new_report(table, Classes.of(table), 1, {}), HeldOut(table, np.arange(300), cells, weights)
+    left_out = report.score(tree, 0, 300, test, units).scores.without_groups
 
     masks = [units != unit for unit in range(12)]
     rescored = [score_tree(tree, cells[:, kept], truth[kept], weights[kept], 3)[1] for kept in masks]
-    for metric in METRICS.values():
+    for metric in CLASS_METRICS.values():
         assert sorted(metric.formula(left_out)) == pytest.approx(sorted(map(metric.formula, rescored)))
 
 
 def test_leaving_out_one_of_two_folds_gives_the_other():
     metrics = metrics_of(mirrored_columns(101, 0), folds=2)
 
-    for name in METRICS:
+    for name in CLASS_METRICS:
         assert metrics["jackknife"][name] == pytest.approx([fold[name] for fold in metrics["folds"]][::-1])
 
 

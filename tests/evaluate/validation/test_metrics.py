@@ -7,7 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics as sk
 
-from gaintree.evaluate import METRICS, Validation, find_partings, scoring, validate
+from gaintree.evaluate import Validation, find_partings, validate
+from gaintree.evaluate.classification import scoring
+from gaintree.evaluate.classification.metrics import CLASS_METRICS
 from gaintree.evaluate.validation.folds import Folds
 from gaintree.learn import Learner
 from gaintree.tree import predict
@@ -81,7 +83,7 @@ def test_metrics_agree_with_scikit_learn(classes, weighted, block_cells, monkeyp
         expected["average_precision"] = sk.average_precision_score(
             np.eye(classes)[truth][:, ranked], probabilities[:, ranked], sample_weight=weights[tested]
         )
-        assert {name: fold[name] for name in METRICS} == pytest.approx(expected)
+        assert {name: fold[name] for name in CLASS_METRICS} == pytest.approx(expected)
         assert (
             fold["confusion_matrix"]
             == sk.confusion_matrix(truth, predicted, sample_weight=weights[tested]).tolist()
@@ -116,7 +118,7 @@ def test_cost_is_the_mean_over_rows_of_what_each_error_costs():
 def test_the_baseline_is_what_a_single_leaf_scores(classes, costs):
     metrics = run(sample(200, classes), {"max_depth": 0, "costs": costs})
 
-    assert metrics["baseline"] == pytest.approx({name: metrics[name] for name in METRICS})
+    assert metrics["baseline"] == pytest.approx({name: metrics[name] for name in CLASS_METRICS})
 
 
 @pytest.mark.parametrize(("labels", "share"), [("y" * 9 + "n" * 5, 9 / 14), ("ab" * 5, 1 / 2)])

@@ -2,4 +2,4 @@
 
 from .dataset import DatasetSummarizer
 from .ranks import RanksSummarizer
-from .wording import write_summary
+from .wording import say_guessing, write_summary

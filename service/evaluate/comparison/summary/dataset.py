@@ -8,7 +8,6 @@ from ..runs import ComparedRun
 from ..same_trees import group_same_trees, why_same
 from .wording import (
     DOMINANT_SHARE,
-    GUESSING,
     Wording,
     can_be_listed,
     labels_of,
@@ -32,12 +31,12 @@ class DatasetSummarizer(Wording):
         if len(runs) == 1:
             return [
                 f"{chosen['label']} reaches {result} with {say_leaves(chosen)}.",
-                f"That clearly beats {GUESSING}, which gets {baseline}.",
+                f"That clearly beats {self.guessing}, which gets {baseline}.",
             ]
         labels = {run["id"]: run["label"] for run in runs}
         groups = group_same_trees(compared)
         same_trees = [_same_trees([labels[run.id] for run in group], why_same(group)) for group in groups]
-        against = f"against {baseline} for {GUESSING}"
+        against = f"against {baseline} for {self.guessing}"
         if groups and len(groups[0]) == len(runs):
             return [same_trees[0], f"They reach {result} with {say_leaves(chosen)}, {against}."]
         # Among many runs, some always build the same trees.
@@ -88,13 +87,13 @@ class DatasetSummarizer(Wording):
         who = best["label"] if len(runs) == 1 else f"The best run, {best['label']},"
         if best["interval"] is None:
             baseline = self.figure(best["baseline"])
-            yield f"{who} reaches {self.score(best['mean'])}, against {baseline} for {GUESSING}."
+            yield f"{who} reaches {self.score(best['mean'])}, against {baseline} for {self.guessing}."
             if any(score.run.by_part is None for score in scores):
                 yield "An earlier version stored too little to tell that from chance, so run this again."
             else:
                 yield "There are too few test rows to tell that from chance, so nothing is recommended."
             return
-        yield f"{_none_beats(labels_of(runs))} {GUESSING}, which gets {self.score(best['baseline'])}."
+        yield f"{_none_beats(labels_of(runs))} {self.guessing}, which gets {self.score(best['baseline'])}."
         only_leaves = all(run["leaves"] == 1 for run in runs)
         if only_leaves:
             yield "Every tree is a single leaf."

@@ -7,7 +7,6 @@ from ...prose import join_words
 from ..recommendation import Row, is_smaller, outranks
 from .wording import (
     DOMINANT_SHARE,
-    GUESSING,
     MOST_NAMED,
     Wording,
     labels_of,
@@ -17,6 +16,11 @@ from .wording import (
 
 
 class RanksSummarizer(Wording):
+    def score(self, value: float) -> str:
+        """Across datasets, a figure with a unit comes as a share of the baseline's."""
+        metric = METRICS[self.metric]
+        return f"{value:.1%} of the baseline's {metric.title}" if metric.has_unit else super().score(value)
+
     def sentences(self, ranks: Row | None, runs: Sequence[Row], chosen: Row | None) -> list[str]:
         names = {run["dataset_id"]: run["dataset"] for run in runs}
         learned = {run["dataset_id"] for run in runs if run["beats_baseline"]}
@@ -26,7 +30,7 @@ class RanksSummarizer(Wording):
             title = METRICS[self.metric].title
             hint = "Accuracy says little when one class is very common, so compare on roc_auc instead."
             return [
-                f"In {title}, nothing clearly beats {GUESSING} on any of these datasets.",
+                f"In {title}, nothing clearly beats {self.guessing} on any of these datasets.",
                 hint if is_blunt else "So no method is recommended.",
             ]
         if ranks is None:
@@ -38,13 +42,13 @@ class RanksSummarizer(Wording):
         if unlearned:
             where = _places({run["dataset_id"] for run in unlearned}, names)
             hint = ", so try roc_auc there" if is_blunt else ""
-            sentences.append(f"On {where}, nothing clearly beats {GUESSING}{hint}.")
+            sentences.append(f"On {where}, nothing clearly beats {self.guessing}{hint}.")
         return sentences
 
     def _unranked(self, runs: Sequence[Row], learned: int, datasets: int) -> list[str]:
         where = f"{learned} of the {datasets} datasets" if learned < datasets else "every dataset"
         if len(labels := set(labels_of(runs))) == 1:
-            return [f"{labels.pop()} clearly beats {GUESSING} on {where}.", "No other method was tried."]
+            return [f"{labels.pop()} clearly beats {self.guessing} on {where}.", "No other method was tried."]
         return [
             "The methods cannot be ranked, because no two datasets have all of them.",
             "Each dataset has a summary of its own.",
@@ -82,7 +86,7 @@ class RanksSummarizer(Wording):
         opening = "No one method suits all of these datasets, so choose for each on its own."
         methods = {method["label"]: method for method in ranks["methods"]}
         if not (labels := self.verdicts.trade_off()):
-            return [opening, f"Each method falls short somewhere, of another or of {GUESSING}."]
+            return [opening, f"Each method falls short somewhere, of another or of {self.guessing}."]
         one, other = (methods[label] for label in labels)
         won, lost = (
             _places({win.dataset_id for win in self.verdicts.wins(*pair)}, names)

@@ -1,10 +1,10 @@
-"""The phrases that both kinds of summary use."""
+"""The phrases that summaries share."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from ...metrics import METRICS
-from ...prose import join_words
+from ...metrics import METRICS, TASK_METRICS
+from ...prose import join_words, say_quantity
 from ..recommendation import Row, Verdicts, is_smaller
 
 MOST_SENTENCES = 3
@@ -13,7 +13,6 @@ LONGEST_LIST = 70
 """In characters. Labels with many options are too long to list."""
 DOMINANT_SHARE = 2 / 3
 """A class with this share of the rows makes accuracy a blunt measure."""
-GUESSING = "always guessing the commonest class"
 
 
 def write_summary(sentences: Sequence[str], left_out: int = 0) -> str:
@@ -24,31 +23,57 @@ def write_summary(sentences: Sequence[str], left_out: int = 0) -> str:
     return " ".join([*sentences[: MOST_SENTENCES - 1], f"{note} left out."])
 
 
+def say_guessing(metric: str, has_costs: bool) -> str:
+    """What the baseline does."""
+    if metric in TASK_METRICS["regression"]:
+        return "always guessing the mean"
+    if METRICS[metric].of_probabilities:
+        return "giving every row the classes' overall shares"
+    return f"always guessing the {'cheapest' if has_costs else 'commonest'} class"
+
+
 @dataclass(frozen=True)
-class Wording:
+class Phrases:
     metric: str
-    rope: float
-    verdicts: Verdicts
+    rope: float | None
+    """None if each dataset has its own."""
+    guessing: str
 
     @property
     def sign(self) -> int:
         return METRICS[self.metric].sign
 
     def figure(self, value: float) -> str:
+        if METRICS[self.metric].has_unit:
+            return say_quantity(value)
         return f"{value:.1%}" if METRICS[self.metric].is_share else f"{value:z.3f}"
 
     def score(self, value: float) -> str:
         metric = METRICS[self.metric]
         figure = self.figure(value)
-        article = "an" if metric.title.startswith("a") else "a"
+        article = "an" if metric.title.startswith(("a", "R²", "RMSE", "MAE")) else "a"
         return f"{figure} {metric.title}" if metric.is_share else f"{article} {metric.title} of {figure}"
 
-    def tie(self, chosen: Row, tied: Sequence[Row], noun: str) -> str:
-        margin = f"{self.rope:g}"
+    def margin(self) -> str:
+        if self.rope is None:
+            return " to within 1% of the baseline"
+        margin = say_quantity(self.rope)
         if METRICS[self.metric].is_share:
             margin = "one point" if self.rope == 0.01 else f"{100 * self.rope:g} points"
-        same = f"It scores the same as {name_or_count(labels_of(tied), noun)}"
-        same += f" to within {margin}" if self.rope else ""
+        return f" to within {margin}" if self.rope else ""
+
+    def caveats(self) -> list[str]:
+        if self.metric != "coverage":
+            return []
+        return ["Intervals should hold 90% of the rows, and more coverage is no better, so choose by r2."]
+
+
+@dataclass(frozen=True)
+class Wording(Phrases):
+    verdicts: Verdicts
+
+    def tie(self, chosen: Row, tied: Sequence[Row], noun: str) -> str:
+        same = f"It scores the same as {name_or_count(labels_of(tied), noun)}{self.margin()}"
         largest = max(tied, key=lambda row: row["leaves"])
         if is_smaller(chosen, largest):
             most = "up to " if len(tied) > 1 else ""

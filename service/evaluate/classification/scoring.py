@@ -4,18 +4,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..table import Table
-from ..tree import Tree, predict
-from .metrics import Totals, mean_of_defined, of_class
+from ...tree import Tree, predict
+from ..figures import mean_of_defined
+from .metrics import ClassTotals, of_class
 from .ranking import rank_classes
 
 BLOCK_CELLS = 2**20
-
-
-def weigh_rows(tree: Tree, table: Table, rows: np.ndarray) -> np.ndarray | None:
-    """The rows' weights, where the tree was built with a weight column and the table has it."""
-    column = table.by_name.get(tree.options.get("weight_column") or "")
-    return None if column is None else np.nan_to_num(table.cells([column.attribute], rows)[0], nan=1)
 
 
 def relabel(labels: np.ndarray, classes: Sequence[str], new_classes: Sequence[str]) -> np.ndarray:
@@ -26,13 +20,6 @@ def relabel(labels: np.ndarray, classes: Sequence[str], new_classes: Sequence[st
 
 def classify(tree: Tree, cells: np.ndarray) -> np.ndarray:
     return np.concatenate([predict(tree, cells[:, block])[0] for block in _blocks(tree, cells)])
-
-
-def rarer_class(table: Table) -> int | None:
-    """Of two classes, the one with fewer rows, or the second if they tie. None for any other number."""
-    if len(table.classes) != 2:
-        return None
-    return int(2 * np.count_nonzero(table.labels) <= table.rows)
 
 
 def error_costs(tree: Tree, classes: int) -> np.ndarray:
@@ -50,7 +37,7 @@ def score_tree(
     weights: np.ndarray,
     classes: int,
     positive: int | None = None,
-) -> tuple[np.ndarray, Totals]:
+) -> tuple[np.ndarray, ClassTotals]:
     """The (actual, predicted) confusion matrix, and the totals.
 
     `truth` indexes the tree's classes, then any others up to `classes`. Average precision is that of the
@@ -67,7 +54,7 @@ def score_tree(
     actual = confusion.sum(axis=1)
     # Ranking needs every row's `own` first, so it takes another pass over the blocks.
     auc, average_precision = rank_classes(truth, own, weights, probability_blocks(tree, cells, weights))
-    return confusion, Totals(
+    return confusion, ClassTotals(
         actual=actual,
         predicted=confusion.sum(axis=0),
         correct=confusion.diagonal().copy(),
@@ -108,7 +95,8 @@ def find_alike(tree: Tree, cells: np.ndarray, truth: np.ndarray) -> tuple[np.nda
     keys = truth.astype(float)
     for block in _blocks(tree, cells):
         keys[block] += _hash(predict(tree, cells[:, block])[1])
-        keys[block] += _hash(predict(tree, cells[:, block], smooth=True)[1], seed=1)
+        if not tree.options.get("shrinkage"):  # or else smoothing changes nothing
+            keys[block] += _hash(predict(tree, cells[:, block], smooth=True)[1], seed=1)
     _, first, alike = np.unique(keys, return_index=True, return_inverse=True)
     return first, alike
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from .metrics import divide
+from ..figures import divide
 
 
 def rank_classes(

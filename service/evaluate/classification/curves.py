@@ -10,12 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import Refusal
-from ..table import Table
-from ..tree import Tree
-from .metrics import divide, json_figures
-from .prose import join_words
-from .scoring import own_probabilities, probability_blocks, rarer_class
+from ...errors import Refusal
+from ...table import respell
+from ...table.cells import clean
+from ...tree import Tree
+from ..figures import divide, json_figures
+from ..prose import join_words
+from .scoring import own_probabilities, probability_blocks
 
 Document = dict[str, Any]
 
@@ -53,11 +54,11 @@ def _bin_edges(classes: int) -> np.ndarray:
     return np.unique(np.concatenate([low, even, 1 - low]).round(9))
 
 
-class CurveCounts:
+class ClassCurves:
     """Adds up the folds' `count_in_bins`, and writes what a run stores of them."""
 
-    def __init__(self, table: Table) -> None:
-        self.classes, self.default = table.classes, rarer_class(table)
+    def __init__(self, classes: Sequence[str], default: int | None) -> None:
+        self.classes, self.default = classes, default
         self.counts: np.ndarray | None = None
 
     def add(self, counts: np.ndarray) -> None:
@@ -98,9 +99,9 @@ def _spread(progress: np.ndarray, count: int) -> np.ndarray:
     return np.unique(progress.searchsorted(np.linspace(0, progress[-1], count + 1)[1:]))
 
 
-def draw_curves(stored: Mapping[str, Any], name: str | None) -> Document:
-    """The curves of one class, from what `CurveCounts` wrote."""
-    name = stored["default"] if name is None else name
+def draw_class_curves(stored: Mapping[str, Any], name: str | None) -> Document:
+    """The curves of one class, from what `ClassCurves` wrote."""
+    name = stored["default"] if name is None else respell([clean(name)], list(stored["classes"]))[0]
     if name not in stored["classes"]:
         raise _refuse_class(name, list(stored["classes"]))
     counts = stored["classes"][name]
@@ -133,4 +134,4 @@ def _refuse_class(name: str | None, classes: Sequence[str]) -> Refusal:
     if name is None:
         message = f"Curves are of one class against the rest, and only two classes have a default. {advice}"
         return Refusal("class_needed", message, option="class")
-    return Refusal("unknown_class", f"The run has no class {name!r}. {advice}", option="class")
+    return Refusal("unknown_class", f"The tree has no class {name!r}. {advice}", option="class")

@@ -1,0 +1,1 @@
+"""Testing a tree that answers classes. `regression/` has the same parts for quantities."""

@@ -1,0 +1,1 @@
+"""Whether new rows are like those that a tree was trained on. Start at `measure.py`."""
