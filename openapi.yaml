@@ -107,10 +107,18 @@ components:
             $ref: '#/components/schemas/GainBranch'
           type: array
         conditional_entropy:
+          description: In classification.
+          type: number
+        conditional_variance:
+          description: In regression.
           type: number
         decision:
           $ref: '#/components/schemas/Decision'
+        explained_share:
+          description: In regression.
+          type: number
         informative_value:
+          description: In classification.
           type: number
         missing_share:
           type: number
@@ -129,8 +137,6 @@ components:
           type: string
       required:
       - branches
-      - conditional_entropy
-      - informative_value
       - missing_share
       - name
       - omitted_branches
@@ -800,7 +806,8 @@ components:
       additionalProperties: false
       properties:
         a_right:
-          description: Among the rows that they disagree on.
+          description: Among the rows that they disagree on. In regression, where
+            a is closer.
           type: integer
         b_right:
           type: integer
@@ -812,6 +819,9 @@ components:
           items:
             $ref: '#/components/schemas/DisputedRow'
           type: array
+        mean_absolute_difference:
+          description: In regression, over all rows.
+          type: number
         rows:
           type: integer
         share:
@@ -829,11 +839,21 @@ components:
       additionalProperties: false
       properties:
         a:
-          type: string
+          description: A class or a value.
+          type:
+          - number
+          - string
         actual:
-          type: string
+          description: A class or a value.
+          type:
+          - number
+          - string
+          - 'null'
         b:
-          type: string
+          description: A class or a value.
+          type:
+          - number
+          - string
         row:
           description: Counted from 0.
           type: integer
@@ -1262,12 +1282,21 @@ components:
       additionalProperties: false
       properties:
         counts:
+          description: In classification.
           items:
             type: number
           type: array
+        deviation:
+          description: In regression.
+          type: number
         entropy:
+          description: In classification.
           type: number
         informative_value:
+          description: In classification.
+          type: number
+        mean:
+          description: In regression.
           type: number
         missing:
           description: Whether rows without the value take this branch alone.
@@ -1288,15 +1317,21 @@ components:
           items:
             type: string
           type: array
+        variance:
+          description: In regression.
+          type: number
+        weight:
+          description: In regression.
+          type: number
         weighted_entropy:
+          description: In classification.
+          type: number
+        weighted_variance:
+          description: In regression.
           type: number
       required:
-      - counts
-      - entropy
-      - informative_value
       - op
       - share
-      - weighted_entropy
       type: object
     GainTable:
       additionalProperties: false
@@ -1313,16 +1348,26 @@ components:
           description: The attributes that tie for first under each criterion.
           type: object
         classes:
+          description: In classification.
           items:
             type: string
           type: array
         counts:
+          description: In classification.
           items:
             type: number
           type: array
+        deviation:
+          description: In regression.
+          type: number
         entropy:
+          description: In classification.
           type: number
         informative_value:
+          description: In classification.
+          type: number
+        mean:
+          description: In regression.
           type: number
         node:
           type: integer
@@ -1333,13 +1378,12 @@ components:
           type: string
         task:
           type: string
+        variance:
+          description: In regression.
+          type: number
       required:
       - attributes
       - best
-      - classes
-      - counts
-      - entropy
-      - informative_value
       - rows
       - task
       type: object
@@ -2207,15 +2251,18 @@ components:
             $ref: '#/components/schemas/Condition'
           type: array
         class:
+          description: In classification.
           type: string
         node:
           type: integer
+        value:
+          description: In regression.
+          type: number
         weight:
           type: number
       required:
       - attribute
       - branches
-      - class
       - node
       - weight
       type: object
@@ -2236,6 +2283,7 @@ components:
           - branches
           - leaf
           - class
+          - value
           type: string
         path:
           description: The branches that lead here in both trees.
@@ -2255,8 +2303,19 @@ components:
         class:
           type: string
         counts:
+          description: In classification.
           items:
             type: number
+          type: array
+        deviation:
+          description: 'In regression: that of the node''s training rows.'
+          type: number
+        interval:
+          description: The lower and upper end. It is meant to hold 90% of new rows.
+          items:
+            type: number
+          maxItems: 2
+          minItems: 2
           type: array
         leaf:
           description: False if a category had no branch at that node.
@@ -2275,15 +2334,14 @@ components:
           items:
             $ref: '#/components/schemas/PathTest'
           type: array
+        value:
+          type: number
         weight:
           description: The part of the row that took this path.
           type: number
       required:
-      - class
-      - counts
       - leaf
       - node
-      - probabilities
       - support
       - tests
       - weight
@@ -2400,6 +2458,13 @@ components:
           type: string
         explanation:
           $ref: '#/components/schemas/Explanation'
+        interval:
+          description: The lower and upper end. It is meant to hold 90% of new rows.
+          items:
+            type: number
+          maxItems: 2
+          minItems: 2
+          type: array
         kept:
           additionalProperties: {}
           type: object
@@ -2412,9 +2477,8 @@ components:
           items:
             type: string
           type: array
-      required:
-      - class
-      - probabilities
+        value:
+          type: number
       type: object
     Predictions:
       additionalProperties: false
@@ -5793,7 +5857,7 @@ paths:
           $ref: '#/components/responses/REFUSED'
         default:
           $ref: '#/components/responses/DEFAULT_ERROR'
-      summary: Predict the class of each row
+      summary: Predict the class or value of each row
       tags:
       - predictions
   /v1/trees/{tree_id}/predictions.csv:
@@ -5964,7 +6028,7 @@ paths:
           $ref: '#/components/responses/REFUSED'
         default:
           $ref: '#/components/responses/DEFAULT_ERROR'
-      summary: Predict the class of each row, as a .csv file
+      summary: Predict the class or value of each row, as a .csv file
       tags:
       - predictions
 security:
@@ -5980,7 +6044,7 @@ tags:
   name: runs
 - description: Built and imported trees. `@name` may stand for any `tree_id`.
   name: trees
-- description: A tree's classes for new rows.
+- description: A tree's classes or values for new rows.
   name: predictions
 - description: How well each attribute tells the classes apart, under each criterion.
   name: gains

@@ -1,16 +1,23 @@
 """The tree document: the stored and served form of a tree, with all that a prediction needs."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 import orjson
 
+from .. import memory
 from ..table import Attribute, Conventions, parse_date
 from .node_json import write_nodes
 from .tree import LEAF, NO_CHILD, Estimates, Nodes, Tree, informative_value, offsets
 
 FORMAT = 1
+
+_BLOCK_BYTES = 1 << 20
+_NODES, _NODE = b',"nodes":[', b'{"id":'
+"""How the list of nodes and each node begin. Neither can lie within a string, where quotes are escaped."""
+_BYTES_PER_PARSED_BYTE, _BYTES_PER_PARSED_NODE = 30, 1200
 
 
 def write_document(tree: Tree, **ids: str | None) -> bytes:
@@ -30,7 +37,7 @@ def write_document(tree: Tree, **ids: str | None) -> bytes:
         "summary": tree.summary,
         "information": _information(tree),
     }
-    return b"".join([orjson.dumps(head)[:-1], b',"nodes":[', write_nodes(tree), b"]}"])
+    return b"".join([orjson.dumps(head)[:-1], _NODES, write_nodes(tree), b"]}"])
 
 
 def _attributes(tree: Tree) -> list[dict[str, Any]]:
@@ -68,16 +75,42 @@ def _information(tree: Tree) -> list[dict[str, Any]]:
 
 
 def read_document(text: bytes) -> Tree:
-    document = orjson.loads(text)
-    nodes = document["nodes"]
+    """The request is charged for the parsing. The tree that results is the caller's to charge."""
+    start = text.rfind(_NODES + _NODE) if len(text) > _BLOCK_BYTES else -1
+    if start < 0:
+        with memory.charged(_BYTES_PER_PARSED_BYTE * len(text)):
+            document = orjson.loads(text)
+            return _read_tree(document, len(document["nodes"]), [document["nodes"]])
+    size = text.count(_NODE, start)
+    with memory.charged(_BYTES_PER_PARSED_BYTE * (start + _BLOCK_BYTES) + _BYTES_PER_PARSED_NODE * size):
+        return _read_tree(orjson.loads(text[:start] + b"}"), size, _parse_blocks(text, start + len(_NODES)))
+
+
+def _parse_blocks(text: bytes, start: int) -> Iterator[list[dict[str, Any]]]:
+    """The nodes, some at a time. As Python lists, the counts of many classes take far more than as arrays."""
+    while (end := text.find(b"," + _NODE, start + _BLOCK_BYTES)) >= 0:
+        yield orjson.loads(b"[%s]" % text[start:end])
+        start = end + 1
+    yield orjson.loads(b"[" + text[start : text.rindex(b"}")])
+
+
+def _read_tree(document: dict[str, Any], size: int, blocks: Iterable[list[dict[str, Any]]]) -> Tree:
+    nodes: list[dict[str, Any]] = []
+    by_class: dict[str, np.ndarray] = {}
+    for block in blocks:
+        for key in block[0].keys() & {"counts", "probabilities"}:
+            if key not in by_class:
+                by_class[key] = np.empty((size, len(document["classes"])))
+            by_class[key][len(nodes) : len(nodes) + len(block)] = [node.pop(key) for node in block]
+        nodes += block
     attributes = [
         Attribute(attribute["name"], attribute["type"], attribute.get("categories", ()))
         for attribute in document["attributes"]
     ]
     is_regression = document.get("task") == "regression"
-    counts = [[node["weight"]] if is_regression else node["counts"] for node in nodes]
+    counts = np.array([[node["weight"]] for node in nodes], float) if is_regression else by_class["counts"]
     return Tree(
-        _read_nodes(nodes, attributes, np.array(counts, np.float64)),
+        _read_nodes(nodes, attributes, counts),
         attributes,
         document["target"],
         () if is_regression else document["classes"],
@@ -85,7 +118,7 @@ def read_document(text: bytes) -> Tree:
         document["criterion"],
         document["options"],
         document.get("selection"),
-        np.array([node["probabilities"] for node in nodes], float) if "probabilities" in nodes[0] else None,
+        by_class.get("probabilities"),
         document.get("built_with"),
         document.get("training"),
         _read_estimates(nodes) if is_regression else None,

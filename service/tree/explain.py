@@ -44,10 +44,13 @@ def _answer(tree: Tree, node: int) -> dict[str, Any]:
     if tree.estimates:
         _, deviation, value, *interval = (float(each[node]) for each in tree.estimates)
         return {"value": value, "interval": interval, "deviation": deviation}
+    # Unless they are adjusted, `tree.probabilities` would double the memory that the tree takes.
+    counts = tree.nodes.counts[node]
+    probabilities = tree.probabilities[node] if tree.adjusted else counts / tree.weights[node]
     return {
         "class": tree.classes[tree.labels[node]],
-        "counts": tree.nodes.counts[node].tolist(),
-        "probabilities": dict(zip(tree.classes, tree.probabilities[node].tolist(), strict=True)),
+        "counts": counts.tolist(),
+        "probabilities": dict(zip(tree.classes, probabilities.tolist(), strict=True)),
     }
 
 

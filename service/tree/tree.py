@@ -18,6 +18,8 @@ LEAF = -1
 NO_CHILD = -1
 HIGHEST = {"numeric": sys.float_info.max, "date": float(LATEST)}
 """The threshold that every value passes, for a split of known values from missing ones."""
+_COUNTS_AT_ONCE = 1 << 19
+"""Working out entropies takes three copies of the counts, so a large table is done in parts."""
 
 
 def offsets(sizes: np.ndarray | Sequence[int], start: int = 0) -> np.ndarray:
@@ -27,6 +29,8 @@ def offsets(sizes: np.ndarray | Sequence[int], start: int = 0) -> np.ndarray:
 
 def entropy(counts: np.ndarray) -> np.ndarray:
     """The entropy in bits of the class weights along the last axis."""
+    if counts.ndim > 1 and len(counts) > 1 and counts.size > _COUNTS_AT_ONCE:
+        return np.concatenate([entropy(half) for half in np.array_split(counts, 2)])
     shares = counts / np.maximum(counts.sum(axis=-1, keepdims=True), np.finfo(float).tiny)
     return np.abs((shares * np.log2(shares, out=np.zeros_like(shares), where=shares > 0)).sum(axis=-1))
 

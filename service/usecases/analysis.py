@@ -8,6 +8,9 @@ from . import trees
 from .backend import Backend, Document
 from .rows import load_table
 
+_BIAS_NOISE_BYTES = 32 << 20
+"""The probe samples its rows, so its noise never takes more. Scoring the real attributes charges itself."""
+
 
 def dataset_gains(backend: Backend, dataset_id: str, precision: int | None = None) -> Document:
     return _rounded(learn.gain_table(load_table(backend, dataset_id)), precision)
@@ -31,7 +34,9 @@ def _rounded(value: Any, precision: int | None) -> Any:
 
 
 def probe_bias(backend: Backend, dataset_id: str, **options: Any) -> Document:
-    return evaluate.probe_bias(load_table(backend, dataset_id), **options)
+    table = load_table(backend, dataset_id)
+    memory.charge(_BIAS_NOISE_BYTES)
+    return evaluate.probe_bias(table, **options)
 
 
 def diff(backend: Backend, first: str, second: str, limit: int, dataset_id: str | None = None) -> Document:

@@ -12,7 +12,7 @@ from .. import memory
 from ..errors import Refusal
 from ..table import ReadOptions, read_rows, write_csv
 from ..threads import thread_map
-from ..tree import Tree, explain, find_unseen, predict
+from ..tree import Tree, explain, find_unseen, predict, predict_values
 from ..tree.explain import MOST_PATHS
 from . import trees
 from .backend import Backend, Document
@@ -61,7 +61,7 @@ def predict_file(
 
 def _row_bytes(tree: Tree, kept: Kept, explained: bool) -> int:
     """The most memory that one row's answer takes while it is made."""
-    answer = _VALUE_BYTES * (len(tree.classes) + 1) + 2 * sum(map(len, tree.classes))
+    answer = _VALUE_BYTES * ((len(tree.classes) or 3) + 1) + 2 * sum(map(len, tree.classes))
     size = answer + _VALUE_BYTES * len(kept)
     size += sum(4 * int(column.estimated_size()) // len(column) for column in kept.values())
     if explained:
@@ -70,7 +70,7 @@ def _row_bytes(tree: Tree, kept: Kept, explained: bool) -> int:
 
 
 def _records(tree: Tree, cells: np.ndarray, kept: Kept, explained: bool) -> list[Document]:
-    records = _shared_records(tree, *predict(tree, cells))
+    records = _value_records(tree, cells) if tree.estimates else _class_records(tree, cells)
     for row, names in _unseen(tree, cells).items():
         records[row] = records[row] | {"unseen": names}
     if kept:
@@ -82,8 +82,14 @@ def _records(tree: Tree, cells: np.ndarray, kept: Kept, explained: bool) -> list
     return records
 
 
-def _shared_records(tree: Tree, labels: np.ndarray, probabilities: np.ndarray) -> list[Document]:
+def _value_records(tree: Tree, cells: np.ndarray) -> list[Document]:
+    answers = zip(*predict_values(tree, cells).tolist(), strict=True)
+    return [{"value": value, "interval": (lower, upper)} for value, lower, upper in answers]
+
+
+def _class_records(tree: Tree, cells: np.ndarray) -> list[Document]:
     """Rows with equal answers share one record, which makes a large request six times as fast."""
+    labels, probabilities = predict(tree, cells)
     figures = np.concatenate([labels[:, None], probabilities], axis=1)
     as_bytes = figures.view(f"V{figures.itemsize * figures.shape[1]}").ravel().tolist()  # one for each row
     records = {}
@@ -95,14 +101,20 @@ def _shared_records(tree: Tree, labels: np.ndarray, probabilities: np.ndarray) -
 
 
 def _columns(tree: Tree, cells: np.ndarray, kept: Kept) -> dict[str, Any]:
-    (labels, probabilities), unseen = predict(tree, cells), _unseen(tree, cells)
-    flags = pl.repeat(None, len(labels), dtype=pl.String, eager=True)
-    own = {
+    own, unseen = _answer_columns(tree, cells), _unseen(tree, cells)
+    flags = pl.repeat(None, cells.shape[1], dtype=pl.String, eager=True)
+    own["unseen"] = flags.scatter(list(unseen), list(map("; ".join, unseen.values()))) if unseen else flags
+    return {_free_name(name, own, kept): column for name, column in kept.items()} | own
+
+
+def _answer_columns(tree: Tree, cells: np.ndarray) -> dict[str, Any]:
+    if tree.estimates:
+        return dict(zip(("value", "lower", "upper"), predict_values(tree, cells), strict=True))
+    labels, probabilities = predict(tree, cells)
+    return {
         "class": pl.Series(tree.classes, dtype=pl.Enum(tree.classes)).gather(labels),
         **dict(zip((f"probability_{label}" for label in tree.classes), probabilities.T, strict=True)),
-        "unseen": flags.scatter(list(unseen), list(map("; ".join, unseen.values()))) if unseen else flags,
     }
-    return {_free_name(name, own, kept): column for name, column in kept.items()} | own
 
 
 def _unseen(tree: Tree, cells: np.ndarray) -> dict[int, list[str]]:
@@ -110,7 +122,7 @@ def _unseen(tree: Tree, cells: np.ndarray) -> dict[int, list[str]]:
 
 
 def _free_name(name: str, own: Mapping[str, Any], kept: Kept) -> str:
-    """The true class is a common column to keep, and is often called `class` too."""
+    """The target is a common column to keep, and is often called `class` or `value` too."""
     if name in own:
         while name in kept:
             name = f"kept_{name}"

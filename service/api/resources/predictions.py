@@ -13,7 +13,7 @@ from ..http.uploads import uploaded
 from ..schemas.bodies import ROWS_BODY
 from ..schemas.predictions import PredictionsQuery, PredictionsSchema
 
-blueprint = Blueprint("predictions", "A tree's classes for new rows.")
+blueprint = Blueprint("predictions", "A tree's classes or values for new rows.")
 
 
 @blueprint.post("/trees/<tree_id>/predictions")
@@ -23,7 +23,7 @@ blueprint = Blueprint("predictions", "A tree's classes for new rows.")
 @blueprint.response(200, {"type": "string"}, content_type=MEDIA_TYPES["csv"])
 @only_predicts
 def predict_rows(query: dict[str, Any], tree_id: str) -> Response:
-    """Predict the class of each row"""
+    """Predict the class or value of each row"""
     file, options = uploaded(query)
     format, keep = accepted_format("csv"), query.get("keep", ())
     body = predict_file(backend, tree_id, file, options, keep, query["explain"], as_csv=format == "csv")

@@ -12,12 +12,25 @@ class PrecisionQuery(Schema):
     )
 
 
-class GainBranchSchema(ConditionSchema):
-    counts = fields.List(fields.Float(), required=True)
+_CLASSES, _REGRESSION = about("In classification."), about("In regression.")
+
+
+class TargetFiguresSchema(Schema):
+    """What a node or a branch holds of the target."""
+
+    counts = fields.List(fields.Float(), metadata=_CLASSES)
+    entropy = fields.Float(metadata=_CLASSES)
+    informative_value = fields.Float(metadata=_CLASSES)
+    mean = fields.Float(metadata=_REGRESSION)
+    variance = fields.Float(metadata=_REGRESSION)
+    deviation = fields.Float(metadata=_REGRESSION)
+
+
+class GainBranchSchema(ConditionSchema, TargetFiguresSchema):
     share = fields.Float(required=True)
-    entropy = fields.Float(required=True)
-    informative_value = fields.Float(required=True)
-    weighted_entropy = fields.Float(required=True)
+    weighted_entropy = fields.Float(metadata=_CLASSES)
+    weight = fields.Float(metadata=_REGRESSION)
+    weighted_variance = fields.Float(metadata=_REGRESSION)
 
 
 class DecisionSchema(Schema):
@@ -34,8 +47,10 @@ class AttributeGainsSchema(Schema):
     name = fields.String(required=True)
     type = fields.String(required=True)
     missing_share = fields.Float(required=True)
-    conditional_entropy = fields.Float(required=True)
-    informative_value = fields.Float(required=True)
+    conditional_entropy = fields.Float(metadata=_CLASSES)
+    informative_value = fields.Float(metadata=_CLASSES)
+    conditional_variance = fields.Float(metadata=_REGRESSION)
+    explained_share = fields.Float(metadata=_REGRESSION)
     split_information = fields.Float(required=True)
     scores = fields.Dict(fields.String(), fields.Float(), required=True)
     branches = fields.List(fields.Nested(GainBranchSchema), required=True)
@@ -43,15 +58,12 @@ class AttributeGainsSchema(Schema):
     decision = fields.Nested(DecisionSchema)
 
 
-class GainTableSchema(Schema):
+class GainTableSchema(TargetFiguresSchema):
     task = fields.String(required=True)
     node = fields.Integer()
     summary = fields.String(metadata=about("Why the node has its split, or is a leaf."))
     rows = fields.Float(required=True)
-    classes = fields.List(fields.String(), required=True)
-    counts = fields.List(fields.Float(), required=True)
-    entropy = fields.Float(required=True)
-    informative_value = fields.Float(required=True)
+    classes = fields.List(fields.String(), metadata=_CLASSES)
     best = fields.Dict(
         fields.String(),
         fields.List(fields.String()),
@@ -110,7 +122,8 @@ class StepSchema(ConditionSchema):
 
 class PartedNodeSchema(Schema):
     node = fields.Integer(required=True)
-    label = fields.String(required=True, data_key="class")
+    label = fields.String(data_key="class", metadata=_CLASSES)
+    value = fields.Float(metadata=_REGRESSION)
     weight = fields.Float(required=True)
     attribute = fields.String(required=True, allow_none=True, metadata=about("Null for a leaf."))
     branches = fields.List(fields.Nested(ConditionSchema), required=True)
@@ -119,7 +132,7 @@ class PartedNodeSchema(Schema):
 class PartingSchema(Schema):
     kind = fields.String(
         required=True,
-        validate=validate.OneOf(["attribute", "branches", "leaf", "class"]),
+        validate=validate.OneOf(["attribute", "branches", "leaf", "class", "value"]),
         metadata=about("Other attributes; one attribute divided otherwise; a leaf and a split; two leaves."),
     )
     depth = fields.Integer(required=True)
@@ -133,9 +146,11 @@ class PartingSchema(Schema):
 class DisputedRowSchema(Schema):
     row = fields.Integer(required=True, metadata=about("Counted from 0."))
     values = fields.Dict(required=True)
-    actual = fields.String(required=True)
-    a = fields.String(required=True)
-    b = fields.String(required=True)
+    actual = fields.Raw(
+        required=True, allow_none=True, metadata=about("A class or a value.", type=["number", "string"])
+    )
+    a = fields.Raw(required=True, metadata=about("A class or a value.", type=["number", "string"]))
+    b = fields.Raw(required=True, metadata=about("A class or a value.", type=["number", "string"]))
 
 
 class DisagreementSchema(Schema):
@@ -143,8 +158,12 @@ class DisagreementSchema(Schema):
     rows = fields.Integer(required=True)
     count = fields.Integer(required=True)
     share = fields.Float(required=True)
-    a_right = fields.Integer(required=True, metadata=about("Among the rows that they disagree on."))
+    a_right = fields.Integer(
+        required=True,
+        metadata=about("Among the rows that they disagree on. In regression, where a is closer."),
+    )
     b_right = fields.Integer(required=True)
+    mean_absolute_difference = fields.Float(metadata=about("In regression, over all rows."))
     examples = fields.List(fields.Nested(DisputedRowSchema), required=True)
 
 

@@ -1,6 +1,6 @@
 """Predictions, and their explanations."""
 
-from marshmallow import Schema, fields
+from marshmallow import Schema, fields, validate
 
 from .common import ConditionSchema
 from .datasets import ReadQuery
@@ -19,15 +19,27 @@ class PathTestSchema(ConditionSchema):
     share = fields.Float(required=True, metadata=about("The part of the row that took this branch."))
 
 
-class PathSchema(Schema):
+class AnswerSchema(Schema):
+    """A classification tree gives the first two, and a regression tree the last two."""
+
+    label = fields.String(data_key="class")
+    probabilities = fields.Dict(fields.String(), fields.Float())
+    value = fields.Float()
+    interval = fields.List(
+        fields.Float(),
+        validate=validate.Length(equal=2),
+        metadata=about("The lower and upper end. It is meant to hold 90% of new rows."),
+    )
+
+
+class PathSchema(AnswerSchema):
     weight = fields.Float(required=True, metadata=about("The part of the row that took this path."))
     tests = fields.List(fields.Nested(PathTestSchema), required=True)
     node = fields.Integer(required=True, metadata=about("Where the path ends."))
     leaf = fields.Boolean(required=True, metadata=about("False if a category had no branch at that node."))
-    label = fields.String(required=True, data_key="class")
     support = fields.Float(required=True, metadata=about("The node's training weight."))
-    counts = fields.List(fields.Float(), required=True)
-    probabilities = fields.Dict(fields.String(), fields.Float(), required=True)
+    counts = fields.List(fields.Float(), metadata=about("In classification."))
+    deviation = fields.Float(metadata=about("In regression: that of the node's training rows."))
 
 
 class ExplanationSchema(Schema):
@@ -37,9 +49,7 @@ class ExplanationSchema(Schema):
     unseen = fields.List(fields.String(), required=True)
 
 
-class PredictionSchema(Schema):
-    label = fields.String(required=True, data_key="class")
-    probabilities = fields.Dict(fields.String(), fields.Float(), required=True)
+class PredictionSchema(AnswerSchema):
     unseen = fields.List(fields.String(), metadata=about("Attributes whose category had no branch, if any."))
     kept = fields.Dict()
     explanation = fields.Nested(ExplanationSchema)

@@ -41,10 +41,14 @@ class ClassFigures:
     def branch_weights(self, split: Split) -> np.ndarray:
         return split.counts.sum(axis=1)
 
-    def of_branches(self, split: Split, shown: np.ndarray, shares: np.ndarray) -> dict[str, list[Any]]:
-        entropies = entropy(split.counts[shown])
+    def keeping(self, split: Split, shown: np.ndarray) -> Split:
+        """The split with the counts of only these branches. Its other figures still cover them all."""
+        return split._replace(counts=split.counts[shown])
+
+    def of_branches(self, split: Split, shares: np.ndarray) -> dict[str, list[Any]]:
+        entropies = entropy(split.counts)
         return {
-            "counts": plain(split.counts[shown]),
+            "counts": plain(split.counts),
             "entropy": entropies.tolist(),
             "informative_value": informative_value(entropies, self.classes).tolist(),
             "weighted_entropy": (shares * entropies).tolist(),
@@ -77,10 +81,11 @@ class QuantityFigures:
     def branch_weights(self, split: RegressionSplit) -> np.ndarray:
         return split.moments[:, 0]
 
-    def of_branches(
-        self, split: RegressionSplit, shown: np.ndarray, shares: np.ndarray
-    ) -> dict[str, list[Any]]:
-        moments = split.moments[shown]
+    def keeping(self, split: RegressionSplit, shown: np.ndarray) -> RegressionSplit:
+        return split._replace(moments=split.moments[shown])
+
+    def of_branches(self, split: RegressionSplit, shares: np.ndarray) -> dict[str, list[Any]]:
+        moments = split.moments
         variances = _variance(moments)
         return {
             "weight": plain(moments[:, 0]),
@@ -96,7 +101,8 @@ def figures_of(table: Table, samples: Samples, classes: int) -> Any:
 
 
 def class_split(counts: np.ndarray, totals: np.ndarray, classes: int) -> Split:
-    counts = counts[counts.any(axis=1)]
+    held = counts.any(axis=1)
+    counts = np.ascontiguousarray(counts if held.all() else counts[held])  # a copy may be large
     weight, branches = float(totals.sum()), counts.sum(axis=1)
     gain = float(branches.sum() * entropy(counts.sum(axis=0)) - branches @ entropy(counts)) / weight
     information = _split_information(branches, weight)

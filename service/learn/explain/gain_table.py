@@ -13,9 +13,6 @@ from .branch_figures import plain
 from .decisions import explain_choice
 from .textbook import AttributeScorer, TextbookSplit
 
-MAX_BRANCHES = 1000
-"""An attribute with more values than this lists only its heaviest; its figures still cover them all."""
-
 
 def gain_table(table: Table) -> dict[str, Any]:
     scorer = AttributeScorer(table, Options())
@@ -49,15 +46,13 @@ def _gain_table(table: Table, scorer: AttributeScorer, samples: Samples) -> dict
 
 
 def _attribute(textbook: TextbookSplit, figures: Any) -> dict[str, Any]:
-    column, tests, split, scores = textbook
-    attribute, weights = column.attribute, figures.branch_weights(split)
-    shown = np.sort(np.argsort(-weights, kind="stable")[:MAX_BRANCHES])
+    column, tests, split, scores, weights = textbook
+    attribute, shares = column.attribute, figures.branch_weights(split) / split.weight
     if isinstance(tests, np.ndarray):
-        conditions = [Condition(attribute, categories=[value]) for value in column.values[tests[shown]]]
+        conditions = [Condition(attribute, categories=[value]) for value in column.values[tests]]
     else:
-        conditions = [Condition(attribute, at_most=tests), Condition(attribute, above=tests)][: len(shown)]
-    shares = weights[shown] / split.weight
-    by_branch = {"share": shares.tolist(), **figures.of_branches(split, shown, shares)}
+        conditions = [Condition(attribute, at_most=tests), Condition(attribute, above=tests)][: len(shares)]
+    by_branch = {"share": shares.tolist(), **figures.of_branches(split, shares)}
     return {
         "name": column.name,
         "type": column.type,
@@ -69,5 +64,5 @@ def _attribute(textbook: TextbookSplit, figures: Any) -> dict[str, Any]:
             condition.as_json() | {key: values[index] for key, values in by_branch.items()}
             for index, condition in enumerate(conditions)
         ],
-        "omitted_branches": len(weights) - len(shown),
+        "omitted_branches": len(weights) - len(shares),
     }

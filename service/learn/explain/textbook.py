@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ... import memory
 from ...kernels import kernel
 from ...table import Column, Table, Task
-from ..data.matrix import encode
+from ..data.matrix import MIN_BINS, encode
 from ..data.samples import Samples, training_samples
 from ..options import Options, columns_in_use
 from ..params import BuildParams, make_params
@@ -21,12 +22,20 @@ from ..splitter.thresholds import place_threshold
 from ..target import NodeSamples
 from .branch_figures import class_split, figures_of, regression_split
 
+MAX_BRANCHES = 1000
+"""An attribute with more values than this lists only its heaviest; its figures still cover them all."""
+_BYTES_PER_SHOWN_FIGURE = 56
+"""In an array, then as a Python object, then as JSON."""
+
 
 class TextbookSplit(NamedTuple):
+    """`tests` and `split` have only the branches that are listed."""
+
     column: Column
     tests: np.ndarray | float  # the code of each branch, or the threshold
     split: Split | RegressionSplit
     scores: dict[str, float]
+    weights: np.ndarray  # of all branches
 
 
 class AttributeScorer:
@@ -40,6 +49,7 @@ class AttributeScorer:
         rows: np.ndarray | None = None,
     ) -> None:
         self.table, self.columns = table, columns_in_use(table, options)
+        memory.charge(_encoded_bytes(table, self.columns))
         self.matrix, self.training = encode(table, self.columns), training_samples(table, options, rows)
         criterion = criterion or next(iter(criteria(table.task).values()))
         self.params = make_params(table, self.matrix, self.training, criterion, options)
@@ -49,9 +59,9 @@ class AttributeScorer:
 
     def builders_candidates(self, samples: Samples) -> np.ndarray:
         """As the builder sees them, under the criterion and options."""
-        candidates = self._candidates(
-            samples, self.figures(samples).totals, self.params._replace(exhaustive=True)
-        )
+        totals, params = self.figures(samples).totals, self.params._replace(exhaustive=True)
+        with memory.charged(self._histogram_bytes(samples)):
+            candidates = self._candidates(samples, totals, params)
         choose_attribute(self.params, candidates)
         return candidates
 
@@ -60,30 +70,49 @@ class AttributeScorer:
         params = params._replace(
             best_side=False, cuts_by_gain=True, weighted=False, class_weights=np.ones(samples.classes)
         )
-        figures, rows, splits = self.figures(samples), samples.rows, []
-        for attribute, candidate in enumerate(self._candidates(samples, figures.totals, params)):
+        figures, rows = self.figures(samples), samples.rows
+        shown = sum(min(self._most_branches(column, samples), MAX_BRANCHES) for column in self.columns)
+        memory.charge(_BYTES_PER_SHOWN_FIGURE * shown * (params.width + 16))
+
+        def split_of(attribute: int, candidate: np.void) -> TextbookSplit:
             column = self.columns[attribute]
             codes, size = column.codes[rows], len(column.values)
-            tests: np.ndarray | float
             if column.type == "categorical":
                 held = np.bincount(codes, minlength=size + 1)[:size] > 0
-                tests, keys = np.flatnonzero(held), np.append(np.cumsum(held) - 1, held.sum())[codes]
-                branches = len(tests)
-            else:
-                cut = lowest = int(codes.min())
-                tests = float(column.values[lowest]) if lowest < size else 0.0
-                if candidate["outcome"] == Outcome.VALID:
-                    below, above = candidate[["below", "above"]].item()
-                    cut, tests = place_threshold(self.matrix, params, attribute, below, above)
-                branches, keys = 2, np.where(codes == size, 2, codes > cut)
-            split = figures.split(keys, branches)
-            splits.append(TextbookSplit(column, tests, split, _scores(split, self.table.task)))
-        return splits
+                keys = np.append(np.cumsum(held) - 1, held.sum())[codes]
+                return self._scored(column, np.flatnonzero(held), figures.split(keys, held.sum()), figures)
+            cut = int(codes.min())
+            threshold = float(column.values[cut]) if cut < size else 0.0
+            if candidate["outcome"] == Outcome.VALID:
+                below, above = candidate[["below", "above"]].item()
+                cut, threshold = place_threshold(self.matrix, params, attribute, below, above)
+            keys = np.where(codes == size, 2, codes > cut)
+            return self._scored(column, threshold, figures.split(keys, 2), figures)
+
+        with memory.charged(self._histogram_bytes(samples)):
+            candidates = self._candidates(samples, figures.totals, params)
+            return [split_of(attribute, candidate) for attribute, candidate in enumerate(candidates)]
+
+    def _scored(self, column: Column, tests: np.ndarray | float, split: Any, figures: Any) -> TextbookSplit:
+        """Only one attribute at a time has all its counts in memory."""
+        weights = figures.branch_weights(split)
+        shown = np.sort(np.argsort(-weights, kind="stable")[:MAX_BRANCHES])
+        tests = tests[shown] if isinstance(tests, np.ndarray) else tests
+        scores = _scores(split, self.table.task)
+        return TextbookSplit(column, tests, figures.keeping(split, shown), scores, weights)
+
+    def _most_branches(self, column: Column, samples: Samples) -> int:
+        return min(len(column.values), len(samples.packed)) if column.type == "categorical" else 2
+
+    def _histogram_bytes(self, samples: Samples) -> int:
+        """A criterion is given every branch's totals, so this grows with categories times classes."""
+        branches = max((self._most_branches(column, samples) for column in self.columns), default=0)
+        return 8 * branches * (self.params.width + 8)
 
     def best(self, criterion: str, splits: Sequence[TextbookSplit]) -> list[str]:
         """The attributes that tie for first, among those that the criterion admits."""
         candidates = np.zeros(len(splits), CANDIDATE)
-        candidates["outcome"][[each.split.branches < 2 for each in splits]] = Outcome.ONE_VALUE
+        candidates["outcome"][[len(each.weights) < 2 for each in splits]] = Outcome.ONE_VALUE
         candidates["gain"] = [each.split.gain for each in splits]
         candidates["score"] = scores = np.array([each.scores[criterion] for each in splits])
         choose_attribute(self.params._replace(admits=int(criteria()[criterion].admits)), candidates)
@@ -98,6 +127,12 @@ class AttributeScorer:
         node = NodeSamples(samples.packed, samples.weights, (samples.weights == 1).all(), entries, start=0)
         find_candidates(self.matrix, params, node, totals, splitter)
         return splitter.candidates[:-1]
+
+
+def _encoded_bytes(table: Table, columns: Sequence[Column]) -> int:
+    """Of the training matrix, the sorted entries and the samples."""
+    per_row = 100 + sum(4 if len(column.values) <= MIN_BINS else 13 for column in columns)
+    return table.rows * per_row + 9 * sum(len(column.values) for column in columns)
 
 
 def score_attributes(table: Table, rows: np.ndarray | None = None) -> dict[str, np.ndarray]:
