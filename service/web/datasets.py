@@ -14,7 +14,7 @@ from ..api.schemas.datasets import DatasetsQuery
 from ..table import write_csv
 from ..usecases import analysis, datasets
 from .site import blueprint, page, read_query
-from .wording import branch_test
+from .wording import BRANCH_FIGURES, FIGURES, branch_test
 
 EXAMPLES = {
     "tennis": "Quinlan's 14 days: does the weather allow a game?",
@@ -23,8 +23,6 @@ EXAMPLES = {
     "signals": "Three yes-or-no signals, and the entropy that each leaves.",
 }
 DEFAULT_PRECISION = 3
-_FIGURES = ("conditional_entropy", "informative_value", "split_information")
-_BRANCH_FIGURES = ("share", "entropy", "informative_value", "weighted_entropy")
 
 
 class ExampleQuery(Schema):
@@ -51,7 +49,7 @@ def list_datasets() -> str:
 def dataset(dataset_id: str) -> str:
     precision, dataset = read_precision(), datasets.read(backend, dataset_id)
     gains = None if dataset["rows_erased"] else analysis.dataset_gains(backend, dataset_id)
-    criteria = [*learn.criteria(), learn.AUTO]
+    criteria = [*learn.criteria(dataset["task"]), learn.AUTO]
     return page("dataset.html", dataset=dataset, gains=gains, precision=precision, criteria=criteria)
 
 
@@ -66,13 +64,16 @@ def gains_as_csv(dataset_id: str) -> Response:
 
     columns = {
         "attribute": [each["name"] for each, _ in rows],
-        **{key: rounded(each[key] for each, _ in rows) for key in _FIGURES},
+        **{key: rounded(each[key] for each, _ in rows) for key in FIGURES[gains["task"]]},
         **{key: rounded(each["scores"][key] for each, _ in rows) for key in gains["best"]},
         "best_by": [
             " ".join(k for k, best in gains["best"].items() if each["name"] in best) for each, _ in rows
         ],
         "branch": [branch_test(branch) if branch else None for _, branch in rows],
-        **{f"branch_{key}": rounded(branch.get(key) for _, branch in rows) for key in _BRANCH_FIGURES},
+        **{
+            f"branch_{key}": rounded(branch.get(key) for _, branch in rows)
+            for key in BRANCH_FIGURES[gains["task"]]
+        },
     }
     headers = {"Content-Disposition": 'attachment; filename="gains.csv"'}
     return Response(write_csv(columns), mimetype="text/csv", headers=headers)

@@ -30,7 +30,7 @@ def first_view(tree: Tree) -> Drawn:
 
 def draw(tree: Tree, node: int, levels: int, start: int = 0, condition: Condition | None = None) -> Drawn:
     """A node and so many levels below it, without its first `start` branches."""
-    branches, (title, support) = tree.children(node), node_lines(tree, node)
+    branches, (title, support) = tree.children(node), _lines(tree, node)
     drawn = Drawn(node, title, support, tree.nodes.counts[node].tolist(), branches, None, None)
     if condition:
         drawn.caption, drawn.condition = caption(condition), phrase(condition, most=MAX_BRANCHES)
@@ -39,6 +39,13 @@ def draw(tree: Tree, node: int, levels: int, start: int = 0, condition: Conditio
         tests = zip(shown, tree.conditions(shown), strict=True)
         drawn.children = [draw(tree, child, levels - 1, condition=test) for child, test in tests]
     return drawn
+
+
+def _lines(tree: Tree, node: int) -> tuple[str, str]:
+    if not tree.estimates:
+        return node_lines(tree, node)
+    tested, value = tree.attribute(node), f"{tree.estimates.value[node]:,.6g}"
+    return tested.name if tested else value, f"{tree.weights[node]:,.0f} rows"
 
 
 def rule(tree: Tree, node: int) -> list[str]:

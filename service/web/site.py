@@ -31,6 +31,8 @@ _templates.globals.update(
     ACTIVE=ACTIVE,
     METRICS=METRICS,
     MAX_ROWS=MAX_ROWS,
+    FIGURES=wording.FIGURES,
+    BRANCH_FIGURES=wording.BRANCH_FIGURES,
     class_bar=class_bar,
     colour=colour,
     cliques=charts.cliques,

@@ -38,14 +38,14 @@ def run(run_id: str) -> Any:
 def tree(reference: str) -> str:
     tree_id, tree = trees.load(backend, reference)
     head = trees.read_head(backend, tree_id)
-    run = runs.read(backend, head["run_id"])
+    run = head["run_id"] and runs.read(backend, head["run_id"])
     return page(
         "tree.html",
         tree_id=tree_id,
         tree=head,
         root=drawing.first_view(tree),
         run=run,
-        dataset=datasets.read(backend, run["dataset_id"]),
+        dataset=run and datasets.read(backend, run["dataset_id"]),
         depths=dict.fromkeys(FORMATS, tree.depth) | {"svg": depth_that_fits(tree), "nested": MAX_DEPTH},
     )
 

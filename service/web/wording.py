@@ -11,6 +11,14 @@ from ..export import amount
 from ..learn import Options
 
 NOTHING = "–"
+FIGURES = {
+    "classification": ("conditional_entropy", "informative_value", "split_information"),
+    "regression": ("conditional_variance", "explained_share", "split_information"),
+}
+BRANCH_FIGURES = {
+    "classification": ("share", "entropy", "informative_value", "weighted_entropy"),
+    "regression": ("share", "mean", "deviation", "weighted_variance"),
+}
 _DEFAULTS = orjson.loads(orjson.dumps(asdict(Options())))
 _SPELLINGS = {"roc_auc": "ROC AUC", "macro_f1": "Macro F1", "mdl": "MDL", "b_better": "B better"}
 
@@ -38,6 +46,8 @@ def name(resource: Mapping[str, Any]) -> str:
 
 def tally(counts: Sequence[float], classes: Sequence[str], most: int = 6) -> str:
     """The commonest classes with their weights, in class order."""
+    if not classes:
+        return ""
     held = [label for label, weight in enumerate(counts) if weight]
     shown = sorted(nlargest(most, held, key=counts.__getitem__))
     text = ", ".join(f"{classes[label]}: {amount(counts[label])}" for label in shown)
