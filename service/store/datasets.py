@@ -1,11 +1,14 @@
 """Datasets and their rows, which are stored as the chunks of an encoded table."""
 
+import sqlite3
 from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
 from itertools import count
+from threading import Thread
 from typing import Any
 
 import psycopg
-from sqlalchemy import ColumnElement, bindparam, delete, exc, insert, or_, select
+from sqlalchemy import ColumnElement, bindparam, delete, event, exc, insert, or_, select, text
 from sqlalchemy.dialects import postgresql
 from sqlalchemy.orm import Session
 
@@ -16,16 +19,34 @@ from .queries import Conflict, get
 _CHUNK = select(Chunk.data).filter_by(dataset_id=bindparam("id"), position=bindparam("position"))
 _CHUNK_IN_BINARY = str(_CHUNK.compile(dialect=postgresql.psycopg.dialect()))
 _COUNTS = ("name", "type", "distinct", "missing")
+_MANY_CELLS = 2_000_000
 
 
 def save(session: Session, chunks: Iterable[bytes], **columns: Any) -> Dataset:
     session.add(dataset := Dataset(**columns))
     session.flush()
+    if session.get_bind().dialect.name == "sqlite" and dataset.rows * len(dataset.columns) > _MANY_CELLS:
+        _checkpoint_afterwards(session)
     for position, data in enumerate(chunks):
         chunk = {"dataset_id": dataset.id, "position": position, "data": data}
         session.connection().execute(insert(Chunk), chunk)
         dataset.stored_bytes += len(data)
     return dataset
+
+
+def _checkpoint_afterwards(session: Session) -> None:
+    """SQLite's commit would also copy its log into the database, though the rows are safe before that.
+
+    The copy is an eighth of a large upload. Each transaction sets `wal_autocheckpoint` anew.
+    """
+    engine = session.get_bind().engine
+    session.execute(text("PRAGMA wal_autocheckpoint = 0"))
+
+    def checkpoint() -> None:
+        with suppress(sqlite3.Error), closing(sqlite3.connect(str(engine.url.database))) as connection:
+            connection.execute("PRAGMA wal_checkpoint(PASSIVE)")  # if this fails, a later commit does it
+
+    event.listen(session, "after_commit", lambda _: Thread(target=checkpoint, daemon=True).start(), once=True)
 
 
 def load_table(session: Session, dataset_id: str) -> Table:

@@ -21,15 +21,18 @@ def take_rows(column: Column, rows: np.ndarray) -> Column:
 def concatenate(first: Column, second: Column) -> Column:
     """The rows of both, which have one type. The values are merged without sorting them again."""
     places = np.searchsorted(first.values, second.values)
-    is_new = places == np.searchsorted(first.values, second.values, side="right")
+    is_new = places == len(first.values)
+    is_new[~is_new] = first.values[places[~is_new]] != second.values[~is_new]
     values = np.insert(first.values, places[is_new], second.values[is_new])
     code_type = np.min_scalar_type(len(values))
 
     # Each value moves up by the number of new values that come before it.
     second_codes = places + np.cumsum(is_new) - is_new
     first_codes = np.delete(np.arange(len(values) + 1, dtype=code_type), second_codes[is_new])
-    codes = [first_codes.take(first.codes), np.append(second_codes, len(values)).take(second.codes)]
-    return Column(first.name, first.type, values, np.concatenate(codes, dtype=code_type, casting="unsafe"))
+    codes = np.empty(len(first.codes) + len(second.codes), code_type)
+    first_codes.take(first.codes, out=codes[: len(first.codes)], mode="clip")  # "raise" would buffer them
+    codes[len(first.codes) :] = np.append(second_codes, len(values)).take(second.codes)
+    return Column(first.name, first.type, values, codes)
 
 
 def empty_column(name: str, rows: int, like: Column | None = None) -> Column:

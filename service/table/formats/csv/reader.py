@@ -7,6 +7,7 @@ from itertools import islice, zip_longest
 
 import numpy as np
 
+from .... import memory
 from ....errors import Refusal
 from ...options import Limits
 from ...raw import Content, RawTable, Source, decode, make_warning
@@ -62,6 +63,8 @@ def read_csv(source: Source) -> RawTable:
         "header": header is not None,
         "lines_skipped": skip + lines[start],
     }
+    if source.wanted is None:  # classes are kept as typed, and their text would take a second parse
+        plain.pop(_likely_target(header or head[start], options.target), None)
     columns, length = parser.read(plain)
     header_line = skip + lines[start] + 1 if header else None
     table = RawTable(columns, length, reading, parser.line_of, "line", header_line)
@@ -73,6 +76,10 @@ def read_csv(source: Source) -> RawTable:
         table.warnings.append(make_warning("rule_left_out", message, line=line))
     _check_short_rows(table, parser, count_cells(header or head[start]))
     return table
+
+
+def _likely_target(header: Row, target: str | None) -> int:
+    return header.index(target) if target in header else count_cells(header) - 1
 
 
 def _is_rule(row: Row, separator: str) -> bool:
@@ -110,7 +117,10 @@ def _as_utf8(source: Source) -> Content:
     # Bytes past ASCII are negative as int8, so one pass finds them and NUL.
     if source.options.encoding not in (None, "utf-8") or np.frombuffer(data, np.int8).min() <= 0:
         data = decode(source).encode()
-    return re.sub(rb"\r(?!\n)", b"\n", data) if b"\r" in data else data
+    data = re.sub(rb"\r(?!\n)", b"\n", data) if b"\r" in data else data
+    if data is not source.data:
+        memory.charge(len(data))
+    return data
 
 
 def _given_separator(given: str | None) -> str | None:
