@@ -33,7 +33,7 @@ def upload(
     backend: Backend, file: BinaryIO, options: ReadOptions, key: RequestKey | None = None, **labels: Any
 ) -> Document:
     """Stores the table in a file as a new dataset. `labels` are its `name` and `tags`."""
-    return _store(backend, read_table(file, options, backend.limits), key, **labels)
+    return store(backend, read_table(file, options, backend.limits), key, **labels)
 
 
 def add_version(
@@ -50,12 +50,13 @@ def add_version(
         stored = datasets.require_rows(session, parent_id)
     parent = Upload(load_table(backend, parent_id), stored.warnings, stored.reading)
     version = make_version(parent, file, options, changes, backend.limits)
-    return _store(backend, version, key, parent_id, **({"name": stored.name} | labels))
+    return store(backend, version, key, parent_id, **({"name": stored.name} | labels))
 
 
-def _store(
+def store(
     backend: Backend, made: Upload, key: RequestKey | None, parent_id: str | None = None, **labels: Any
 ) -> Document:
+    """Saves a table as a new dataset."""
     # The slow steps come before the transaction, which other writers wait for.
     columns = describe(made.table) | labels | {"reading": made.reading, "warnings": made.warnings}
     chunks, digest = pack(made.table), fingerprint(made.table)

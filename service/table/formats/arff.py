@@ -6,8 +6,10 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from ... import memory
 from ...errors import Refusal
 from ..cells import clean, quote
+from ..footprint import OBJECT_BYTES, TEXT_BYTES, charge_cells
 from ..raw import RawColumn, RawTable, Source, decode
 from ..table import ColumnType
 from .java_dates import strptime_pattern, to_iso
@@ -40,10 +42,13 @@ class _Declaration:
 
 
 def read_arff(source: Source) -> RawTable:
-    lines = _read_lines(decode(source))
+    text = decode(source)
+    memory.charge(2 * len(text) + OBJECT_BYTES * sum(map(text.count, "\n\r, \t")))
+    lines = _read_lines(text)
     declarations = list(_read_header(lines))
     rows = list(lines)
     source.limits.check_shape(len(rows), len(declarations))
+    charge_cells(len(rows), len(declarations), TEXT_BYTES)
     values: list[list[str]] = [[] for _ in declarations]
     for row, (number, line) in enumerate(rows):
         for index, cell in _read_row(line, number, len(values)):

@@ -7,8 +7,10 @@ from typing import Any
 
 import orjson
 
+from ... import memory
 from ...errors import Refusal
 from ..cells import clean, match_spellings, quote
+from ..footprint import NUMBER_BYTES, OBJECT_BYTES, charge_cells
 from ..raw import RawColumn, RawTable, Source, decode
 
 Pairs = tuple[tuple[str, Any], ...]
@@ -25,6 +27,7 @@ _decode_at = json.JSONDecoder(object_pairs_hook=tuple).raw_decode
 
 def read_json(source: Source) -> RawTable:
     text = decode(source)
+    memory.charge(len(text) + OBJECT_BYTES * text.count(":"))
     opening = _OPENING.match(text)
     reading = {"format": "json" if opening else "jsonl", "encoding": source.options.encoding or "utf-8"}
     table = RawTable([], 0, reading, unit="row" if opening else "line")
@@ -36,6 +39,7 @@ def read_json(source: Source) -> RawTable:
     else:
         columns = _parse_by_row(text, opening, source, table)
     needed = source.needed(columns)
+    charge_cells(table.rows, len(needed), NUMBER_BYTES)
     table.columns = [
         _read_column(name, values, table) if name in needed else RawColumn.skipped(name)
         for name, values in columns.items()
@@ -66,6 +70,7 @@ def _parse_by_row(text: str, opening: re.Match[str] | None, source: Source, tabl
     columns: Columns = {}
     keys: tuple[str, ...] | None = None
     row_columns: list[list[Any]] = []
+    charged_cells = 0
     for row, (start, pairs) in enumerate(_read_values(text, opening)):
         starts.append(start)
         if type(pairs) is not tuple or (not opening and _wraps_rows(pairs)):
@@ -75,11 +80,15 @@ def _parse_by_row(text: str, opening: re.Match[str] | None, source: Source, tabl
             keys = row_keys
             row_columns = [columns.setdefault(name, []) for name in _name_keys(keys, source, table, row)]
             source.limits.check_shape(row + 1, len(columns))
+            if row * len(columns) > charged_cells:  # a key that one row has takes a cell in all
+                memory.charge(8 * (2 * row * len(columns) - charged_cells))
+                charged_cells = 2 * row * len(columns)
             _pad(row_columns, row)
         for column, cell in zip(row_columns, cells, strict=True):
             column.append(cell)
     table.rows = len(starts)
     source.limits.check_shape(table.rows, len(columns))
+    memory.charge(8 * max(table.rows * len(columns) - charged_cells, 0))
     _pad(columns.values(), table.rows)
     return columns
 

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ...threads import in_parallel
+from ..cells import clean, is_date
+from ..footprint import charge_distinct_texts
 from ..options import ReadOptions
 from ..raw import RawColumn, RawTable
 from ..table import ColumnType, Conventions
@@ -16,7 +18,13 @@ def infer_types(table: RawTable, given: Mapping[str, ColumnType], options: ReadO
     def infer(raw: RawColumn) -> Inference:
         return infer_type(raw, given.get(raw.name, raw.declared), options.markers, options.date_format)
 
+    charge_distinct_texts([raw for raw in table.columns if _starts_with_date(raw, options)], table.rows)
     return in_parallel(infer, table.columns, table.rows)
+
+
+def _starts_with_date(raw: RawColumn, options: ReadOptions) -> bool:
+    first = None if raw.text is None else raw.text.first(ignore_nulls=True)
+    return isinstance(first, str) and is_date(clean(first), options.date_format)
 
 
 def settle_types(

@@ -8,6 +8,7 @@ from typing import BinaryIO
 
 from isal import igzip, isal_zlib
 
+from ... import memory
 from ...errors import Refusal
 from ..cells import clean, match_spellings
 from ..options import Limits, ReadOptions
@@ -56,6 +57,7 @@ def read_content(body: BinaryIO, limits: Limits) -> Content:
     if is_gzip:
         return _gunzip(body, limits)
     if size < _WORTH_MAPPING or isinstance(body, io.BytesIO):
+        memory.charge(size)
         return body.read(size)  # with no size, it is copied twice
     return MappedFile(body.fileno(), size, access=mmap.ACCESS_READ)
 
@@ -67,6 +69,7 @@ def _gunzip(body: BinaryIO, limits: Limits) -> bytes:
             while packed.read(_BLOCK_BYTES):
                 limits.check_bytes(packed.tell())
             size = packed.tell()
+            memory.charge(size)
             packed.seek(0)
             return packed.read(size)
     except (OSError, EOFError, isal_zlib.error):  # type: ignore[misc]
@@ -76,9 +79,10 @@ def _gunzip(body: BinaryIO, limits: Limits) -> bytes:
 def decode(source: Source) -> str:
     encoding = source.options.encoding or "utf-8"
     try:
-        text = str(source.data, encoding).removeprefix("\ufeff")
-        if encoding != "utf-8":
-            text.encode()  # some codecs, such as UTF-7, let half a character through
+        with memory.charged(3 * len(source.data)):
+            text = str(source.data, encoding).removeprefix("\ufeff")
+            if encoding != "utf-8":
+                text.encode()  # some codecs, such as UTF-7, let half a character through
     except LookupError:
         message = "The encoding is not known. Give one like utf-8, utf-16, cp1252 or cp1251 with encoding=."
         raise Refusal("bad_option", message, option="encoding") from None

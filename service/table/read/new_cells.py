@@ -31,6 +31,7 @@ or else in any common spelling. That format also gives the order of day and mont
 order is refused. With no format, a cell such as `01/02/2024` is refused.
 """
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property, partial
 from math import nan
@@ -47,6 +48,7 @@ from ..cells import (
     shows_mark,
 )
 from ..encode import index_texts
+from ..footprint import charge_distinct_texts
 from ..infer.ambiguity import ambiguous_date, ambiguous_number
 from ..infer.parsing import ParsedColumn, distinct_dates, parse_numbers, refuse_invalid_cell
 from ..infer.units import may_be_fraction
@@ -74,6 +76,11 @@ class CellReader:
         self._mark = options.decimal or conventions.decimal or "."
         self._other_mark = "," if self._mark == "." else "."
         self._delimiter = table.reading.get("delimiter")
+
+    def charge(self, columns: Iterable[tuple[RawColumn, Attribute]]) -> None:
+        """For the columns that are about to be read, in other threads perhaps."""
+        texts = [raw for raw, attribute in columns if attribute.type != "numeric" and raw.declared != "date"]
+        charge_distinct_texts(texts, self._table.rows)
 
     def read(self, raw: RawColumn, attribute: Attribute) -> np.ndarray:
         """The column as `Table.cells` describes it."""

@@ -81,6 +81,7 @@ def read_cells(
     """`raws` are the table's columns as `find_columns` gives them."""
     memory.charge(8 * len(attributes) * table.rows)
     reader, cells = CellReader(table, options, conventions), np.empty((len(attributes), table.rows))
+    reader.charge((raws[each.name], each) for each in attributes if each.name in raws)
 
     def read(index: int) -> None:
         raw = raws.get(attributes[index].name)

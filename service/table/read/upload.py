@@ -9,6 +9,7 @@ from ...errors import Refusal
 from ...threads import in_parallel
 from ..cells import clean
 from ..encode import encode_categories, encode_numbers, merge_values, same_values
+from ..footprint import charge_distinct_texts
 from ..formats import read_raw_table
 from ..infer.column_type import refuse_second_header
 from ..infer.columns import infer_types, settle_types
@@ -56,6 +57,7 @@ def make_table(raw_table: RawTable, options: ReadOptions, limits: Limits = Limit
     if given.setdefault(target, "categorical") == "numeric":
         is_absent = lacks_quantity(raw_table.column(target), options)
     else:
+        charge_distinct_texts([raw_table.column(target)], raw_table.rows)
         classes = encode_text(raw_table.column(target), is_target=True)
         is_absent = classes.codes == len(classes.values)
         classes = replace(classes, codes=classes.codes[~is_absent])
@@ -71,6 +73,9 @@ def make_table(raw_table: RawTable, options: ReadOptions, limits: Limits = Limit
         fold_case=bool(options.fold_case),
         delimiter=raw_table.reading.get("delimiter"),
     )
+
+    texts = [raw for raw in raw_table.columns if raw.name not in parsed and raw.name != target]
+    charge_distinct_texts(texts, raw_table.rows)
 
     def encode(raw: RawColumn) -> Column:
         if classes and raw.name == target:

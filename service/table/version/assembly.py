@@ -6,10 +6,10 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from ... import memory
 from ...errors import Refusal
 from ..cells import number_variants, quote
 from ..encode import merge_values
+from ..footprint import NUMBER_BYTES, charge_cells
 from ..options import Limits, ReadOptions
 from ..raw import RawColumn, RawTable, ReadWarning, make_warning
 from ..read.rows import find_columns, read_new_rows, refuse_absent
@@ -26,9 +26,6 @@ from ..read.warnings import column_warnings
 from ..table import Column, Table
 from .columns import ColumnJoiner, conventions_of
 from .splice import empty_column, take_rows
-
-_BYTES_A_CELL = 24
-"""For the new columns, their stored form, and what joining a few of them at once takes."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +56,7 @@ def make_version(
     added = added and _as_in_parent(added, names, [*old.by_name, *dropped])
     most_rows = old.rows + (added.rows if added else 0)
     limits.check_shape(min(most_rows, changes.keep_last or most_rows), len(names))
-    memory.charge(most_rows * (len(names) + 4) * _BYTES_A_CELL)
+    charge_cells(most_rows, len(names), NUMBER_BYTES)
 
     joiner = ColumnJoiner(old, target, given, options)
     [labels] = joiner.join([target], np.arange(old.rows), added)

@@ -8,6 +8,7 @@ import numpy as np
 from ...threads import in_parallel
 from ..cells import are_codes, clean, is_one_word, quote, respell
 from ..encode import encode_categories, encode_numbers, merge_values, recode, same_values
+from ..footprint import TEXT_BYTES, charge_categories, charge_cells
 from ..infer.columns import infer_types, settle_types
 from ..options import ReadOptions
 from ..raw import RawColumn, RawTable, ReadWarning, make_warning
@@ -40,6 +41,7 @@ class ColumnJoiner:
             each.name: self._infer(raws[each.name], added) for each in columns if self._is_untyped(each)
         }
         reader = CellReader(added, self._options, self.conventions, may_be_categorical=True)
+        reader.charge((raws[column.name], column.attribute) for column in columns)
 
         def extend(column: Column) -> Column:
             if new := inferred.get(column.name):
@@ -58,6 +60,7 @@ class ColumnJoiner:
 
     def as_categories(self, column: Column) -> Column:
         """Numbers and dates are stored without their spelling, so each gets its plainest one."""
+        charge_categories(len(column.values))
         name, texts = column.name, column.texts()
         if column.type == "numeric" and self.conventions.decimal == ",":
             texts = [text.replace(".", ",") for text in texts]
@@ -87,6 +90,7 @@ class ColumnJoiner:
             return column
         if wanted == "categorical":
             return self.as_categories(column)
+        charge_cells(len(column.codes), 1, TEXT_BYTES)
         raw = RawColumn.of_column(column)
         reading = {"delimiter": self.conventions.delimiter}
         stored = RawTable([raw], len(column.codes), reading, unit="the parent's row")

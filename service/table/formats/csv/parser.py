@@ -7,8 +7,10 @@ from itertools import islice
 import numpy as np
 import polars as pl
 
+from .... import memory
 from ....threads import in_parallel, thread_map
 from ...cells import MAX_EXACT
+from ...footprint import NUMBER_BYTES, TEXT_BYTES, charge_cells
 from ...raw import RawColumn, Source
 from ...raw.header import find_blank_rows
 from .chunks import join_chunks, split_into_chunks
@@ -16,6 +18,7 @@ from .prescan import count, prescan
 from .records import read_records, rewrite
 
 _SMALL_BYTES = 2**20
+_COPIES_IN_REWRITING = 4
 
 
 @dataclass
@@ -38,11 +41,15 @@ class CsvParser:
         """
         lines, has_leading_zeros, has_strict_quotes = prescan(self.source.data, self.separator)
         self.source.limits.check_shape(lines - self.skip, min(self.width, self.source.limits.columns))
-        frame = None
-        if has_strict_quotes and not self.is_aligned:
-            frame = self._try(plain, lines) if plain and not has_leading_zeros else None
-            frame = self._try({}) if frame is None else frame
+        charge_cells(lines, self.width, NUMBER_BYTES)
+        is_strict = has_strict_quotes and not self.is_aligned
+        frame = self._try(plain, lines) if is_strict and plain and not has_leading_zeros else None
+        texts = self.width if frame is None else self.width - len(plain)
+        memory.charge(texts * (lines * (TEXT_BYTES - NUMBER_BYTES) + len(self.source.data) // self.width))
+        if frame is None and is_strict:
+            frame = self._try({})
         if frame is None:
+            memory.charge(_COPIES_IN_REWRITING * len(self.source.data))
             self.rewritten = rewrite(self.source, self.separator, self.skip, self.width)
             frame = self._parse({})
         return in_parallel(self._column, frame.get_columns(), frame.height), frame.height

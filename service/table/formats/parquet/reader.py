@@ -7,8 +7,10 @@ import polars as pl
 import pyarrow
 import pyarrow.parquet
 
+from .... import memory
 from ....errors import Refusal
 from ...cells import clean, quote
+from ...footprint import NUMBER_BYTES, charge_cells
 from ...raw import RawColumn, RawTable, Source, make_warning
 from ...write import TARGET_KEY
 from ..failures import failing_as
@@ -32,8 +34,9 @@ def _read_file(source: Source) -> RawTable:
     # pandas stores an index last, where it would be taken for the target.
     fields = sorted(named, key=lambda field: field.name not in pandas.index_levels)
     names = [clean(field.name) for field in fields]
-    columns = pandas.range_index(file.rows, taken=names)
     needed = source.needed(names)
+    charge_cells(file.rows, max(len(needed), 1), NUMBER_BYTES)
+    columns = pandas.range_index(file.rows, taken=names)
     for name, field in zip(names, fields, strict=True):
         if name not in needed:
             columns.append(RawColumn.skipped(name))
@@ -67,7 +70,9 @@ class _File:
         self.groups = [self.footer.row_group(index) for index in range(self.footer.num_row_groups)]
         self.rows = sum(group.num_rows for group in self.groups)
         self.limits.check_shape(self.rows, self.footer.num_columns)
-        self.limits.check_bytes(sum(group.total_byte_size for group in self.groups))
+        unpacked = sum(group.total_byte_size for group in self.groups)
+        self.limits.check_bytes(unpacked)
+        memory.charge(unpacked)
         self.positions = {column.path: index for index, column in enumerate(self.footer.schema)}
         flat = [field.name for field in self.schema if field.name in self.positions]
         self.as_dictionaries = pyarrow.parquet.ParquetFile(
@@ -84,8 +89,10 @@ class _File:
             chunk.validate(full=True)
             parts.append(cells := to_series(chunk))
             if cells.dtype in (pl.String, pl.Binary):
-                self.text_bytes += int(cells.cast(pl.Binary).bin.size().cast(pl.Int64).sum())
+                size = int(cells.cast(pl.Binary).bin.size().cast(pl.Int64).sum())
+                self.text_bytes += size
                 self.limits.check_bytes(self.text_bytes)
+                memory.charge(size)
         if sum(map(len, parts)) != self.rows:
             raise ValueError("the footer is wrong")
         return pl.concat(parts)
@@ -97,6 +104,7 @@ class _File:
             raise ValueError("Arrow gives only the bytes of an interval")
         if column.physical_type != "BYTE_ARRAY":
             self.limits.check_bytes(self.rows * column.length)
+            memory.charge(self.rows * max(column.length, 0))
             return self.plain.read([field.name]).column(0).chunks
         if column.logical_type.type in ("STRING", "NONE", "ENUM"):
             # Arrow declines delta encodings here. Asking it for the encoding aborts on a damaged footer.

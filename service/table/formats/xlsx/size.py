@@ -7,6 +7,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from .... import memory
+from ...footprint import OBJECT_BYTES, charge_cells
 from ...options import Limits
 
 _BLOCK_BYTES = 2**22
@@ -19,7 +21,9 @@ _SHARED_END = re.compile(rb"[/:]si>|si\s*/>")
 
 def check_size(data: bytes, limits: Limits) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        limits.check_bytes(sum(member.file_size for member in archive.infolist()))
+        unpacked = sum(member.file_size for member in archive.infolist())
+        limits.check_bytes(unpacked)
+        memory.charge(unpacked)
         if not any(name.lower().endswith("workbook.xml") for name in archive.namelist()):
             raise ValueError("another kind of archive")
         shared = _measure_shared_strings(archive)
@@ -32,6 +36,8 @@ def check_size(data: bytes, limits: Limits) -> None:
                 text_bytes += int(shared.take(uses, mode="clip").sum())
                 limits.check_shape(rows, columns)
                 limits.check_bytes(text_bytes)
+            charge_cells(rows, columns, OBJECT_BYTES)
+            memory.charge(3 * text_bytes)
 
 
 def _read_blocks(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
