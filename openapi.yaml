@@ -5493,6 +5493,29 @@ paths:
       schema:
         minLength: 1
         type: string
+    patch:
+      description: Those of a tree that was built here are its run's.
+      operationId: relabel_tree
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Labels'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TreeEntry'
+          description: OK
+        '422':
+          $ref: '#/components/responses/REFUSED'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Change a tree's name or tags
+      tags:
+      - trees
   /v1/trees/{tree_id}/diff/{other_id}:
     get:
       operationId: get_diff
@@ -5595,6 +5618,12 @@ paths:
       - description: 'For `sql`: add a column `probability_<class>` for each class.'
         in: query
         name: probabilities
+        required: false
+        schema:
+          type: boolean
+      - description: 'For `sql` of a regression tree: add `lower` and `upper`.'
+        in: query
+        name: interval
         required: false
         schema:
           type: boolean

@@ -4,7 +4,7 @@ import re
 from math import inf
 
 from ..table import Attribute, format_date
-from ..tree import HIGHEST, Condition, Tree
+from ..tree import HIGHEST, Condition
 
 MAX_LABEL = 60
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
@@ -31,14 +31,6 @@ def proportion(share: float, decimals: int = 3, style: str = "f") -> str:
     while 1e-9 < share < 1 - 1e-9 and round(share, places) in (0, 1):
         decimals, places = decimals + 1, places + 1
     return f"{share:.{decimals}{style}}"
-
-
-def share_of_rows(tree: Tree, node: int) -> str:
-    """How many of a node's training rows are of its own class, as in `23% of 410`."""
-    weight = tree.weights.item(node)
-    return (
-        f"{proportion(tree.nodes.counts.item(node, tree.labels[node]) / weight, 0, '%')} of {amount(weight)}"
-    )
 
 
 def bound(attribute: Attribute, threshold: float) -> str:
@@ -80,17 +72,6 @@ def caption(condition: Condition) -> str:
     """A short label for a branch that is drawn beside its attribute."""
     text = requirement(condition, most=4)
     return f"≤{text[2:]}" if text.startswith("<=") else text.removeprefix("= ")
-
-
-def node_lines(tree: Tree, node: int) -> tuple[str, str]:
-    """What a drawn node tests or answers, and how many rows stand behind it."""
-    label, support = tree.labels[node], share_of_rows(tree, node)
-    name = one_line(tree.classes[label])
-    if tested := tree.attribute(node):
-        return one_line(tested.name), f"{support} are {name}"
-    if tree.adjusted:
-        return name, f"{support}, p = {proportion(tree.probabilities.item(node, label), 2)}"
-    return name, support
 
 
 def _list_item(category: str) -> str:

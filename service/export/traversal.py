@@ -14,14 +14,11 @@ Clauses = dict[Attribute, str]
 
 
 class Traversal:
-    """Each list is indexed by node. `hits` is the training weight of the node's own class."""
+    """Each list is indexed by node."""
 
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
-        counts, labels = tree.nodes.counts, tree.labels
-        self.labels: list[int] = labels.tolist()
         self.weights: list[float] = tree.weights.tolist()
-        self.hits: list[float] = counts[np.arange(len(tree)), labels].tolist()
         self.parents: list[int] = tree.parents.tolist()
         self.depths: list[int] = np.repeat(np.arange(tree.depth + 1), np.diff(tree.levels)).tolist()
         self.children = [range(*bounds) for bounds in pairwise(tree.nodes.first_child.tolist())]

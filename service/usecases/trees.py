@@ -9,10 +9,11 @@ from sqlalchemy import Row
 from sqlalchemy.orm import Session
 
 from .. import memory
+from ..evaluate import check_training_profile
 from ..export import export
-from ..store import dependents
+from ..store import dependents, queries
 from ..store.lists import Page
-from ..store.models import Import, StoredTree, new_id
+from ..store.models import Import, Run, StoredTree, new_id
 from ..store.queries import Conflict, NotFound, get
 from ..store.trees import compress, get_entry, newest_trees
 from ..tree import Tree, write_document
@@ -26,6 +27,7 @@ _WRITING_BYTES_PER_NODE, _WRITING_BYTES_PER_COUNT = 1500, 80
 def import_document(backend: Backend, document: Document, key: RequestKey | None, **labels: Any) -> Row:
     """Stores a tree that was built elsewhere, and gives its entry. `labels` are its `name` and `tags`."""
     tree, tree_id = read_untrusted(document, backend.limits), new_id()
+    check_training_profile(tree)
     # What is stored is written anew from the checked tree, so it can be trusted like any other document.
     text = write_document(tree, id=tree_id, run_id=None, dataset_id=None)
     content = hashlib.sha256(text.replace(tree_id.encode(), b"", 1)).hexdigest()
@@ -37,6 +39,14 @@ def import_document(backend: Backend, document: Document, key: RequestKey | None
         return row
 
     return read_entry(backend, create_once(backend, insert, key, content))
+
+
+def relabel(backend: Backend, reference: str, changes: Document) -> Row:
+    """Replaces the name, the tags or both. Those of a tree that was built here are its run's."""
+    entry = read_entry(backend, resolve(backend, reference))
+    with backend.write() as session:
+        queries.relabel(session, Run if entry.run_id else Import, entry.run_id or entry.id, changes)
+    return read_entry(backend, entry.id)
 
 
 def delete(backend: Backend, reference: str, cascade: bool) -> None:

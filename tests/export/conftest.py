@@ -4,6 +4,7 @@ import json
 import runpy
 import shutil
 import sqlite3
+import subprocess
 from contextlib import closing
 from functools import lru_cache, partial
 
@@ -17,7 +18,7 @@ from duckdb import connect as connect_to_duckdb
 from gaintree.export import export
 from gaintree.learn import Learner
 from gaintree.table import read_table
-from tests.export.probes import Answers
+from tests.export.probes import Answers, Values
 
 SQL_TYPES = {"categorical": "TEXT", "numeric": "DOUBLE PRECISION", "date": "TIMESTAMP"}
 
@@ -41,6 +42,10 @@ def select(connection, placeholder, tree, rows, types=SQL_TYPES):
         answers.sort()
         return [answer[1] for answer in answers], [answer[2:] for answer in answers]
 
+    if tree.estimates:
+        values, bounds = run("lower", "upper", interval=True)
+        assert run()[0] == pytest.approx(values, rel=1e-14)
+        return Values([(value, *interval) for value, interval in zip(values, bounds, strict=True)])
     classes, _ = run()
     again, probabilities = run(*(f"probability_{name}" for name in tree.classes), probabilities=True)
     assert again == classes
@@ -52,6 +57,9 @@ def pmml_answers(tree, records):
         """An output that would have the name of a column starts with underscores."""
         return record[max((key for key in record if key.lstrip("_") == name), key=len)]
 
+    if tree.estimates:
+        names = [f"{role}_{tree.target}" for role in ("predicted", "lower", "upper")]
+        return Values([[output(record, name) for name in names] for record in records])
     return Answers(
         [output(record, f"predicted_{tree.target}") for record in records],
         [[output(record, f"probability_{name}") for name in tree.classes] for record in records],
@@ -107,10 +115,25 @@ def python(saved):
 
     def score(tree, rows):
         module = load(tree)
+        if tree.estimates:
+            return Values([(module["predict"](row), *module["predict_interval"](row)) for row in rows])
         probabilities = [list(module["predict_proba"](row).values()) for row in rows]
         return Answers([module["predict"](row) for row in rows], probabilities)
 
     return score
+
+
+@pytest.fixture
+def graphviz():
+    if not shutil.which("dot"):
+        pytest.skip("Graphviz is not installed")
+
+    def run(tree, *command):
+        done = subprocess.run(command, input=export(tree, "dot"), capture_output=True, check=True)
+        assert not done.stderr
+        return done.stdout
+
+    return run
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,7 @@
 """Trees to export, and the rows on which an export is most likely to go wrong."""
 
 import random
+from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import cache
 from math import floor, isnan, nextafter
@@ -11,7 +12,8 @@ import pytest
 
 from gaintree.learn import Learner
 from gaintree.table import UNSEEN, format_date
-from gaintree.tree import HIGHEST, predict
+from gaintree.table.encode import encode_numbers
+from gaintree.tree import HIGHEST, predict, predict_values
 from tests.support.tables import make_table
 
 AWKWARD = [
@@ -49,6 +51,18 @@ class Answers(NamedTuple):
         np.testing.assert_allclose(np.array(self.probabilities, float), probabilities, atol=1e-9)
 
 
+class Values(NamedTuple):
+    """A regression tree's answers."""
+
+    rows: list
+    """Each has a value, a lower and an upper bound."""
+
+    def assert_equal(self, tree, cells):
+        tolerance = 1e-9 * tree.estimates.deviation[0]
+        expected = predict_values(tree, cells).T
+        np.testing.assert_allclose(np.array(self.rows, float), expected, rtol=1e-14, atol=tolerance)
+
+
 def grow(columns, **options):
     """An unpruned tree."""
     options = {"min_cases": 1, "pruning": "none", "threshold_penalty": False, **options}
@@ -83,6 +97,20 @@ def mixed_table(rows=400):
         for cells, cell in zip(columns.values(), [*values, rng.randint(1, 4), "abc"[score % 3]], strict=True):
             cells.append(cell)
     return make_table(columns)
+
+
+def with_quantities(table, targets):
+    """The table with these numbers as its target."""
+    target = encode_numbers(table.target, np.array(targets, float))
+    return replace(table, columns=[target if each.name == table.target else each for each in table.columns])
+
+
+@cache
+def mixed_prices():
+    table = mixed_table()
+    return with_quantities(
+        table, (1 + table.labels * 2.0) * np.random.default_rng(0).lognormal(0, 0.3, table.rows)
+    )
 
 
 def probe_cells(tree, table=None, most=150):

@@ -1,8 +1,6 @@
 """What each format looks like, and what it refuses."""
 
 import json
-import shutil
-import subprocess
 from datetime import UTC, date, datetime
 from pathlib import Path
 from xml.etree import ElementTree
@@ -29,19 +27,6 @@ def tennis():
 @pytest.fixture(scope="module")
 def awkward():
     return grow(awkward_columns())
-
-
-@pytest.fixture
-def graphviz():
-    if not shutil.which("dot"):
-        pytest.skip("Graphviz is not installed")
-
-    def run(tree, *command):
-        done = subprocess.run(command, input=export(tree, "dot"), capture_output=True, check=True)
-        assert not done.stderr
-        return done.stdout
-
-    return run
 
 
 def lines(tree, format):

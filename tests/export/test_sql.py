@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from gaintree.export import export
-from gaintree.export.formats.sql import case, walk
+from gaintree.export.formats.sql import case, literals
 from gaintree.learn import Learner
 from tests.export.probes import DATABASES, as_rows, chain, grow, mixed_table, probe_cells, slow
 
@@ -46,7 +46,7 @@ def test_each_part_of_the_query_can_answer_alone(database, either_part):
 
 
 def test_long_tables_are_written_in_pieces(database, monkeypatch):
-    monkeypatch.setattr(walk, "_ROWS_AT_ONCE", 3)
+    monkeypatch.setattr(literals, "_ROWS_AT_ONCE", 3)
     check_mixed_tree(database)
 
 

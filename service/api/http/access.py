@@ -34,12 +34,21 @@ def needs_no_key(view: Any) -> Any:
 
 def check_access(request: Request, settings: Settings, view: Any) -> None:
     is_safe = request.method in SAFE_METHODS
-    if not (settings.api_keys or settings.read_keys or settings.predict_keys):
+    if not _has_keys(settings):
         _check_host(request)
     elif not hasattr(view, "needs_no_key"):
         _check_key(_given_key(request), settings, view, is_safe)
     if not is_safe:
         _check_site(request)
+
+
+def may_write(request: Request, settings: Settings) -> bool:
+    """For a request that has been admitted, so that a page can leave out what its key may not do."""
+    return not _has_keys(settings) or _is_among(_given_key(request), settings.api_keys)
+
+
+def _has_keys(settings: Settings) -> bool:
+    return bool(settings.api_keys or settings.read_keys or settings.predict_keys)
 
 
 def _check_host(request: Request) -> None:

@@ -13,7 +13,7 @@ from ..http.headers import request_key
 from ..http.parsing import parser
 from ..http.responses import LOCATION, created, listing
 from ..schemas import trees as schemas
-from ..schemas.common import CascadeQuery, CreateHeaders, LabelsQuery, page_of
+from ..schemas.common import CascadeQuery, CreateHeaders, LabelsQuery, LabelsSchema, page_of
 from ..schemas.exports import ExportQuery
 from ..schemas.tree_document import ImportedTreeSchema, TreeSchema
 
@@ -69,6 +69,17 @@ def get_tree(query: dict[str, Any], tree_id: str) -> Response:
         headers.append(("Content-Encoding", "gzip"))
     body = trees.read_document(backend, tree_id, max_depth, gzipped)
     return Response(body, headers=headers, content_type="application/json")
+
+
+@blueprint.patch("/trees/<tree_id>")
+@blueprint.arguments(LabelsSchema)
+@blueprint.response(200, schemas.TreeEntrySchema)
+def relabel_tree(changes: dict[str, Any], tree_id: str) -> Any:
+    """Change a tree's name or tags
+
+    Those of a tree that was built here are its run's.
+    """
+    return trees.relabel(backend, tree_id, changes)
 
 
 @blueprint.delete("/trees/<tree_id>")

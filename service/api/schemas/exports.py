@@ -14,6 +14,7 @@ class ExportQuery(DepthQuery):
     probabilities = fields.Boolean(
         metadata=about("For `sql`: add a column `probability_<class>` for each class.")
     )
+    interval = fields.Boolean(metadata=about("For `sql` of a regression tree: add `lower` and `upper`."))
     class_ = Text(
         data_key="class",
         metadata=about(

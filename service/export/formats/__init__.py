@@ -34,17 +34,22 @@ FORMATS = {
     "nested": ExportFormat(write_nested, "application/json", "json"),
     "dot": ExportFormat(write_dot, "text/vnd.graphviz", "dot"),
     "svg": ExportFormat(write_svg, "image/svg+xml", "svg"),
-    "sql": ExportFormat(write_sql, "application/sql", "sql", ("table", "keep", "probabilities")),
+    "sql": ExportFormat(write_sql, "application/sql", "sql", ("table", "keep", "probabilities", "interval")),
     "python": ExportFormat(write_python, "text/x-python", "py"),
     "pmml": ExportFormat(write_pmml, "application/xml", "pmml"),
 }
+_TASK_OF_OPTION = {"class_": "classification", "probabilities": "classification", "interval": "regression"}
 
 
 def export(tree: Tree, format: str, **options: Any) -> bytes:
     """The tree as UTF-8."""
-    for option in options:
+    for option, value in options.items():
         if option not in FORMATS[format].options:
             _refuse_option(option)
+        if value and (task := _TASK_OF_OPTION.get(option, tree.task)) != tree.task:
+            name = option.removesuffix("_")
+            message = f"{name} applies only to {task}, and this is a {tree.task} tree. Leave it out."
+            raise Refusal("wrong_task", message, option=name)
     output = BytesIO()
     for line in FORMATS[format].write(Traversal(tree), **options):
         output.write(f"{line}\n".encode())

@@ -2,20 +2,21 @@
 
 from collections.abc import Iterator
 
-from ..colours import colour
-from ..labels import caption, node_lines, shortened
+from ..descriptions import describe
+from ..labels import caption, shortened
 from ..traversal import Traversal
 
 
 def write_dot(traversal: Traversal) -> Iterator[str]:
+    description = describe(traversal.tree)
     yield "digraph tree {"
     yield "  rankdir=LR;"
     yield '  node [shape=box, fontname="Helvetica"];'
     yield '  edge [fontname="Helvetica"];'
     for node, children in enumerate(traversal.children):
-        fill = colour(traversal.labels[node])
+        fill = description.colour(node)
         style = "" if children else f', style="rounded,filled", fillcolor="{fill}40"'
-        yield f"  {node} [{_label(*node_lines(traversal.tree, node))}{style}];"
+        yield f"  {node} [{_label(*description.lines(node))}{style}];"
     for node, condition in traversal.conditions.items():
         yield f"  {traversal.parents[node]} -> {node} [{_label(caption(condition))}];"
     yield "}"

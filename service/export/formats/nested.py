@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
 import orjson
 
 from ...errors import Refusal
+from ..descriptions import describe
 from ..traversal import Traversal
 
 MAX_DEPTH = 100
@@ -22,16 +22,9 @@ def write_nested(traversal: Traversal) -> Iterator[str]:
             f"Trim it with max_depth={MAX_DEPTH}, or fetch the tree document, which is flat.",
             option="max_depth",
         )
-    counts = np.ascontiguousarray(tree.nodes.counts)
-    nodes: list[dict[str, Any]] = [
-        {"id": node, "class": tree.classes[label], "counts": counts[node]}
-        for node, label in enumerate(traversal.labels)
-    ]
-    if tree.adjusted:
-        for node, probabilities in enumerate(np.ascontiguousarray(tree.probabilities)):
-            nodes[node]["probabilities"] = probabilities
+    description = describe(tree)
+    nodes: list[dict[str, Any]] = [{"id": node, **description.fields(node)} for node in range(len(tree))]
     for node, condition in traversal.conditions.items():
         nodes[node]["when"] = {"attribute": condition.attribute.name, **condition.as_json()}
         nodes[traversal.parents[node]].setdefault("children", []).append(nodes[node])
-    document = {"target": tree.target, "classes": list(tree.classes), **nodes[0]}
-    yield orjson.dumps(document, option=orjson.OPT_SERIALIZE_NUMPY).decode()
+    yield orjson.dumps(description.head() | nodes[0]).decode()

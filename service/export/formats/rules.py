@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from ...errors import Refusal
 from ...table.cells import clean, quote, respell
 from ...tree import Condition, Tree
-from ..labels import amount, one_line, phrase, proportion
+from ..descriptions import ClassDescription, describe
+from ..labels import amount, phrase, proportion
 from ..traversal import Traversal
 
 _CLASSES_NAMED = 20
@@ -19,10 +20,8 @@ def write_rules(traversal: Traversal, class_: str | None = None) -> Iterator[str
 
 
 def _rules_of_all_leaves(traversal: Traversal) -> Iterator[str]:
-    for node, clauses in traversal.rules(_clause):
-        weight = traversal.weights[node]
-        figures = f"support {amount(weight)}, confidence {traversal.hits[node] / weight:.3f}"
-        yield _rule(traversal.tree, node, traversal.labels[node], clauses, figures)
+    description = describe(traversal.tree)
+    return (_rule(clauses, description.outcome(node)) for node, clauses in traversal.rules(_clause))
 
 
 def _rules_of_class(traversal: Traversal, label: int) -> Iterator[str]:
@@ -39,23 +38,18 @@ def _rules_of_class(traversal: Traversal, label: int) -> Iterator[str]:
     rules = sorted(traversal.rules(_clause), key=lambda rule: (-precisions[rule[0]], -weights[rule[0]]))
     found = 0.0
     for rank, (node, clauses) in enumerate(rules):
-        lift, answer = precisions[node] / precisions[0], traversal.labels[node]
+        lift, answer = precisions[node] / precisions[0], tree.labels[node]
         if rank == 0 or answer == label or lift > _ABOVE_CHANCE:
             found += hits[node]
             figures = (
                 f"rows {amount(weights[node])}, precision {proportion(precisions[node])}, lift {lift:.2f}, "
                 f"cumulative recall {proportion(found / hits[0])}"
             )
-            yield _rule(tree, node, label, clauses, figures)
+            yield _rule(clauses, ClassDescription(tree).outcome_of_class(node, label, figures))
 
 
-def _rule(tree: Tree, node: int, label: int, clauses: list[str], figures: str) -> str:
-    if tree.adjusted:
-        figures += f", probability {proportion(tree.probabilities.item(node, label))}"
-    if label != tree.labels[node]:
-        figures += f"; the tree answers {one_line(tree.classes[tree.labels[node]])}"
-    outcome = one_line(f"{tree.target} = {tree.classes[label]}")
-    return f"IF {' AND '.join(clauses) or 'TRUE'} THEN {outcome} ({figures})"
+def _rule(clauses: list[str], outcome: str) -> str:
+    return f"IF {' AND '.join(clauses) or 'TRUE'} THEN {outcome}"
 
 
 def _clause(condition: Condition) -> str:

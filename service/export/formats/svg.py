@@ -8,8 +8,8 @@ from unicodedata import east_asian_width
 
 from ...errors import Refusal
 from ...tree import Tree
-from ..colours import class_bar, colour
-from ..labels import amount, caption, node_lines, one_line, phrase, shortened
+from ..descriptions import Description, describe
+from ..labels import caption, one_line, phrase, shortened
 from ..traversal import Traversal
 
 MAX_NODES = 5000
@@ -33,13 +33,14 @@ def write_svg(traversal: Traversal) -> Iterator[str]:
             f"Trim it with max_depth={depth_that_fits(tree)}.",
             option="max_depth",
         )
-    lines = [[shortened(line) for line in node_lines(tree, node)] for node in range(len(tree))]
+    description = describe(tree)
+    lines = [[shortened(line) for line in description.lines(node)] for node in range(len(tree))]
     captions = ["", *(shortened(caption(condition)) for condition in traversal.conditions.values())]
     lefts, widths = _columns(tree.levels, lines, captions)
-    legend = [shortened(one_line(name)) for name in tree.classes]
+    legend = [(colour, shortened(name)) for colour, name in description.legend()]
     legend_left = lefts[-1] + widths[-1] + 2 * _MARGIN
     middles = _middles(traversal)
-    width = legend_left + 20 + max(map(_width, legend)) + _MARGIN
+    width = legend_left + 20 + max(_width(name) for _, name in legend) + _MARGIN
     height = max(tree.leaves * _ROW, len(legend) * 20) + 2 * _MARGIN
 
     yield (
@@ -58,26 +59,26 @@ def write_svg(traversal: Traversal) -> Iterator[str]:
         )
     for node, depth in enumerate(traversal.depths):
         yield f'<g transform="translate({lefts[depth]} {middles[node] - _HEIGHT // 2})">'
-        yield from _box(traversal, node, lines[node], widths[depth])
+        yield from _box(traversal, description, node, lines[node], widths[depth])
         yield "</g>"
-    for label, name in enumerate(legend):
-        top = _MARGIN + 5 + 20 * label
-        yield f'<rect x="{legend_left}" y="{top}" width="12" height="12" fill="{colour(label)}"/>'
+    for line, (colour, name) in enumerate(legend):
+        top = _MARGIN + 5 + 20 * line
+        yield f'<rect x="{legend_left}" y="{top}" width="12" height="12" fill="{colour}"/>'
         yield f'<text x="{legend_left + 18}" y="{top + 11}">{escape(name)}</text>'
     yield "</svg>"
 
 
-def _box(traversal: Traversal, node: int, lines: list[str], width: int) -> Iterator[str]:
+def _box(
+    traversal: Traversal, description: Description, node: int, lines: list[str], width: int
+) -> Iterator[str]:
     look = 'rx="3" fill="#fff"' if traversal.children[node] else 'rx="10" fill="#f1f4f6"'
-    counts = traversal.tree.nodes.counts[node].tolist()
     yield f'<rect width="{width}" height="{_HEIGHT}" stroke="#8a949e" {look}/>'
     yield f'<text x="{_PADDING}" y="18" font-weight="bold">{escape(lines[0])}</text>'
     yield f'<text x="{_PADDING}" y="34" font-size="12" fill="#4a5560">{escape(lines[1])}</text>'
     yield f'<svg x="{_PADDING}" y="40" width="{width - 2 * _PADDING}" height="6">'
-    for label, start, length in class_bar(counts):
-        title = escape(one_line(f"{traversal.tree.classes[label]}: {amount(counts[label])}"))
+    for start, length, colour, title in description.bar(node):
         place = f'x="{start}%" width="{length}%" height="6"'
-        yield f'<rect {place} fill="{colour(label)}"><title>{title}</title></rect>'
+        yield f'<rect {place} fill="{colour}"><title>{escape(title)}</title></rect>'
     yield "</svg>"
 
 

@@ -83,6 +83,14 @@ def test_lists_hold_built_and_imported_trees_in_one_order(client, build, run, do
     assert listed(client, "created_before=2020-01-01") == listed(client, "status=failed") == []
 
 
+def test_a_tree_of_either_kind_can_be_renamed(client, run, document):
+    copy = client.post("/v1/trees", json=document).json["id"]
+    for tree_id in (run["tree_id"], copy):
+        assert client.patch(f"/v1/trees/{tree_id}", json={"name": "new", "tags": ["x"]}).json["name"] == "new"
+    assert listed(client, "name=new&tag=x") == [copy, run["tree_id"]]
+    assert client.get(f"/v1/runs/{run['id']}").json["name"] == "new"
+
+
 def test_only_an_imported_tree_is_deleted_by_itself(client, run, document):
     copy = client.post("/v1/trees?tags=a", json=document).json["id"]
     assert client.delete(f"/v1/trees/{run['tree_id']}").json["code"] == "has_run"
@@ -102,6 +110,7 @@ def test_a_document_may_be_larger_than_other_json_bodies(client, document):
     [
         ({"format": 2, "forest": []}, "invalid_tree"),
         ({"nodes": []}, "invalid_tree"),
+        ({"training": {"rows": "many"}}, "invalid_tree"),
         ({"criterion": "a\0b"}, "invalid_value"),
         ({"options": {"shrinkage": "<b>"}}, "invalid_value"),
         ({"clases": []}, "unknown_field"),

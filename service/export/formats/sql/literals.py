@@ -1,7 +1,9 @@
-"""Names and values, spelt so that SQLite, PostgreSQL and DuckDB all read them alike."""
+"""Names, values and tables of values, spelt so that SQLite, PostgreSQL and DuckDB all read them alike."""
 
+from collections.abc import Iterator
 from datetime import datetime
 from decimal import Decimal
+from itertools import islice
 from math import floor, nextafter
 
 from ....errors import Refusal
@@ -10,6 +12,10 @@ from ....table import format_date
 DOUBLE = "DOUBLE PRECISION"
 _SHORT = 15
 """DuckDB reads a literal with no exponent as a DECIMAL, and only a short one then gives the same double."""
+_ROWS_AT_ONCE = 20_000
+"""SQLite takes a VALUES list of over 32,767 rows for a tiny one, and then scans it instead of indexing it."""
+
+Row = tuple[str, ...]
 
 
 def identifier(name: str) -> str:
@@ -44,6 +50,17 @@ def day_and_time(milliseconds: float) -> tuple[str, str]:
     """The time is the threshold's last microsecond, which sorts as text after each shorter spelling of it."""
     moment = datetime.fromisoformat(format_date(floor(milliseconds)))
     return f"'{moment.date()}'", f"'{moment.time().isoformat('milliseconds')}999'"
+
+
+def values_table(name: str, columns: dict[str, str], rows: Iterator[Row]) -> Iterator[str]:
+    """The first row of each list gives the columns their types."""
+    start = f"{name} ({', '.join(columns)}) AS MATERIALIZED ("
+    for first in rows:
+        typed = tuple(f"CAST({value} AS {type})" for value, type in zip(first, columns.values(), strict=True))
+        yield f"{start}SELECT * FROM (VALUES"
+        yield ",\n".join(f"  ({', '.join(row)})" for row in [typed, *islice(rows, _ROWS_AT_ONCE - 1)])
+        start = ") AS v UNION ALL "
+    yield ") AS v),"
 
 
 def _quoted(text: str, quote: str) -> str:

@@ -4,23 +4,25 @@ from collections.abc import Iterator
 from importlib.resources import files
 from math import floor
 
-from ...table import format_date
-from ...table.cells import boolean_words, is_day_first
-from ...table.cells.dates import ZONES
-from ...table.cells.units import unit_pattern
-from ..spellings import NOT_AVAILABLE, exact_threshold, numeric_markers, text_markers
-from ..traversal import Traversal
+from ....table import Task, format_date
+from ....table.cells import boolean_words, is_day_first
+from ....table.cells.dates import ZONES
+from ....table.cells.units import unit_pattern
+from ....tree import INTERVAL_DEVIATIONS, Estimates
+from ...spellings import NOT_AVAILABLE, exact_threshold, numeric_markers, text_markers
+from ...traversal import Traversal
 
-_MARK = "# The tree.\n"
-_CODE = files(__package__).joinpath("standalone.py").read_text(encoding="utf-8").partition(_MARK)[0]
+_ANSWERS_MARK, _TREE_MARK = "# The answers.\n", "# The tree.\n"
+
+Constants = dict[str, object]
 
 
 def write_python(traversal: Traversal) -> Iterator[str]:
     tree, conventions = traversal.tree, traversal.tree.conventions
+    of_task, answers = _values(tree.estimates) if tree.estimates else _classes(traversal)
     constants = {
         "TARGET": tree.target,
-        "CLASSES": list(tree.classes),
-        "COSTS": None if traversal.costs is None else traversal.costs.tolist(),
+        **of_task,
         "MISSING": text_markers(conventions),
         "MISSING_NUMBERS": numeric_markers(conventions),
         "NOT_AVAILABLE": sorted(NOT_AVAILABLE),
@@ -32,20 +34,41 @@ def write_python(traversal: Traversal) -> Iterator[str]:
         "DAY_FIRST": is_day_first(conventions.date_format),
         "ZONES": ZONES,
     }
-    yield _CODE + _MARK
+    yield _code(tree.task) + _TREE_MARK
     yield from (f"{name} = {value!r}" for name, value in constants.items())
     yield "INPUTS = {"
     for attribute in tree.inputs:
         yield f"    {attribute.name!r}: ({attribute.type!r}, {dict.fromkeys(attribute.categories)!r}),"
     yield "}"
     yield "NODES = ["
+    for node, answer in enumerate(answers):
+        yield f"    ({answer}, {_split(traversal, node) if traversal.children[node] else None}),"
+    yield "]"
+
+
+def _code(task: Task) -> str:
+    """standalone.py up to its tree, with the functions of this task."""
+    shared, own = (
+        files(__package__).joinpath(f"{name}.py").read_text("utf-8") for name in ("standalone", task)
+    )
+    functions = own.partition(_ANSWERS_MARK)[2]
+    return shared.partition(_TREE_MARK)[0].replace(_ANSWERS_MARK, f"{functions}\n\n")
+
+
+def _classes(traversal: Traversal) -> tuple[Constants, Iterator[str]]:
+    """The constants that classification.py needs, and each node's answer."""
+    tree, costs = traversal.tree, traversal.costs
     probabilities = traversal.joined_probabilities(
         lambda node, label: f"{label}: {tree.probabilities.item(node, label)!r}", separator=", "
     )
-    for node, children in enumerate(traversal.children):
-        split = _split(traversal, node) if children else None
-        yield f"    ({traversal.labels[node]}, {{{probabilities[node]}}}, {split}),"
-    yield "]"
+    answers = (f"{label}, {{{probabilities[node]}}}" for node, label in enumerate(tree.labels.tolist()))
+    return {"CLASSES": list(tree.classes), "COSTS": None if costs is None else costs.tolist()}, answers
+
+
+def _values(estimates: Estimates) -> tuple[Constants, Iterator[str]]:
+    """Likewise for regression.py."""
+    figures = zip(estimates.value.tolist(), estimates.lower.tolist(), estimates.upper.tolist(), strict=True)
+    return {"INTERVAL_DEVIATIONS": INTERVAL_DEVIATIONS}, (", ".join(map(repr, each)) for each in figures)
 
 
 def _split(traversal: Traversal, node: int) -> tuple[object, ...]:

@@ -1,4 +1,4 @@
-"""A decision tree from Gaintree. Call `predict` or `predict_proba` with a dict of column names to values."""
+"""A decision tree from Gaintree. Call `predict` with a dict of column names to values."""
 
 from __future__ import annotations
 
@@ -13,34 +13,14 @@ from functools import lru_cache
 from typing import Any
 
 
-def predict(row: Mapping[str, Any]) -> str:
-    """The row's class: the first of those with the least expected cost, or else the highest probability."""
-    ends = _walk(row)
-    if len(ends) == 1:
-        return CLASSES[NODES[ends[0][0]][0]]
-    probabilities = _blend(ends)
-    best, least = 0, math.inf
-    for label, probability in enumerate(probabilities):
-        cost = -probability
-        if COSTS:
-            cost = sum(chance * COSTS[actual][label] for actual, chance in enumerate(probabilities))
-        if least - cost > 1e-6:
-            best, least = label, cost
-    return CLASSES[best]
-
-
-def predict_proba(row: Mapping[str, Any]) -> dict[str, float]:
-    """Each class's probability. An absent key, None and NaN are missing values."""
-    return {CLASSES[label]: probability for label, probability in enumerate(_blend(_walk(row)))}
-
-
+# The answers.
 def _walk(row: Mapping[str, Any]) -> list[tuple[int, float]]:
     """The nodes at which the row ends, each with its share of the row."""
     values = {name: _read(name, row[name] if name in row else _look_up(name, row)) for name in INPUTS}
     ends, paths = [], [(0, 1.0)]
     while paths:
         node, share = paths.pop()
-        split = NODES[node][2]
+        split = NODES[node][-1]
         if split and (children := _follow(values, *split)):
             paths += [(child, share * part) for child, part in children.items()]
         else:
@@ -57,14 +37,6 @@ def _follow(values: dict[str, Any], name: str, test: Any, first: int, if_missing
         return {test[value]: 1.0} if value in test else {}
     threshold = datetime.fromisoformat(test) if isinstance(test, str) else test
     return {first if value <= threshold else first + 1: 1.0}
-
-
-def _blend(ends: list[tuple[int, float]]) -> list[float]:
-    probabilities = [0.0] * len(CLASSES)
-    for node, share in ends:
-        for label, probability in NODES[node][1].items():
-            probabilities[label] += share * probability
-    return probabilities
 
 
 # Reading a cell, by the service's rules.
@@ -226,12 +198,9 @@ def _month(text: str) -> int:
     return int(text)
 
 
-# COSTS, if there are any, is indexed by the actual class and then by the predicted one.
-# A node is (class index, {class index: probability}, split), and a leaf's split is None.
+# The last item of a node is its split, which for a leaf is None.
 # A split is (column, threshold or {category: child}, first child, {child: share of a missing value}).
 # The tree.
-CLASSES: list[str] = []
-COSTS: list[list[float]] | None = None
 MISSING: list[str] = []
 MISSING_NUMBERS: list[float] = []
 NOT_AVAILABLE: list[str] = []
@@ -243,4 +212,4 @@ DATE_FORMAT: str | None = None
 DAY_FIRST: bool | None = None
 ZONES: dict[str, int] = {}
 INPUTS: dict[str, tuple[str, dict[str, None]]] = {}
-NODES: list[tuple[int, dict[int, float], Any]] = []
+NODES: list[tuple[Any, ...]] = []
