@@ -556,10 +556,16 @@ components:
           type: string
         name:
           type: string
+        task:
+          enum:
+          - classification
+          - regression
+          type: string
       required:
       - description
       - formula
       - name
+      - task
       type: object
     Curves:
       additionalProperties: false
@@ -1897,6 +1903,7 @@ components:
       additionalProperties: false
       properties:
         criteria:
+          description: The three main criteria of the datasets' task, unless told.
           items:
             maxLength: 200
             minLength: 1
@@ -2706,6 +2713,14 @@ components:
     Run:
       additionalProperties: false
       properties:
+        built_with:
+          additionalProperties:
+            type: string
+          description: The versions of Gaintree and of a plug-in criterion's package,
+            once it has succeeded.
+          type:
+          - object
+          - 'null'
         created_at:
           format: date-time
           type: string
@@ -2779,6 +2794,7 @@ components:
             $ref: '#/components/schemas/RunWarning'
           type: array
       required:
+      - built_with
       - created_at
       - criterion
       - dataset_id
@@ -3681,6 +3697,15 @@ paths:
     get:
       description: A run may also name `auto`, which chooses among them.
       operationId: list_criteria
+      parameters:
+      - in: query
+        name: task
+        required: false
+        schema:
+          enum:
+          - classification
+          - regression
+          type: string
       responses:
         '200':
           content:
@@ -3688,6 +3713,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/Criteria'
           description: OK
+        '422':
+          $ref: '#/components/responses/REFUSED'
         default:
           $ref: '#/components/responses/DEFAULT_ERROR'
       summary: List the criteria
@@ -5041,6 +5068,14 @@ paths:
           - -brier
           - cost
           - -cost
+          - r2
+          - -r2
+          - rmse
+          - -rmse
+          - mae
+          - -mae
+          - coverage
+          - -coverage
           - leaves
           - -leaves
           - depth
@@ -5214,8 +5249,10 @@ paths:
       - runs
   /v1/runs/{run_id}/curves:
     get:
-      description: ROC, precision-recall, lift and calibration for one class, from
-        the held-out rows of all folds.
+      description: 'From the held-out rows of all folds: ROC, precision-recall, lift
+        and calibration for one class; in
+
+        regression, predictions and residuals.'
       operationId: get_curves
       parameters:
       - description: '`wait=N` holds the answer until the work ends or N seconds pass.'

@@ -1,27 +1,36 @@
-"""Heartbeats, the retry of interrupted runs, and the removal of jobs that are no longer needed.
+"""Heartbeats, the retry of interrupted jobs, and the removal of workflows that are no longer needed.
 
-A job is deleted only after the job that takes its place has been stored, so no run is ever lost. Every
-supervisor does this work, and any number may do it at once. A worker that is wrongly taken for dead loses
-its work and nothing else.
+Each sweep holds the jobs to one rule, whatever broke it: an active job is with a live worker, or has a
+workflow that a worker will take, or waits behind a run of its experiment that has one. Every supervisor does
+this work, and any number may do it at once. A worker that is wrongly taken for dead loses its work and
+nothing else.
 """
 
 import logging
 import time
 from collections.abc import Sequence
+from functools import partial
 
 from dbos import WorkflowStatus
-from sqlalchemy import Row, delete, insert, select
+from sqlalchemy import delete, func, insert, select
 
 from ..errors import Refusal
 from ..store.models import ACTIVE, Heartbeat, Run
+from ..store.models.jobs import Job
 from . import states
-from .queue import Jobs, run_id_of
-
-log = logging.getLogger(__name__)
+from .events import log_job
+from .queue import Jobs, job_id_of
 
 _MISSED_BEATS = 3
-_WAITING_JOBS_AT_ONCE = 1_000
+_WAITING_AT_ONCE = 1_000
 _STARTED = ["PENDING", "SUCCESS", "ERROR"]
+
+_STALLED_EXPERIMENTS = (
+    select(Run.experiment_id)
+    .where(Run.status == "queued")
+    .group_by(Run.experiment_id)
+    .having(func.count(Run.turn) == 0)
+)
 
 
 class Recovery:
@@ -46,30 +55,52 @@ class Recovery:
         self.beat_at = time.monotonic()
 
     def record_exit(self, worker_id: str, crashed: bool) -> None:
-        """Lets the next sweep retry the worker's run. A crash counts against that run."""
+        """Lets the next sweep retry the worker's job. A crash counts against that job."""
         with self.database.write() as session:
             session.execute(delete(Heartbeat).where(Heartbeat.id == worker_id))
             if crashed:
-                states.count_crash(session, (Run.status == "running") & (Run.worker_id == worker_id))
+                states.count_crash(session, worker_id)
 
     def sweep(self) -> None:
-        """Retries each active run that has lost its job, and deletes the jobs that are obsolete."""
-        list_jobs = self.jobs.client.list_workflows
-        jobs = list_jobs(status=_STARTED, load_output=False)
-        jobs += list_jobs(status="ENQUEUED", limit=_WAITING_JOBS_AT_ONCE, load_output=False)
+        """Retries each job that nobody would finish, and deletes the workflows that are obsolete."""
+        workflows, job_ids = self._list_workflows()
         with self.database.read() as session:
-            runs = states.find_runs(session, [run_id_of(job.workflow_id) for job in jobs])
+            jobs = states.find(session, job_ids)
+            stalled = session.scalars(_STALLED_EXPERIMENTS).all()
             seen_at = dict(session.execute(select(Heartbeat.id, Heartbeat.seen_at)).all())
             deadline = session.execute(select(self.database.clock())).scalar_one() - self._allowed_silence()
         live_workers = {worker_id for worker_id, seen in seen_at.items() if seen >= deadline}
 
+        safe = {job.id for job in jobs.values() if job.status == "running" and job.worker_id in live_workers}
         obsolete = []
-        for job in jobs:
-            run = runs.get(run_id_of(job.workflow_id))
-            if not _is_needed(job, run, live_workers, deadline) and self._replace(job, run):
-                obsolete.append(job.workflow_id)
+        for workflow in workflows:
+            job_id = job_id_of(workflow.workflow_id)
+            if _is_needed(workflow, jobs.get(job_id), live_workers, deadline):
+                safe.add(job_id)
+            else:
+                obsolete.append(workflow.workflow_id)
+        for job in jobs.values():
+            if job.status in ACTIVE and job.id not in safe:
+                self._recover(job)
+        for experiment_id in filter(None, stalled):
+            self.jobs.enqueue_next(experiment_id)
         if obsolete:
             self.jobs.client.delete_workflows(obsolete)
+
+    def _list_workflows(self) -> tuple[list[WorkflowStatus], set[str]]:
+        """The workflows, and the ids of the jobs that can be judged by them.
+
+        Each read comes before that of the next stage, so that nothing is missed for moving on meanwhile.
+        """
+        with self.database.read() as session:
+            expected = states.active_with_turns(session, 2 * _WAITING_AT_ONCE)
+        list_workflows = partial(self.jobs.client.list_workflows, load_input=False, load_output=False)
+        waiting = list_workflows(status="ENQUEUED", limit=_WAITING_AT_ONCE)
+        workflows = waiting + list_workflows(status=_STARTED)
+        job_ids = {job_id_of(workflow.workflow_id) for workflow in workflows}
+        if len(waiting) < _WAITING_AT_ONCE:  # only a whole list shows that a workflow is missing
+            job_ids.update(expected)
+        return workflows, job_ids
 
     def _allowed_silence(self) -> float:
         if time.monotonic() < self.trusted_from:
@@ -78,44 +109,38 @@ class Recovery:
         just_started = time.monotonic() < self.started_at + 2 * self.missed_seconds
         return self.missed_seconds if just_started else self.settings.takeover_seconds
 
-    def _replace(self, job: WorkflowStatus, run: Row | None) -> bool:
-        """Does what the job has left undone, and says whether the job may now be deleted."""
-        if run and run.status in ACTIVE:
-            if run.crashes < self.settings.run_attempts:
-                return self._retry(job, run)
-            self._give_up(run)
-        experiment_id = job.input and job.input["kwargs"].get("experiment_id")
-        if experiment_id and job.status != "SUCCESS":
-            self.jobs.enqueue_next(run_id_of(job.workflow_id), experiment_id)
-        return True
-
-    def _retry(self, job: WorkflowStatus, run: Row) -> bool:
+    def _recover(self, job: Job) -> None:
+        if job.crashes >= self.settings.run_attempts:
+            self._give_up(job)
+            return
         with self.database.write() as session:
-            if not states.requeue(session, run):
-                return False
-            if job.status == "ERROR":
-                states.count_crash(session, Run.id == run.id)
-            self.jobs.retry(session, run.id, run.experiment_id)
-        log.warning("Run queued again", extra={"run_id": run.id, "worker_id": job.executor_id})
-        return True
+            if not states.requeue(session, job):
+                return
+            self.jobs.retry(session, job)
+        log_job(logging.WARNING, job, "queued again", worker_id=job.worker_id)
 
-    def _give_up(self, run: Row) -> None:
+    def _give_up(self, job: Job) -> None:
         message = (
-            f"The run's worker died {run.crashes} times while working on it (GAINTREE_RUN_ATTEMPTS). "
+            f"The {job.kind}'s worker died {job.crashes} times while working on it (GAINTREE_RUN_ATTEMPTS). "
             "The usual causes are a machine out of memory and a faulty plug-in criterion."
         )
-        if states.fail(self.database, Run.id == run.id, Refusal("worker_died", message)):
-            log.error("Run failed", extra={"run_id": run.id, "code": "worker_died"})
+        if states.fail(self.database, job, Refusal("worker_died", message)):
+            log_job(logging.ERROR, job, "failed", code="worker_died")
 
 
-def _is_needed(job: WorkflowStatus, run: Row | None, live_workers: set[str], deadline: float) -> bool:
-    """Whether a worker will take the job, or a live one is at work on it. If not, it is replaced or deleted.
+def _is_needed(workflow: WorkflowStatus, job: Job | None, live_workers: set[str], deadline: float) -> bool:
+    """Whether a worker will take the workflow, or a live one is at work on it.
 
-    `run` is None if it was deleted. `deadline` is the time by which a worker must have been heard from.
+    `job` is None if it was deleted. `deadline` is the time by which a worker must have been heard from.
     """
-    if job.status == "ENQUEUED":
-        return run is not None and run.status != "cancelled"
-    if run and run.status == "running" and run.worker_id in live_workers:
-        return job.status != "ERROR"  # even a job that has ended stays, since it may be the run's only one
-    never_claimed = run and run.status == "queued" and (job.updated_at or 0) / 1000 < deadline
-    return job.status == "PENDING" and job.executor_id in live_workers and not never_claimed
+    if workflow.status == "ENQUEUED":
+        return job is not None and job.status != "cancelled"
+    if workflow.status != "PENDING" or workflow.executor_id not in live_workers:
+        return False
+    if job is None:
+        return True  # the worker is about to notice
+    if job.status == "running":
+        return job.worker_id == workflow.executor_id
+    # The worker is about to claim the job or has just let it go, unless DBOS failed to start or end it.
+    finished_at = job.finished_at.timestamp() if job.finished_at else 0
+    return max((workflow.updated_at or 0) / 1000, finished_at) >= deadline

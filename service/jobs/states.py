@@ -1,112 +1,135 @@
-"""A run's way from queued to its end.
+"""A job's way from queued to its end.
 
 Each step is one conditional UPDATE. So a final state never changes, and of two workers that both believe
-a run is theirs, only the first writes a result.
+a job is theirs, only the first writes a result.
 """
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Collection
+from typing import Any, Protocol
 
-from sqlalchemy import ColumnElement, Row, insert, select, update
-from sqlalchemy.orm import Session
+from sqlalchemy import ColumnElement, Connection, func, select, union_all, update
+from sqlalchemy.orm import Session, load_only
 
 from ..errors import Refusal
 from ..store.changes import ENDED, announce
 from ..store.database import Database
-from ..store.models import ACTIVE, SCORES, Run, RunCurves, RunMetrics, SortKey, StoredTree, now
+from ..store.models import ACTIVE, Run, now
+from ..store.models.evaluations import Evaluation
+from ..store.models.jobs import Job
 
-_RUNS = Run.metadata.tables["runs"]
+MODELS: tuple[type[Job], ...] = (Run, Evaluation)
+"""Every kind of job. Their ids never clash."""
+
+_JOBS = union_all(*(select(model.id, model.status, model.turn) for model in MODELS)).subquery()
+_QUEUED = select(_JOBS.c.id).where(_JOBS.c.status == "queued")
+_ANY_QUEUED = _QUEUED.limit(1)
+_COUNT_QUEUED = _QUEUED.with_only_columns(func.count())
 
 
-class Result(NamedTuple):
-    tree_id: str
-    summary: dict[str, int]
-    document: bytes
-    metrics: dict[str, Any] | None
-    timing: dict[str, float | None]
-    warnings: Sequence[dict[str, str]] = ()
-    curves: dict[str, Any] | None = None
+class Result(Protocol):
+    """What a job made."""
+
+    @property
+    def columns(self) -> dict[str, Any]:
+        """For the job's own row."""
+
+    @property
+    def logged(self) -> dict[str, Any]:
+        """For the log's line."""
+
+    def store(self, connection: Connection, job: Any) -> None:
+        """Writes the rest."""
 
 
 def any_queued(database: Database) -> bool:
     with database.reader.connect() as connection:
-        return connection.scalar(select(Run.id).where(Run.status == "queued").limit(1)) is not None
+        return connection.scalar(_ANY_QUEUED) is not None
 
 
-def find_runs(session: Session, run_ids: Sequence[str]) -> dict[str, Row]:
-    query = select(Run.id, Run.experiment_id, Run.status, Run.worker_id, Run.crashes)
-    return {run.id: run for run in session.execute(query.where(Run.id.in_(run_ids)))}
+def count_queued(session: Session) -> int:
+    return session.scalar(_COUNT_QUEUED) or 0
 
 
-def claim(database: Database, run_id: str, worker_id: str) -> Row | None:
-    """The run, now running on this worker; None if it was cancelled, deleted or taken meanwhile."""
+def active_with_turns(session: Session, limit: int) -> list[str]:
+    """The ids of jobs that should have a workflow."""
+    active = select(_JOBS.c.id).where(_JOBS.c.status.in_(ACTIVE), _JOBS.c.turn.is_not(None))
+    return list(session.scalars(active.limit(limit)))
+
+
+def find(session: Session, ids: Collection[str]) -> dict[str, Job]:
+    """The jobs that still exist, with only the columns that recovery reads."""
+    found: dict[str, Job] = {}
+    for model in MODELS:
+        columns = load_only(model.status, model.worker_id, model.crashes, model.finished_at)
+        found |= {
+            job.id: job for job in session.scalars(select(model).options(columns).where(model.id.in_(ids)))
+        }
+    return found
+
+
+def claim(database: Database, job_id: str, worker_id: str) -> Job | None:
+    """The job, now running on this worker; None if it was cancelled, deleted or taken meanwhile."""
     with database.nondurable.begin() as connection:
-        return connection.execute(
-            update(_RUNS)
-            .where(Run.id == run_id, Run.status == "queued")
-            .values(status="running", worker_id=worker_id, started_at=now())
-            .returning(_RUNS)
-        ).first()
+        for model in MODELS:
+            # The job is this worker's already if an earlier try committed and its answer was lost.
+            free = (model.status == "queued") | held_by(model, worker_id)
+            claimed = update(model).where(model.id == job_id, free).returning(model.__table__)
+            running = claimed.values(status="running", worker_id=worker_id, started_at=now())
+            if row := connection.execute(running).mappings().first():
+                return model(**{str(name): value for name, value in row.items()})
+    return None
 
 
-def still_held(run: Row) -> ColumnElement[bool]:
-    return (Run.id == run.id) & (Run.status == "running") & (Run.worker_id == run.worker_id)
+def held_by(model: type[Job], worker_id: str | None) -> ColumnElement[bool]:
+    return (model.status == "running") & (model.worker_id == worker_id)
 
 
-def report_progress(database: Database, run: Row, progress: float) -> bool:
-    """Whether the run is still this worker's."""
+def _unchanged(job: Job) -> ColumnElement[bool]:
+    """Holds until the job ends or changes hands."""
+    model = type(job)
+    return (model.id == job.id) & (model.status == job.status) & (model.worker_id == job.worker_id)
+
+
+def report_progress(database: Database, job: Job, progress: float) -> bool:
+    """Whether the job is still this worker's."""
     with database.nondurable.begin() as connection:
-        return connection.execute(update(_RUNS).where(still_held(run)).values(progress=progress)).rowcount > 0
+        advanced = update(type(job)).where(_unchanged(job)).values(progress=progress)
+        return connection.execute(advanced).rowcount > 0
 
 
-def requeue(session: Session, run: Row) -> bool:
-    """False if the run has ended or changed hands since it was read."""
-    unchanged = update(_RUNS).filter_by(id=run.id, status=run.status, worker_id=run.worker_id)
+def requeue(session: Session, job: Job) -> bool:
+    """False if the job has ended or changed hands since it was read."""
+    unchanged = update(type(job)).where(_unchanged(job))
     queued = unchanged.values(status="queued", progress=0.0, worker_id=None, started_at=None)
     return session.connection().execute(queued).rowcount > 0
 
 
-def count_crash(session: Session, which: ColumnElement[bool]) -> None:
-    session.execute(update(_RUNS).where(which).values(crashes=Run.crashes + 1))
+def count_crash(session: Session, worker_id: str) -> None:
+    for model in MODELS:
+        session.connection().execute(
+            update(model).where(held_by(model, worker_id)).values(crashes=model.crashes + 1)
+        )
 
 
-def end(session: Session, database: Database, which: ColumnElement[bool], **values: Any) -> bool:
-    active = update(_RUNS).where(which, Run.status.in_(ACTIVE))
+def end(
+    session: Session, database: Database, model: type[Job], which: ColumnElement[bool], **values: Any
+) -> bool:
+    active = update(model).where(which, model.status.in_(ACTIVE))
     announce(session, database, ENDED)
     return session.connection().execute(active.values(finished_at=now(), **values)).rowcount > 0
 
 
-def fail(database: Database, which: ColumnElement[bool], reason: Refusal) -> bool:
+def fail(database: Database, job: Job, reason: Refusal) -> bool:
+    """False if the job has ended or changed hands since it was read."""
     error = {"code": reason.code, "message": str(reason), **reason.place}
     with database.write() as session:
-        return end(session, database, which, status="failed", error=error)
+        return end(session, database, type(job), _unchanged(job), status="failed", error=error)
 
 
-def succeed(database: Database, run: Row, result: Result) -> bool:
-    metrics = result.metrics
-    figures = metrics and {name: value for name, value in metrics.items() if _is_figure(value)}
-    outcome = {
-        "tree_id": result.tree_id,
-        "timing": result.timing,
-        "metrics": figures,
-        "warnings": result.warnings,
-    }
-    origin = {name: getattr(run, name) for name in ("dataset_id", "experiment_id", "criterion")}
-    origin["run_id"] = run.id
+def succeed(database: Database, job: Job, result: Result) -> bool:
+    model, outcome = type(job), {"status": "succeeded", "progress": 1.0, **result.columns}
     with database.write() as session:
-        if not end(session, database, Run.id == run.id, status="succeeded", progress=1.0, **outcome):
+        if not end(session, database, model, model.id == job.id, **outcome):
             return False
-        write = session.connection().execute
-        tree = {"id": result.tree_id, "summary": result.summary, "document": result.document}
-        write(insert(StoredTree), origin | tree)
-        if result.curves:
-            write(insert(RunCurves), {"run_id": run.id, "counts": result.curves})
-        if metrics:
-            write(insert(RunMetrics), {"run_id": run.id, "metrics": metrics})
-            if known := [name for name in SCORES if metrics.get(name) is not None]:
-                write(insert(SortKey), [origin | {"metric": name, "value": metrics[name]} for name in known])
+        result.store(session.connection(), job)
         return True
-
-
-def _is_figure(value: Any) -> bool:
-    return value is None or isinstance(value, int | float)

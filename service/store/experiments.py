@@ -1,16 +1,16 @@
 """Queries on experiments, and on the runs that a comparison reads."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
 from ..evaluate import ComparedRun, DatasetSummary, FoldScores
-from ..learn import AUTO, Options
+from ..learn import AUTO, with_defaults
 from .models import ACTIVE, FINAL, Dataset, Experiment, Run, RunMetrics
 from .queries import Conflict
+from .shared_options import whole_options
 
 _METRICS_AT_ONCE = 100
 
@@ -47,7 +47,7 @@ def run_ids(session: Session, experiment_id: str) -> Sequence[str]:
     return session.scalars(select(Run.id).where(Run.experiment_id == experiment_id).order_by(Run.id)).all()
 
 
-def load_entries(session: Session, which: ColumnElement[bool], metric: str) -> list[ComparedRun]:
+def load_entries(session: Session, which: ColumnElement[bool], metric: str | None) -> list[ComparedRun]:
     """The runs, oldest first, for a comparison on `metric`. All must have ended."""
     if active := session.scalars(select(Run.id).where(which, Run.status.in_(ACTIVE))).all():
         raise Conflict(
@@ -56,26 +56,31 @@ def load_entries(session: Session, which: ColumnElement[bool], metric: str) -> l
             "Ask again later, or send the header Prefer: wait=60.",
         )
     runs = session.scalars(select(Run).where(which).order_by(Run.id)).all()
-    datasets = select(Dataset.id, Dataset.name, Dataset.target, Dataset.columns)
-    used = datasets.where(Dataset.id.in_({run.dataset_id for run in runs}))
-    sources = {row.id: DatasetSummary(*row) for row in session.execute(used)}
+    datasets = select(Dataset.id, Dataset.name, Dataset.target, Dataset.columns, Dataset.task)
+    used = session.execute(datasets.where(Dataset.id.in_({run.dataset_id for run in runs}))).all()
+    sources = {row.id: DatasetSummary(row.id, row.name, row.target, row.columns) for row in used}
+    tasks = {row.id: row.task for row in used}
     outcomes = {run_id: FoldScores.of(metrics, metric) for run_id, metrics in _metrics_of(session, runs)}
+    options = whole_options(session, runs)
     return [
         ComparedRun(
             run.id,
             sources[run.dataset_id],
             run.criterion,
             # An option that is newer than the run had its default.
-            run.options if run.criterion == AUTO else asdict(Options()) | run.options,
+            options[run.id]
+            if run.criterion == AUTO
+            else with_defaults(options[run.id], tasks[run.dataset_id]),
             run.validation,
             outcomes.get(run.id),
             run.status,
             run.error and run.error["message"],
             run.name,
             run.tree_id,
+            run.built_with,
         )
         for run in runs
-        if run.dataset_id in sources  # unless it was deleted between the two queries
+        if run.dataset_id in sources and run.id in options  # unless it was deleted between the queries
     ]
 
 

@@ -1,6 +1,5 @@
 """Experiments: a run for each dataset, criterion and point of a grid, on shared folds."""
 
-from itertools import product
 from math import prod
 from typing import Any
 
@@ -9,36 +8,64 @@ from sqlalchemy.orm import Session
 
 from ..errors import Refusal
 from ..store import dependents, experiments, queries
+from ..store.job_datasets import hold_datasets
 from ..store.lists import Page
-from ..store.models import Experiment, Run
+from ..store.models import Dataset, Experiment, Run, new_id
+from ..store.shared_options import SharedValues
 from .backend import Backend, Document, public_fields
-from .idempotency import RequestKey, create_once
-from .run_spec import plan_run
+from .idempotency import RequestKey, create_once, made_before
+from .run_spec import RunPlanner
 
 MAIN_CRITERIA = ("information_gain", "gain_ratio", "v_per_value")
+DEFAULT_CRITERIA = {
+    "classification": MAIN_CRITERIA,
+    "regression": ("variance", "variance_ratio", "variance_per_value"),
+}
 
 _FIELDS = ("dataset_ids", "criteria", "options", "grid", "validation")
 
 
 def start(backend: Backend, spec: Document, key: RequestKey | None = None) -> str:
     """Queues an experiment's runs, all or none, and gives its id."""
-    plans = _expand(spec, backend.settings.max_experiment_runs)
+    if made := made_before(backend, key, spec):
+        return made
+    # The slow steps come before the transaction, which other writers wait for.
+    with backend.read() as session:
+        criteria = DEFAULT_CRITERIA[_common_task(session, spec["dataset_ids"])]
+        filled_in = {"criteria": list(criteria), **spec}
+        _check_grid(filled_in, backend.settings.max_experiment_runs)
+        experiment, runs = _plan(session, filled_in)
+    dataset_ids = {*spec["dataset_ids"], runs[0]["test_dataset_id"]} - {None}
 
     def insert(session: Session) -> Experiment:
-        runs = [plan_run(session, *plan, spec["validation"]) for plan in plans]
-        experiment = Experiment(**spec | {"validation": runs[0].validation})
+        hold_datasets(session, dataset_ids)
         session.add(experiment)
         session.flush()
-        for run in runs:
-            run.experiment_id = experiment.id
-        backend.jobs.enqueue(session, runs)
+        backend.jobs.enqueue_experiment(session, runs)
         return experiment
 
     return create_once(backend, insert, key, spec)
 
 
-def _expand(spec: Document, max_runs: int) -> list[tuple[str, str, dict[str, Any]]]:
-    """Each run's dataset, criterion and options. A dataset's runs are neighbours, so it is loaded once."""
+def _common_task(session: Session, dataset_ids: list[str]) -> str:
+    tasks = dict(
+        session.execute(sql.select(Dataset.id, Dataset.task).where(Dataset.id.in_(dataset_ids))).all()
+    )
+    first = dataset_ids[0]
+    for other in dataset_ids:
+        if other not in tasks:
+            raise queries.NotFound("dataset", other)
+        if tasks[other] != tasks[first]:
+            raise Refusal(
+                "wrong_task",
+                f"Dataset {first} is for {tasks[first]} and dataset {other} is for {tasks[other]}. They "
+                "share no metric to compare on, so start an experiment for each task.",
+                option="dataset_ids",
+            )
+    return tasks[first]
+
+
+def _check_grid(spec: Document, max_runs: int) -> None:
     grid = spec["grid"]
     if twice := grid.keys() & spec["options"].keys():
         name = min(twice)
@@ -51,8 +78,21 @@ def _expand(spec: Document, max_runs: int) -> list[tuple[str, str, dict[str, Any
             "(GAINTREE_MAX_EXPERIMENT_RUNS). Use a smaller grid, or several experiments.",
             option="grid",
         )
-    points = [spec["options"] | dict(zip(grid, point, strict=True)) for point in product(*grid.values())]
-    return list(product(spec["dataset_ids"], spec["criteria"], points))
+
+
+def _plan(session: Session, spec: Document) -> tuple[Experiment, list[dict[str, Any]]]:
+    """The experiment, and each run's columns. A dataset's runs are neighbours, so it is loaded once."""
+    shared, runs = SharedValues(), []
+    for dataset_id in spec["dataset_ids"]:
+        planner = RunPlanner(session, dataset_id, spec["validation"])
+        for run in planner.plan(spec["criteria"], spec["options"], spec["grid"]):
+            runs.append(run | shared.split(run["options"]))
+
+    filled_in = {"id": new_id(), "validation": runs[0]["validation"], "shared_values": shared.values}
+    experiment = Experiment(**spec | filled_in)
+    for run, run_id in zip(runs, sorted(new_id() for _ in runs), strict=True):
+        run.update(id=run_id, experiment_id=experiment.id)
+    return experiment, runs
 
 
 def wait(backend: Backend, experiment_id: str, seconds: float) -> None:

@@ -6,13 +6,13 @@ from typing import Any
 from ..errors import Refusal
 from ..table.cells import clean, respell
 
-_HOLD_NAMES = frozenset({"ignore", "weight_column", "class_weights", "costs", "group_by", "time_column"})
+HOLD_NAMES = frozenset({"ignore", "weight_column", "class_weights", "costs", "group_by", "time_column"})
 
 
 def with_clean_names(settings: Mapping[str, Any], classes: Sequence[str] = ()) -> dict[str, Any]:
     """A run's options or validation. `café` is then found however its accent was typed."""
     return {
-        option: _cleaned(value, option, classes) if option in _HOLD_NAMES else value
+        option: _cleaned(value, option, classes) if option in HOLD_NAMES else value
         for option, value in settings.items()
     }
 

@@ -13,4 +13,4 @@ def jobs(database):
         facts = dict.fromkeys(["fingerprint", "target", "classes", "columns", "reading", "warnings"], "")
         session.add(Dataset(id="dataset", rows=1, **facts))
         session.add(Experiment(id="experiment", dataset_ids=[], criteria=[], options={}, grid={}))
-    return Jobs(database, Settings(max_queued_runs=4))
+    return Jobs(database, Settings(max_queued_runs=12))

@@ -68,6 +68,11 @@ def tennis(service):
     return service.upload(TENNIS)
 
 
+def test_a_run_names_the_version_of_its_criterions_package(service, tennis):
+    assert service.build(tennis, criterion="dkm")["built_with"]["gaintree-dkm"] == "1.0"
+    assert list(service.build(tennis)["built_with"]) == ["gaintree"]
+
+
 def test_the_docs_show_the_example_as_it_is():
     for name in ("gaintree_dkm.py", "pyproject.toml"):
         assert (EXAMPLE / name).read_text() in (ROOT / "docs/plugins.md").read_text()

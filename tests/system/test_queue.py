@@ -1,13 +1,15 @@
 import json
+import resource
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 
+import psutil
 import pytest
 
 from gaintree.jobs import Jobs
 from gaintree.settings import Settings
 from gaintree.store.database import Database
-from tests.support.runs import cancel, start_endless_run
+from tests.support.runs import builder_of, cancel, start_endless_run
 from tests.support.service import Service, eventually
 from tests.support.tables import TENNIS, noisy_csv
 
@@ -59,6 +61,17 @@ def test_a_single_run_does_not_wait_behind_an_experiment(service, tennis):
     assert order[order.index(blocker["id"]) + 1 :][:2] == [experiment["run_ids"][0], single["id"]]
 
 
+def test_a_tiny_run_goes_ahead_of_large_ones(service, tennis):
+    blocker = start_endless_run(service)
+    large = [service.submit(dataset_id=blocker["dataset_id"], validation={"repeats": 999}) for _ in range(5)]
+    tiny = service.submit(dataset_id=tennis)
+    cancel(service, blocker)
+    assert service.ended(tiny, seconds=20)["status"] == "succeeded"
+    builder_of(service, large[0])
+    for run in large:
+        cancel(service, run)
+
+
 def test_an_experiment_ends_though_its_next_runs_are_cancelled_or_deleted(service, tennis):
     blocker = start_endless_run(service)
     experiment = submit_experiment(service, tennis, runs=4)
@@ -70,7 +83,7 @@ def test_an_experiment_ends_though_its_next_runs_are_cancelled_or_deleted(servic
     assert [service.get(f"/v1/runs/{run_id}")["status"] for run_id in others] == ["succeeded"] * 2
 
 
-def test_no_job_outlasts_its_run(service, url, tennis):
+def test_no_workflow_outlasts_its_run(service, url, tennis):
     blocker = start_endless_run(service)
     experiment = submit_experiment(service, tennis, runs=300)
     service.client.post(f"/v1/experiments/{experiment['id']}/cancel").raise_for_status()
@@ -93,6 +106,33 @@ def test_every_line_of_the_log_is_json_and_holds_no_data(service):
     assert all(json.loads(line)["time"] for line in service.log.splitlines())
     assert "swordfish" not in service.log
     assert "secret_class" not in service.log
+
+
+def test_a_cancelled_build_gives_its_memory_back(tmp_path):
+    def resident_megabytes():
+        with suppress(psutil.NoSuchProcess):
+            return max(
+                (psutil.Process(pid).memory_info().rss >> 20 for pid in service.worker_pids()), default=0
+            )
+        return 0
+
+    with Service(f"sqlite:///{tmp_path}/db") as service:
+        idle = resident_megabytes()
+        run = service.submit(dataset_id=service.upload(noisy_csv(500_000)), validation={"repeats": 1_000})
+        eventually(lambda: resident_megabytes() > idle + 200)
+        cancel(service, run)
+        eventually(lambda: 0 < resident_megabytes() < idle + 140, seconds=10)
+
+
+@pytest.mark.skipif(not psutil.LINUX, reason="only Linux can limit another process's memory")
+def test_a_worker_that_runs_out_of_memory_is_replaced(tmp_path):
+    with Service(f"sqlite:///{tmp_path}/db", build_threads=1) as service:
+        tennis, large = service.upload(TENNIS), service.upload(noisy_csv(500_000))
+        worker = psutil.Process(builder_of(service, service.build(tennis)))
+        worker.rlimit(resource.RLIMIT_DATA, (worker.memory_info().data + (30 << 20), resource.RLIM_INFINITY))
+        assert service.build(large)["error"]["code"] in ("memory_limit", "build_failed")
+        run = service.build(tennis)
+        assert (run["status"], builder_of(service, run) != worker.pid) == ("succeeded", True)
 
 
 def test_a_run_past_its_time_limit_fails_and_the_next_succeeds(tmp_path):

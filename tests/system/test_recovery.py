@@ -1,6 +1,9 @@
 import os
 import resource
 import signal
+import sqlite3
+from contextlib import closing
+from secrets import token_hex
 
 import psutil
 import psycopg
@@ -124,6 +127,33 @@ def test_the_service_outlives_a_restart_of_the_database(own_postgres):
         cancel(service, run)
         assert service.build(service.upload(TENNIS))["status"] == "succeeded"
         assert own_postgres.password not in service.log + refused.text
+
+
+def test_a_run_outlives_a_read_only_spell(own_postgres):
+    with Service(own_postgres.new_database()) as service:
+        run = start_run(service, repeats=10)
+        with own_postgres.read_only():
+            eventually(
+                lambda: (
+                    service.client.patch(f"/v1/runs/{run['id']}", json={"name": token_hex()}).status_code
+                    == 503
+                )
+            )
+            eventually(lambda: service.logged("Waiting for the database", pid=builder_of(service, run)))
+        assert service.ended(run)["status"] == "succeeded"
+        assert len(service.logged("Run started")) == 1
+
+
+def test_an_error_that_nothing_handles_replaces_the_worker(tmp_path):
+    with Service(f"sqlite:///{tmp_path}/db") as service, closing(sqlite3.connect(tmp_path / "db", 30)) as db:
+        run = start_endless_run(service)
+        db.executescript("""
+            CREATE TRIGGER fault BEFORE UPDATE OF progress ON runs WHEN old.crashes = 0
+            BEGIN SELECT raise(ABORT, 'a fault'); END;
+            CREATE TRIGGER another BEFORE UPDATE OF error ON runs BEGIN SELECT raise(ABORT, 'a fault'); END;
+        """)
+        assert builder_of(service, run, attempt=2) != builder_of(service, run)
+        eventually(lambda: service.get(f"/v1/runs/{run['id']}")["progress"] > 0)
 
 
 @pytest.mark.skipif(not psutil.LINUX, reason="only Linux can limit another process's files")

@@ -12,7 +12,7 @@ from ..http.headers import preferred_wait, request_key
 from ..http.responses import LOCATION, created, listing
 from ..schemas.common import CascadeQuery, JobHeaders, LabelsSchema, WaitHeaders, page_of
 from ..schemas.curves import CurvesQuery, CurvesSchema
-from ..schemas.runs import CriteriaSchema, NewRunSchema, RunSchema, RunsQuery
+from ..schemas.runs import CriteriaQuery, CriteriaSchema, NewRunSchema, RunSchema, RunsQuery
 
 blueprint = Blueprint("runs", "A run builds one tree from a dataset, and validates that choice.")
 criteria_blueprint = Blueprint("criteria", "Ways to score a split.")
@@ -56,7 +56,8 @@ def get_run(headers: dict[str, str], run_id: str) -> Response:
 def get_curves(query: dict[str, Any], headers: dict[str, str], run_id: str) -> Response:
     """Get a run's curves
 
-    ROC, precision-recall, lift and calibration for one class, from the held-out rows of all folds.
+    From the held-out rows of all folds: ROC, precision-recall, lift and calibration for one class; in
+    regression, predictions and residuals.
     """
     with preferred_wait(headers) as seconds:
         runs.wait(backend, [run_id], seconds)
@@ -93,11 +94,12 @@ def delete_run(query: dict[str, Any], run_id: str) -> None:
 
 
 @criteria_blueprint.get("/criteria")
+@criteria_blueprint.arguments(CriteriaQuery, location="query")
 @criteria_blueprint.response(200, CriteriaSchema)
-def list_criteria() -> dict[str, Any]:
+def list_criteria(query: dict[str, Any]) -> dict[str, Any]:
     """List the criteria
 
     A run may also name `auto`, which chooses among them.
     """
     broken = [{"name": name, "reason": reason} for name, reason in learn.broken_plugins().items()]
-    return {"items": list(learn.criteria().values()), "next": None, "broken": broken}
+    return {"items": list(learn.criteria(**query).values()), "next": None, "broken": broken}

@@ -6,7 +6,6 @@ import orjson
 from marshmallow import Schema, ValidationError, fields, validate
 
 from ...store.models import ACTIVE, FINAL
-from ...usecases.experiments import MAIN_CRITERIA
 from .common import LabelsSchema, NamedSchema
 from .fields import Text, about
 from .options import OptionsSchema
@@ -30,7 +29,7 @@ GridSchema = Schema.from_dict(
 
 class NewExperimentSchema(LabelsSchema, PlanSchema):
     dataset_ids = _choices(Text(), required=True)
-    criteria = _choices(Text(), load_default=lambda: list(MAIN_CRITERIA))
+    criteria = _choices(Text(), metadata=about("The three main criteria of the datasets' task, unless told."))
     grid = fields.Nested(GridSchema, load_default=dict, metadata=about("The values to try for each option."))
 
 

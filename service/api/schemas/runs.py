@@ -1,11 +1,15 @@
 """Runs, and the criteria and validation that they take."""
 
+from typing import get_args
+
 from marshmallow import Schema, fields, validate
 
 from ...evaluate import MAX_FOLDS
 from ...store.models import ACTIVE, FINAL, SCORES
-from .common import LabelsSchema, NamedPageQuery, NamedSchema, page_of
-from .fields import Number, Text, Time, Whole, about
+from ...table import Task
+from .common import LabelsSchema, NamedPageQuery, page_of
+from .fields import Number, Text, Whole, about
+from .jobs import JobSchema
 from .metrics import MetricsSchema
 from .options import OptionsSchema
 
@@ -42,36 +46,19 @@ class NewRunSchema(LabelsSchema, PlanSchema):
     criterion = Text(load_default="auto", metadata=about("A name from /v1/criteria, or `auto`."))
 
 
-class RunErrorSchema(Schema):
-    code = fields.String(required=True)
-    message = fields.String(required=True)
-    line = fields.Integer()
-    column = fields.String()
-    option = fields.String()
-
-
-class RunWarningSchema(Schema):
-    code = fields.String(required=True)
-    message = fields.String(required=True, metadata=about("What happened, and what to try."))
-
-
 class TimingSchema(Schema):
     queued_seconds = fields.Float(allow_none=True)
     build_seconds = fields.Float(allow_none=True)
     validation_seconds = fields.Float(allow_none=True)
 
 
-class RunSchema(NamedSchema):
+class RunSchema(JobSchema):
     dataset_id = fields.String(required=True)
     criterion = fields.String(required=True)
     options = fields.Nested(OptionsSchema, required=True)
     validation = fields.Nested(ValidationSchema, required=True, allow_none=True)
-    status = fields.String(required=True, validate=validate.OneOf(ACTIVE + FINAL))
-    progress = fields.Float(required=True, validate=validate.Range(0, 1))
     tree_id = fields.String(required=True, allow_none=True)
     experiment_id = fields.String(required=True, allow_none=True)
-    error = fields.Nested(RunErrorSchema, required=True, allow_none=True)
-    warnings = fields.List(fields.Nested(RunWarningSchema), required=True)
     metrics = fields.Nested(
         MetricsSchema,
         required=True,
@@ -79,8 +66,15 @@ class RunSchema(NamedSchema):
         metadata=about("From held-out rows. A list shows only the single figures."),
     )
     timing = fields.Nested(TimingSchema, required=True, allow_none=True)
-    started_at = Time(allow_none=True)
-    finished_at = Time(allow_none=True)
+    built_with = fields.Dict(
+        fields.String(),
+        fields.String(),
+        required=True,
+        allow_none=True,
+        metadata=about(
+            "The versions of Gaintree and of a plug-in criterion's package, once it has succeeded."
+        ),
+    )
 
 
 class BuiltFromQuery(NamedPageQuery):
@@ -99,8 +93,13 @@ class RunsQuery(BuiltFromQuery):
     )
 
 
+class CriteriaQuery(Schema):
+    task = fields.String(validate=validate.OneOf(get_args(Task)))
+
+
 class CriterionSchema(Schema):
     name = fields.String(required=True)
+    task = fields.String(required=True, validate=validate.OneOf(get_args(Task)))
     formula = fields.String(required=True)
     description = fields.String(required=True)
 

@@ -1,15 +1,12 @@
 """Experiments, runs and what a run measured."""
 
-from datetime import datetime
 from typing import Any
 
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
 from .base import Base, Named, Tag, listed_by, part_of
-
-ACTIVE = ("queued", "running")
-FINAL = ("succeeded", "failed", "cancelled")
+from .jobs import ACTIVE, FINAL, Job  # noqa: F401
 
 SCORES = (
     "accuracy",
@@ -21,6 +18,10 @@ SCORES = (
     "average_precision",
     "brier",
     "cost",
+    "r2",
+    "rmse",
+    "mae",
+    "coverage",
     "leaves",
     "depth",
 )
@@ -40,13 +41,16 @@ class Experiment(Named):
     validation: Mapped[Any | None]
     cancelled: Mapped[bool] = mapped_column(default=False)
     """As a whole. Cancelling one of its runs does not set this."""
+    shared_values: Mapped[Any | None] = mapped_column(deferred=True)
+    """The large values of its runs' options. See `store.shared_options`."""
 
 
-class Run(Named):
+class Run(Job):
     __tablename__ = "runs"
     __table_args__ = (
         *listed_by("name", "dataset_id", "test_dataset_id", "experiment_id", "criterion", "status"),
         Index(None, "experiment_id", "status", "id"),
+        Index(None, "status", "turn", "size", "experiment_id"),
     )
 
     dataset_id: Mapped[str] = part_of("datasets")
@@ -56,20 +60,14 @@ class Run(Named):
     criterion: Mapped[str]
     options: Mapped[Any]
     """What the learner is given. Under `auto`, an option that is absent is chosen."""
+    shared_options: Mapped[Any | None]
+    """For each option that is left empty above, the index of its value in `Experiment.shared_values`."""
     validation: Mapped[Any | None]
 
-    status: Mapped[str] = mapped_column(default="queued")
-    progress: Mapped[float] = mapped_column(default=0.0)
-    worker_id: Mapped[str | None]
-    crashes: Mapped[int] = mapped_column(default=0)
-    started_at: Mapped[datetime | None]
-    finished_at: Mapped[datetime | None]
     tree_id: Mapped[str | None]
-    error: Mapped[Any | None]
-    timing: Mapped[Any | None]
+    built_with: Mapped[Any | None]
     metrics: Mapped[Any | None]
     """The figures of `RunMetrics.metrics` that are single numbers: what a list shows."""
-    warnings: Mapped[Any] = mapped_column(default=list, server_default="[]")
 
 
 class RunMetrics(Base):

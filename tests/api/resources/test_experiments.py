@@ -1,4 +1,7 @@
 import pytest
+from sqlalchemy import Text, cast, func, select
+
+from gaintree.store.models import Experiment, Run
 
 WAIT = {"Prefer": "wait=120"}
 
@@ -65,6 +68,8 @@ def test_there_is_a_run_for_each_dataset_criterion_and_point(idle_client, upload
             {"grid": {name: list(range(1, 1000)) for name in ("min_cases", "max_depth", "max_leaves")}},
             "too_many_runs",
         ),
+        ({"grid": {"ignore": [["wind"], ["nothing"]], "min_cases": [1, 2]}}, "unknown_column"),
+        ({"grid": {"complexity": [None, 0.1]}}, "conflicting_options"),
         ({"validation": {"group_by": "nothing"}}, "invalid_group"),
     ],
 )
@@ -73,6 +78,33 @@ def test_a_faulty_experiment_is_refused_and_stores_nothing(client, upload, body,
 
     assert answer.json["code"] == code
     assert client.get("/v1/experiments").json["items"] == client.get("/v1/runs").json["items"] == []
+
+
+def test_what_the_runs_share_is_stored_once(idle_client, upload):
+    names = [f"column{number}" for number in range(500)]
+    table = "\n".join([",".join([*names, "y"]), "1," * 500 + "a", "2," * 500 + "b", ""])
+    grid = {"min_cases": list(range(1, 51)), "ignore": [names[:400], names[100:]]}
+    dataset_ids = [upload(table, via=idle_client)["id"]]
+    run_ids = post(idle_client, dataset_ids=dataset_ids, criteria=["gini"], grid=grid).json["run_ids"]
+
+    options = idle_client.get(f"/v1/runs/{run_ids[-1]}").json["options"]
+    assert (options["min_cases"], options["ignore"]) == (50, names[100:])
+    listed = idle_client.get("/v1/runs?limit=2").json["items"]
+    assert [run["options"]["ignore"] for run in listed] == [names[100:], names[:400]]
+    with idle_client.application.extensions["backend"].read() as session:
+        assert session.scalar(select(func.max(func.length(cast(Run.options, Text))))) < 1_000
+        assert session.scalar(select(Experiment.shared_values)) == grid["ignore"]
+
+
+def test_shared_options_reach_the_trees_and_the_comparison(client, upload, workers):
+    grid = {"ignore": [["outlook"], ["humidity"]]}
+    experiment = post(client, WAIT, dataset_ids=[upload()["id"]], criteria=["gini"], grid=grid).json
+
+    trees = [client.get(f"/v1/trees/{run['tree_id']}").json for run in runs_of(client, experiment)]
+    assert [tree["options"]["ignore"] for tree in trees] == grid["ignore"]
+    assert client.get(f"/v1/experiments/{experiment['id']}/comparison").json["differing_options"] == [
+        "ignore"
+    ]
 
 
 def test_cancelling_ends_every_run(idle_client, upload):

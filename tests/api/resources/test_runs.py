@@ -1,5 +1,6 @@
 import time
 from dataclasses import fields
+from importlib.metadata import version
 
 import pytest
 
@@ -164,3 +165,19 @@ def test_runs_are_sorted_by_a_metric_across_pages_and_ties(client, upload, build
             page = client.get(url).json
             url, found = page["next"], found + [run["id"] for run in page["items"]]
         assert found == expected
+
+
+def test_a_run_and_its_tree_say_what_built_them(build, client):
+    run = build()
+
+    assert run["built_with"] == {"gaintree": version("gaintree")}
+    assert client.get(f"/v1/trees/{run['tree_id']}").json["built_with"] == run["built_with"]
+
+
+def test_a_retry_finds_its_run_though_the_rows_have_been_erased_since(idle_client, upload):
+    dataset_id = upload(via=idle_client)["id"]
+    request = {"json": {"dataset_id": dataset_id}, "headers": {"Idempotency-Key": "once"}}
+    first = idle_client.post("/v1/runs", **request).json
+    assert idle_client.delete(f"/v1/datasets/{dataset_id}/rows?cascade=true").status_code == 204
+
+    assert idle_client.post("/v1/runs", **request).json["id"] == first["id"]
