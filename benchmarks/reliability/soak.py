@@ -35,7 +35,7 @@ class Client:
 
     def __init__(self, url: str, large: dict[str, str]) -> None:
         self.seen: Counter[str] = Counter()
-        self.longest_round = 0.0
+        self.longest_round = (0.0, "")
         self.dataset, self.tree = f"/datasets/{large['dataset_id']}", f"/trees/{large['tree_id']}"
         self.http = httpx.Client(
             base_url=f"{url}/v1",
@@ -145,7 +145,7 @@ def work(client: Client, kind: str, until: float) -> Client:
             except (AssertionError, httpx.HTTPError, OSError) as error:
                 client.seen["failed"] += 1
                 print(f"{kind}: {error!r}", file=sys.stderr)
-            client.longest_round = max(client.longest_round, time.monotonic() - started)
+            client.longest_round = max(client.longest_round, (time.monotonic() - started, kind))
     return client
 
 
@@ -173,15 +173,14 @@ def soak(database: str, duration: float) -> list[object]:
         clients = [each.result() for each in working]
         faults = service.logged("error", level="error")
     seen = sum((client.seen for client in clients), Counter[str]())
-    longest, changes = (
-        max(client.longest_round for client in clients),
-        list(zip(twentieths[3], twentieths[-1], strict=True)),
-    )
+    longest, slowest_kind = max(client.longest_round for client in clients)
+    changes = list(zip(twentieths[3], twentieths[-1], strict=True))
     is_level = all(abs(last / early - 1) <= TOLERANCE for early, last in changes)
     has_passed = is_level and not (seen["failed"] or seen["5xx"] or faults) and longest < STARVED_SECONDS
     counts = [seen[name] for name in ("rounds", "failed", "2xx", "4xx", "5xx")]
     shown = [f"{early:,.0f}, then {last:,.0f}" for early, last in changes]
-    return [database, *counts, len(faults), longest, *shown, "passed" if has_passed else "FAILED"]
+    verdict = "passed" if has_passed else "FAILED"
+    return [database, *counts, len(faults), f"{longest:.0f} ({slowest_kind})", *shown, verdict]
 
 
 def main(duration: float = 600) -> None:
