@@ -10,7 +10,16 @@ The modules here hold the encoded table and its storage form. A file gets there 
 - `cells` has the rules for what one cell means, which all the others share.
 """
 
-from .cells import ALWAYS_MISSING, LATEST, UNSEEN, float32_bound, format_date, parse_date, respell
+from .cells import (
+    ALWAYS_MISSING,
+    LATEST,
+    UNSEEN,
+    float32_bound,
+    format_date,
+    match_names,
+    parse_date,
+    respell,
+)
 from .codec import pack, unpack
 from .formats import FORMATS, format_of
 from .formats.csv.prescan import warm_up

@@ -6,6 +6,7 @@ from .categories import (
     case_variants,
     clean_categories,
     is_one_word,
+    is_time_of_day,
     match_categories,
     number_variants,
     respell,
@@ -18,6 +19,7 @@ from .dates import (
     is_date,
     is_day_first,
     may_be_date,
+    may_start_with_year,
     parse_date,
     read_dates,
 )

@@ -1,7 +1,7 @@
 """Which of a tree's categories or classes a cell stands for, and which spellings are one value."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from decimal import Decimal
 
 from .text import clean, group_by, match_spellings
@@ -13,6 +13,7 @@ BOOLEANS = (("true", "false"), ("yes", "no"), ("y", "n"), ("t", "f"))
 """Pairs of words that databases and data frames turn into booleans, which come back as the first pair."""
 
 _NUMBER = re.compile(r"[+-]?(?:\d{1,40}(?:[.,]\d{0,40})?|\.\d{1,40})(?:[eE][+-]?\d{1,3})?", re.ASCII)
+_TIME = re.compile(r"(?:[01]?\d|2[0-3]):[0-5]\d(?::[0-5]\d)?", re.ASCII)
 _WORD = re.compile(r"[^\W\d_]+")
 _WHOLE_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,39})(?:\.0{1,40}|,00?)?", re.ASCII)  # 1,000 is not 1
 
@@ -30,13 +31,14 @@ def match_categories(
 ) -> list[float]:
     """Each cell's position among the categories, or UNSEEN.
 
-    A cell matches the category that is spelt the same, or else the only one that is the same number, or else
-    the only one that differs just by case. Among two categories such as yes and no, true is yes.
+    A cell matches the category that is spelt the same, or else the only one that is the same number or time
+    of day, or else the only one that differs just by case.
+    Among two categories such as yes and no, true is yes.
     """
     if not (unknown := [cell for cell in cells if cell not in positions]):
         return [positions[cell] for cell in cells]
     found = _match_booleans(unknown, positions) | match_spellings(unknown, positions)
-    found |= _match_numbers(unknown, positions, sent_as_numbers)
+    found |= _match_numbers(unknown, positions, sent_as_numbers) | _match_times(unknown, positions)
     return [positions.get(found.get(cell, cell), UNSEEN) for cell in cells]
 
 
@@ -85,14 +87,38 @@ def _match_booleans(cells: Sequence[str], categories: Collection[str]) -> dict[s
     return {cell: words[cell.lower()] for cell in cells if cell.lower() in words} if words else {}
 
 
+def is_time_of_day(cell: str) -> bool:
+    return _TIME.fullmatch(cell) is not None
+
+
+def _match_times(cells: Sequence[str], categories: Iterable[str]) -> dict[str, str]:
+    """A database or a spreadsheet gives 9:30 back as 09:30:00."""
+    return _match_by_value(cells, categories, is_time_of_day, _clock)
+
+
 def _match_numbers(cells: Sequence[str], categories: Iterable[str], sent_as_numbers: bool) -> dict[str, str]:
     # Text must be a whole number to match by value: 1.0 is how pandas writes 1, but 1.10 is not 1.1.
     is_number = (_NUMBER if sent_as_numbers else _WHOLE_NUMBER).fullmatch
-    if not (numbers := list(filter(is_number, cells))):
+    return _match_by_value(cells, categories, is_number, _value)
+
+
+def _match_by_value(
+    cells: Sequence[str],
+    categories: Iterable[str],
+    fits: Callable[[str], object],
+    value: Callable[[str], Hashable],
+) -> dict[str, str]:
+    """For each cell that fits, the only category that fits and has the same value."""
+    if not (fitting := list(filter(fits, cells))):
         return {}
-    by_value = group_by(filter(is_number, categories), _value)
-    equals = {cell: by_value.get(_value(cell), []) for cell in numbers}
+    by_value = group_by(filter(fits, categories), value)
+    equals = {cell: by_value.get(value(cell), []) for cell in fitting}
     return {cell: equal[0] for cell, equal in equals.items() if len(equal) == 1}
+
+
+def _clock(time: str) -> tuple[int, ...]:
+    """The hour, minute and second."""
+    return tuple(map(int, f"{time}:00".split(":")[:3]))
 
 
 def _value(number: str) -> Decimal:

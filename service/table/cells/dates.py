@@ -45,6 +45,7 @@ _SPELLINGS = [
 ]
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:|$)")
 _DASHED = re.compile(r"(\d\d?)-(\d\d?)-(\d\d)((?: .*)?)")
+_SHORT = re.compile(r"(\d\d)[/.](\d\d?)[/.](\d\d)\b")
 _OTHER_ZONE = re.compile(r"(.*:\d\d.*) (?:[A-Z]{2,5}|[A-Z]\w+/[\w/]+)")
 _MANY = 1000
 _EPOCH = datetime(1970, 1, 1)
@@ -120,6 +121,16 @@ def may_be_date(cell: str) -> bool:
     if found := _DASHED.fullmatch(cell):
         return is_date(found.expand(r"\1/\2/\3\4")) or is_date(found.expand(r"20\1-\2-\3\4"))
     return bool((found := _OTHER_ZONE.fullmatch(cell)) and is_date(found[1]))
+
+
+def may_start_with_year(cell: str, pattern: str | None) -> bool:
+    """Whether a date like 24/07/01, which the common spellings take for 2001, could as well be in 2024."""
+    if not (found := _SHORT.match(cell)) or found[1] == found[3]:
+        return False
+    with suppress(ValueError):
+        datetime.strptime(cell, pattern or "")
+        return False
+    return is_date(found.expand(r"20\1-\2-\3"))
 
 
 def _read(cell: str, pattern: str | None) -> tuple[float, float, str]:

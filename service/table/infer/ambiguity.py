@@ -77,11 +77,15 @@ def _refuse_year_first(column: ParsedColumn, table: RawTable) -> None:
     parts = column.raw.text.unique().str.extract_groups(_SHORT_DATE).struct.unnest().drop_nulls()
     first, middle, last = parts.cast(pl.Int64).to_numpy().T
     if middle.max() <= 12 and last.max() <= 31 and np.ptp(last) > max(10, 2 * np.ptp(first)):
-        problem = (
-            f"{quote(column.text_at(row))} may start or end with its year. "
-            "Say which with date_format=, like YY/MM/DD or DD/MM/YY."
-        )
-        raise table.refusal("ambiguous_date", row, column.raw.name, problem, option="date_format")
+        raise ambiguous_year(column, row, table)
+
+
+def ambiguous_year(column: ParsedColumn, row: int, table: RawTable) -> Refusal:
+    problem = (
+        f"{quote(column.text_at(row))} may start or end with its year. "
+        "Say which with date_format=, like YY/MM/DD or DD/MM/YY."
+    )
+    return table.refusal("ambiguous_date", row, column.raw.name, problem, option="date_format")
 
 
 def ambiguous_number(column: ParsedColumn, row: int, table: RawTable) -> Refusal:

@@ -11,6 +11,7 @@ Text is first cleaned (`cells.clean`). Null, an empty cell, `?` and the markers 
 2. The category that is spelt the same. A boolean is spelt `true` or `false`.
 3. The only category that is the same number. A cell that was sent as a number matches any spelling of its
    value, so 2134 matches `02134`. As text, both must be whole numbers with no leading zero: `1.0` and `1`.
+   Likewise the only one that is the same time of day: `9:30` and `09:30:00`.
 4. The only category that differs just by case. This also finds the spellings that the upload merged.
 5. Of two categories such as `yes` and `no`, the one that a boolean stands for, and the other way round.
 6. Otherwise it is unseen.
@@ -28,7 +29,7 @@ Text is first cleaned (`cells.clean`). Null, an empty cell, `?` and the markers 
 
 **A date** is missing also as `NA` and the like. It is read by the request's or else the tree's `date_format`,
 or else in any common spelling. That format also gives the order of day and month, and a cell in the other
-order is refused. With no format, a cell such as `01/02/2024` is refused.
+order is refused. With no order, a cell such as `01/02/2024` or `24/07/01` is refused.
 """
 
 from collections.abc import Iterable
@@ -42,6 +43,7 @@ from ..cells import (
     clean_categories,
     is_day_first,
     match_categories,
+    may_start_with_year,
     read_dates,
     read_each_number,
     round_to_float32,
@@ -49,7 +51,7 @@ from ..cells import (
 )
 from ..encode import index_texts
 from ..footprint import charge_distinct_texts
-from ..infer.ambiguity import ambiguous_date, ambiguous_number
+from ..infer.ambiguity import ambiguous_date, ambiguous_number, ambiguous_year
 from ..infer.parsing import ParsedColumn, distinct_dates, parse_numbers, refuse_invalid_cell
 from ..infer.units import may_be_fraction
 from ..options import ReadOptions
@@ -161,6 +163,10 @@ class CellReader:
         column = ParsedColumn(raw, "date", cells[codes], invalid_rows)
         if len(invalid_rows):
             refuse_invalid_cell(column, self._table, self._may_be_categorical)
+        if is_first is None:
+            is_in_doubt = np.array([may_start_with_year(text, given or usual) for text in texts])
+            if is_in_doubt.any():
+                raise ambiguous_year(column, int(np.argmax(is_in_doubt[codes])), self._table)
         if is_first is None and (rows := np.flatnonzero((np.abs(first - second) > 0)[codes])).size:
             both = replace(column, cells=first[codes], alternative=second[codes])
             raise ambiguous_date(both, int(rows[0]), self._table)

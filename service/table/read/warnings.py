@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..cells import group_by, is_not_available, quote
+from ..cells import group_by, is_not_available, is_time_of_day, quote
 from ..raw import ReadWarning, make_warning
 from ..raw.non_data import TOTAL
 from ..table import Column, Table
@@ -17,6 +17,7 @@ _ENOUGH_ROWS = 8
 _FIRST_ROWS = 500
 """Enough to clear most columns of leaking the target, without a pass over all their rows."""
 
+_FEW_TIMES = 10
 _MANY_CATEGORIES = 10_000
 _ID_NAME = re.compile(r"(?i:(?:^|[\W_])(?:id|key|no|nr|seqno|rowid|rownames|rownumber)$|^index$)|[a-z]I[dD]$")
 
@@ -38,6 +39,12 @@ def _check_categories(column: Column) -> Iterator[tuple[str, str]]:
         yield "case_variants", f"keeps {variants} apart. Send fold_case=true to merge them."
     elif len(values) < _MANY_CATEGORIES and (variants := _list_groups(_look_alike(values))):
         yield "similar_values", f"keeps {variants} apart. If they mean the same, spell them alike."
+    if len(values) > _FEW_TIMES and all(map(is_time_of_day, values)):
+        advice = "To split it by thresholds, save them as minutes since midnight, or with their dates."
+        yield (
+            "times_as_categories",
+            f"is categorical, because it holds times like {quote(values[0])}. {advice}",
+        )
     last = column.codes[-1]
     if last < len(values) and TOTAL.fullmatch(values[last]) and np.count_nonzero(column.codes == last) == 1:
         yield "totals_row", f"ends with {quote(values[last])}. If that row holds totals, remove it."
@@ -62,8 +69,11 @@ def _check_usefulness(column: Column, table: Table) -> Iterator[tuple[str, str]]
         yield "empty_column", "has no values."
     elif len(column.values) == 1 and table.rows > 1:
         yield "constant_column", "has only one value."
-    elif column.name == table.target or table.rows < _ENOUGH_ROWS:
+    elif table.rows < _ENOUGH_ROWS:
         return
+    elif column.name == table.target:
+        if table.task == "regression" and is_id(column, table.rows):
+            yield "id_column", "is the target, but looks like an id. Name the column to predict with target=."
     elif is_id(column, table.rows):
         yield "id_column", f"differs in nearly every row, like an id. To keep it out of trees, {ignore}"
     elif _leaks_target(column, table, _FIRST_ROWS) and _leaks_target(column, table, table.rows):
@@ -85,8 +95,13 @@ def is_id(column: Column, rows: int) -> bool:
 
 
 def _leaks_target(column: Column, table: Table, rows: int) -> bool:
-    """Whether in the first rows each category has one class, or each class has one range of values."""
+    """Whether in the first rows each category has one class, or each class has one range of values.
+
+    A quantity is given away by a column that ranks the rows as it does, such as its logarithm.
+    """
     codes, labels = column.codes[:rows], table.labels[:rows]
+    if table.task == "regression":
+        return column.type == "numeric" and np.array_equal(codes, labels)
     label_of = np.empty(len(column.values) + 1, labels.dtype)
     label_of[codes] = labels
     if len(table.classes) < 2 or not np.array_equal(label_of[codes], labels):

@@ -1,6 +1,10 @@
 """Cells and rows that look like something that they are not."""
 
+import io
+from datetime import time
+
 import pandas as pd
+import polars as pl
 import pytest
 
 from gaintree.errors import Refusal
@@ -91,3 +95,21 @@ def test_dates_that_seem_to_start_with_a_short_year_need_a_format():
 def test_a_measurement_is_no_column_name():
     file = "5.1,red,a\n4.9,blue,b\n4.7,blue,b\n4.6,green,c\n4.4,green,c\n"
     assert refusal(file).code == "header_looks_like_data"
+
+
+def test_a_short_date_that_may_start_with_its_year_needs_a_format():
+    table = read(one_column(["2024-06-01", "2024-06-30"])).table
+    with pytest.raises(Refusal, match='Line 3, column "x": "24/07/01" may start or end with its year'):
+        new_rows(table, one_column(["25/03/99", "24/07/01"]))
+    july = new_rows(table, one_column(["2024-07-01"]))
+    assert new_rows(table, one_column(["24/07/01"]), date_format="YY/MM/DD") == july
+    assert new_rows(table, one_column(["01/07/24"]), date_format="DD/MM/YY") == july
+
+
+def test_a_time_of_day_matches_however_it_is_saved():
+    file = io.BytesIO()
+    pl.DataFrame({"x": [time(9, 30), time(14), time(9, 30, 5)], "y": list("aba")}).write_parquet(file)
+    typed = one_column(["9:30", "14:00"])
+    assert new_rows(read(typed).table, file.getvalue()) == [["9:30"], ["14:00"], ["(unseen)"]]
+    assert new_rows(read(file.getvalue()).table, typed) == [["09:30:00"], ["14:00:00"]]
+    assert "times_as_categories" in warnings(one_column(f"{hour}:30" for hour in range(12)))

@@ -3,7 +3,7 @@ import pytest
 
 from gaintree.errors import Refusal
 from gaintree.table import Attribute, Conventions, conform
-from tests.table.reading import read, refusal
+from tests.table.reading import read, refusal, warnings
 
 
 def with_target(cells):
@@ -46,3 +46,14 @@ def test_a_test_dataset_whose_target_cannot_be_the_trees_is_refused():
     prices = read(with_target("12"), task="regression").table
     with pytest.raises(Refusal, match="no value is a category"):
         conform(prices, [Attribute("y", "categorical", ["no", "yes"])], Conventions())
+
+
+def test_a_quantity_is_checked_for_leaks_and_for_being_an_id():
+    prices = [(row * 37) % 101 + 0.5 for row in range(30)]
+    file = "tax,size,price\n" + "".join(
+        f"{price / 4},{row % 7},{price}\n" for row, price in enumerate(prices)
+    )
+    assert [(each["code"], each["column"]) for each in read(file, task="regression").warnings] == [
+        ("target_leak", "tax")
+    ]
+    assert "id_column" in warnings(with_target(range(500, 530)), task="regression")
