@@ -13,6 +13,8 @@ from ...kernels import inlined
 POSITION_BITS, LABEL_BITS = 26, 11
 CODE_SHIFT = POSITION_BITS + LABEL_BITS
 POSITION_MASK, LABEL_MASK = 2**POSITION_BITS - 1, 2**LABEL_BITS - 1
+NO_CUT = -1
+"""In place of the index of the entry that a cut follows."""
 
 
 class SortedEntries(NamedTuple):

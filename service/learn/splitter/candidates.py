@@ -9,11 +9,11 @@ import numpy as np
 from ...kernels import inlined
 from ...tree import TOLERANCE
 from .. import target
-from ..data.entries import CutRange, SortedEntries, code_of
+from ..data.entries import NO_CUT, CutRange, SortedEntries, code_of
 from ..params import BuildParams
 from ..scoring.registry import RAISED
-from ..target import NodeStats
-from .threshold_scan import NO_CUT, ScanBuffers, best_cut, best_cut_by_score, find_cut_range
+from ..target import NodeStats, ScanBuffers
+from .threshold_scan import best_cut_by_score, find_cut_range
 
 EVERY_BRANCH, BELOW, ABOVE = -1, 0, 1
 """The keys of the branches of a cut. In a multiway split, the key of a branch is its category."""
@@ -88,17 +88,17 @@ def binary_candidate(
         return
 
     bits = _bits_to_name_cut(column, missing_above.cuts + missing_below.cuts)
-    penalty = bits * node.bit * params.threshold_penalty
+    penalty = target.penalty(node, params, bits) if params.threshold_penalty else 0.0
     candidate.outcome = Outcome.PENALTY.value if penalty else Outcome.NO_GAIN.value
     candidate.penalty = penalty / node.weight
     before = target.impurity(node, buffers.known)
     needed = 0.0 if params.exhaustive else penalty
-    if needed >= min(before, node.weight * node.bit):  # a binary split gains at most 1 bit for each sample
+    if needed >= target.most_removed(node, before):
         return
     cut, after, missing_key = NO_CUT, before, ABOVE
     for key, cuts in ((ABOVE, missing_above), (BELOW, missing_below)):
         _start_below(node, buffers, key, buffers.below)
-        found, impurity = best_cut(node, column, cuts, buffers, before - needed, after)
+        found, impurity = target.best_cut(node, column, cuts, buffers, before - needed, after)
         if found != NO_CUT:
             cut, after, missing_key = found, impurity, key
     candidate.merit = candidate.gain = _gain(node, before - after, known_weight) - candidate.penalty

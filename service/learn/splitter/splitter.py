@@ -12,11 +12,11 @@ from ..data.entries import POSITION_MASK, SortedEntries
 from ..data.matrix import BLOCK, TrainingMatrix
 from ..params import BuildParams
 from ..scoring.criterion import Admits
-from ..target import NodeSamples, NodeStats, StatsBuffers
+from ..target import NodeSamples, NodeStats, ScanBuffers, StatsBuffers
 from .candidates import CANDIDATE, EVERY_BRANCH, Outcome, binary_candidate, multiway_candidate
 from .grouping import entries_by_ordering
 from .histogram import Histogram, bins_from_block, bins_from_entries, entries_by_value, fill_block
-from .threshold_scan import SCORE_TOLERANCE, ScanBuffers
+from .threshold_scan import SCORE_TOLERANCE
 
 
 class Splitter(NamedTuple):

@@ -1,40 +1,21 @@
-"""Scanning sorted entries for the best place to cut them in two: the innermost loop of a build."""
+"""Where sorted entries may be cut in two, and the cut that a criterion scores highest.
 
-from typing import Any, NamedTuple
+The cut with the most gain, which most criteria take, is found by `target.best_cut`.
+"""
 
 import numpy as np
-from numba import types
 
-from ...kernels import by_type, inlined
+from ...kernels import inlined
 from ...tree import TOLERANCE
 from .. import target
 from ..arrays import copy
-from ..data.entries import CODE_SHIFT, CutRange, SortedEntries, code_of, weight_of
+from ..data.entries import CODE_SHIFT, NO_CUT, CutRange, SortedEntries, code_of, weight_of
 from ..params import BuildParams
 from ..scoring.registry import RAISED
-from ..target import NodeStats, Scan
+from ..target import NodeStats, ScanBuffers
 
-NO_CUT = -1
 SCORE_TOLERANCE = 1e-9
 """Relative, since scores have any scale, and neighbouring cuts of a large node differ by little."""
-
-
-class ScanBuffers(NamedTuple):
-    """Scratch totals for one attribute."""
-
-    known: np.ndarray  # of the samples that the split sends one way or the other
-    missing: np.ndarray
-    below: np.ndarray
-    terms: np.ndarray  # for the target's own use
-    doubles: np.ndarray  # `below` and `known` again, for a scan to work on
-    integers: np.ndarray  # likewise
-    branches: np.ndarray  # the two sides of the chosen cut, end to end
-
-    @classmethod
-    def of(cls, width: int) -> "ScanBuffers":
-        known, missing, below, terms = np.empty((4, width))
-        doubles, integers = np.empty((2, width)), np.empty((2, width), np.int64)
-        return cls(known, missing, below, terms, doubles, integers, np.empty(2 * width))
 
 
 @inlined
@@ -55,57 +36,6 @@ def find_cut_range(column: SortedEntries, count: int, lower: float, min_side: fl
 
 
 @inlined
-def best_cut(
-    node: NodeStats, column: SortedEntries, cuts: CutRange, buffers: ScanBuffers, limit: float, best: float
-) -> tuple[int, float]:
-    """The entry that the best cut follows and the impurity that it leaves, or NO_CUT if none beats `best`.
-
-    `buffers.below` holds the totals below all the entries. A cut that leaves over `limit` is of no use.
-    """
-    width = len(node.totals)
-    scan = Scan(buffers.below[:width], buffers.known[:width], buffers.terms)
-    if not cuts.cuts or not target.may_beat(node, column, cuts, scan, limit):
-        return NO_CUT, best
-    if node.whole:  # Numba compiles the scan again for integers, whose logarithms come from a table
-        return _scan(node, column, cuts, _copy_for_scan(node, buffers, buffers.integers), best)
-    return _scan(node, column, cuts, _copy_for_scan(node, buffers, buffers.doubles), best)
-
-
-@inlined
-def _copy_for_scan(node: NodeStats, buffers: ScanBuffers, space: np.ndarray) -> Scan:
-    width = len(node.totals)
-    scan = Scan(space[0, :width], space[1, :width], buffers.terms)
-    copy(buffers.below[:width], scan.below)
-    copy(buffers.known[:width], scan.known)
-    target.apply_class_weights(node, scan.below)
-    target.apply_class_weights(node, scan.known)
-    return scan
-
-
-@inlined
-def _scan(
-    node: NodeStats, column: SortedEntries, cuts: CutRange, scan: Scan, best: float
-) -> tuple[int, float]:
-    """Going upward, a cut must beat the best so far by the tolerance."""
-    total = target.total_weight(node, scan.known)
-    for entry in column.entries[: cuts.start]:
-        target.add_entry(node, column, entry, _scan_weight(node, column, entry, total), scan.below)
-    lower, running = target.total_weight(node, scan.below), target.start_scan(node, scan)
-
-    these, following = column.entries[cuts.start : cuts.end], column.entries[cuts.start + 1 :]
-    margin = node.tolerance * node.weight
-    cut, to_beat = NO_CUT, best - margin
-    for index in range(len(these)):
-        weight = _scan_weight(node, column, these[index], total)
-        running += target.move_below(node, scan, column, these[index], weight)
-        lower += weight
-        impurity = target.impurity_after_cut(node, scan, lower, total - lower, running)
-        if impurity < to_beat and code_of(these[index]) != code_of(following[index]):
-            cut, to_beat = cuts.start + index, impurity - margin
-    return cut, to_beat + margin
-
-
-@inlined
 def best_cut_by_score(
     node: NodeStats,
     params: BuildParams,
@@ -114,34 +44,23 @@ def best_cut_by_score(
     buffers: ScanBuffers,
     best: float,
 ) -> tuple[int, float]:
-    """Like `best_cut`, but the criterion scores every cut, before any penalty, and the highest wins."""
+    """Like `target.best_cut`, but the cut with the highest score wins, before any penalty."""
     width, entries, cut = len(node.totals), column.entries, NO_CUT
-    scan, branches = _copy_for_scan(node, buffers, buffers.doubles), buffers.branches[: 2 * width]
+    scan, branches = target.copy_for_scan(node, buffers, buffers.doubles), buffers.branches[: 2 * width]
     before, running = target.impurity(node, buffers.known), target.start_scan(node, scan)
     lower, total = target.total_weight(node, scan.below), target.total_weight(node, scan.known)
     for index in range(cuts.end):
-        weight = _scan_weight(node, column, entries[index], total)
+        weight = weight_of(column, entries[index]) * target.class_weight_of(node, entries[index])
         running += target.move_below(node, scan, column, entries[index], weight)
         lower += weight
         if index < cuts.start or code_of(entries[index]) == code_of(entries[index + 1]):
             continue
         copy(scan.below, branches)
         target.fill_above(node, scan.known, branches)
-        gain = (
-            max(before - target.impurity_after_cut(node, scan, lower, total - lower, running), 0.0)
-            / node.weight
-        )
-        score = target.score(node, params, branches, gain, 0.0)
+        left = target.impurity_after_cut(node, scan, lower, total - lower, running)
+        score = target.score(node, params, branches, max(before - left, 0.0) / node.weight, 0.0)
         if score == RAISED:
             return index, score
         if score - best > SCORE_TOLERANCE * abs(score) and score < np.inf:
             cut, best = index, score
     return cut, best
-
-
-@by_type
-def _scan_weight(node: Any, column: Any, entry: Any, example: Any) -> Any:
-    """An entry's weight, as an integer if the example is one, and otherwise with its class weight."""
-    if isinstance(example, types.Integer):
-        return lambda node, column, entry, example: int(weight_of(column, entry))
-    return lambda node, column, entry, example: weight_of(column, entry) * target.class_weight_of(node, entry)

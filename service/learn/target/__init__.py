@@ -10,9 +10,10 @@ from collections.abc import Callable
 from typing import Any
 
 from ...kernels import inlined
-from . import class_counts, entropy_scan, moments
+from . import class_counts, entropy_scan, moments, variance_scan
 from .class_counts import apply_class_weights, class_weight_of, nth_ordering
-from .node_stats import NodeSamples, NodeStats, Scan, StatsBuffers
+from .entropy_scan import copy_for_scan
+from .node_stats import NodeSamples, NodeStats, ScanBuffers, StatsBuffers
 
 
 def _by_task(for_classes: Callable[..., Any], for_quantities: Callable[..., Any]) -> Any:
@@ -32,6 +33,8 @@ node_stats = _by_task(class_counts.node_stats, moments.node_stats)
 # These take the NodeStats first.
 total_weight = _by_task(class_counts.total_weight, moments.total_weight)
 impurity = _by_task(class_counts.impurity, moments.impurity)
+penalty = _by_task(class_counts.penalty, moments.penalty)
+most_removed = _by_task(class_counts.most_removed, moments.most_removed)
 add_entry = _by_task(class_counts.add_entry, moments.add_entry)
 add_entries = _by_task(class_counts.add_entries, moments.add_entries)
 add_to_bins = _by_task(class_counts.add_to_bins, moments.add_to_bins)
@@ -41,7 +44,7 @@ ordering_key = _by_task(class_counts.ordering_key, moments.ordering_key)
 count_orderings = _by_task(class_counts.count_orderings, moments.count_orderings)
 score = _by_task(class_counts.score, moments.score)
 
-may_beat = _by_task(entropy_scan.may_beat, moments.may_beat)
-start_scan = _by_task(entropy_scan.start_scan, moments.start_scan)
-move_below = _by_task(entropy_scan.move_below, moments.move_below)
-impurity_after_cut = _by_task(entropy_scan.impurity_after_cut, moments.impurity_after_cut)
+best_cut = _by_task(entropy_scan.best_cut, variance_scan.best_cut)
+start_scan = _by_task(entropy_scan.start_scan, variance_scan.start_scan)
+move_below = _by_task(entropy_scan.move_below, variance_scan.move_below)
+impurity_after_cut = _by_task(entropy_scan.impurity_after_cut, variance_scan.impurity_after_cut)

@@ -55,7 +55,7 @@ def node_stats(
             buffers.factors[width] = params.class_weights[label] / scale
             width += 1
     whole = samples.unit_weights and not params.weighted
-    rest = (1.0, TOLERANCE, whole, params.weighted, buffers.totals[:width], *buffers[1:])
+    rest = (TOLERANCE, whole, params.weighted, buffers.totals[:width], *buffers[1:])
     bits = impurity(NodeStats(False, weight, 0.0, *rest), buffers.totals)
     return NodeStats(False, weight, bits, *rest)
 
@@ -77,6 +77,18 @@ def impurity(node: NodeStats, totals: np.ndarray) -> float:
         weight += of_class
         terms += weight_xlogx(node, of_class)
     return weight_xlogx(node, weight) - terms
+
+
+@inlined
+def penalty(node: NodeStats, params: BuildParams, bits: float) -> float:
+    """The impurity that a cut must remove to pay for the bits that name it."""
+    return bits
+
+
+@inlined
+def most_removed(node: NodeStats, before: float) -> float:
+    """By a split in two, which gains at most 1 bit for each sample."""
+    return min(before, node.weight)
 
 
 @inlined

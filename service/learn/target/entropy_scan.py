@@ -1,6 +1,7 @@
-"""The impurity on the two sides of a cut, kept up to date as the cut moves past one entry at a time.
+"""The cut that leaves the least entropy: the innermost loop of a build with classes.
 
-That impurity is xlogx(weight below) + xlogx(weight above) − Σ terms, where the term of a class is
+As the cut moves past one entry at a time, the impurity on its two sides is kept up to date.
+It is xlogx(weight below) + xlogx(weight above) − Σ terms, where the term of a class is
 xlogx(its weight below) + xlogx(its weight above). An entry changes only the term of its own class.
 """
 
@@ -8,11 +9,65 @@ import math
 from typing import Any
 
 import numpy as np
+from numba import types
 
-from ...kernels import inlined
-from ..data.entries import CutRange, SortedEntries, code_of, label_of, weight_of
-from .node_stats import NodeStats, Scan, weight_xlogx
+from ...kernels import by_type, inlined
+from ..arrays import copy
+from ..data.entries import NO_CUT, CutRange, SortedEntries, code_of, label_of, weight_of
+from .class_counts import add_entry, apply_class_weights, class_weight_of, total_weight
+from .node_stats import NodeStats, Scan, ScanBuffers, weight_xlogx
 from .xlogx import xlogx
+
+
+@inlined
+def best_cut(
+    node: NodeStats, column: SortedEntries, cuts: CutRange, buffers: ScanBuffers, limit: float, best: float
+) -> tuple[int, float]:
+    """The entry that the best cut follows and the impurity that it leaves, or NO_CUT if none beats `best`.
+
+    `buffers.below` holds the totals below all the entries. A cut that leaves over `limit` is of no use.
+    """
+    width = len(node.totals)
+    scan = Scan(buffers.below[:width], buffers.known[:width], buffers.terms)
+    if not cuts.cuts or not _may_beat(node, column, cuts, scan, limit):
+        return NO_CUT, best
+    if node.whole:  # Numba compiles the scan again for integers, whose logarithms come from a table
+        return _scan(node, column, cuts, copy_for_scan(node, buffers, buffers.integers), best)
+    return _scan(node, column, cuts, copy_for_scan(node, buffers, buffers.doubles), best)
+
+
+@inlined
+def copy_for_scan(node: NodeStats, buffers: ScanBuffers, space: np.ndarray) -> Scan:
+    width = len(node.totals)
+    scan = Scan(space[0, :width], space[1, :width], buffers.terms)
+    copy(buffers.below[:width], scan.below)
+    copy(buffers.known[:width], scan.known)
+    apply_class_weights(node, scan.below)
+    apply_class_weights(node, scan.known)
+    return scan
+
+
+@inlined
+def _scan(
+    node: NodeStats, column: SortedEntries, cuts: CutRange, scan: Scan, best: float
+) -> tuple[int, float]:
+    """Going upward, a cut must beat the best so far by the tolerance."""
+    total = total_weight(node, scan.known)
+    for entry in column.entries[: cuts.start]:
+        add_entry(node, column, entry, _scan_weight(node, column, entry, total), scan.below)
+    lower, running = total_weight(node, scan.below), start_scan(node, scan)
+
+    these, following = column.entries[cuts.start : cuts.end], column.entries[cuts.start + 1 :]
+    margin = node.tolerance * node.weight
+    cut, to_beat = NO_CUT, best - margin
+    for index in range(len(these)):
+        weight = _scan_weight(node, column, these[index], total)
+        running += move_below(node, scan, column, these[index], weight)
+        lower += weight
+        impurity = impurity_after_cut(node, scan, lower, total - lower, running)
+        if impurity < to_beat and code_of(these[index]) != code_of(following[index]):
+            cut, to_beat = cuts.start + index, impurity - margin
+    return cut, to_beat + margin
 
 
 @inlined
@@ -43,7 +98,7 @@ def impurity_after_cut(node: NodeStats, scan: Scan, lower: Any, upper: Any, runn
 
 
 @inlined
-def may_beat(node: NodeStats, column: SortedEntries, cuts: CutRange, scan: Scan, limit: float) -> bool:
+def _may_beat(node: NodeStats, column: SortedEntries, cuts: CutRange, scan: Scan, limit: float) -> bool:
     """False only if every cut leaves an impurity of `limit` or more.
 
     Most columns of most nodes have no cut worth its penalty. With two classes a cut removes at most χ² nats,
@@ -78,3 +133,11 @@ def may_beat(node: NodeStats, column: SortedEntries, cuts: CutRange, scan: Scan,
 def _impurity(node: NodeStats, weight: float, first_class: float) -> float:
     parts = weight_xlogx(node, first_class) + weight_xlogx(node, weight - first_class)
     return weight_xlogx(node, weight) - parts
+
+
+@by_type
+def _scan_weight(node: Any, column: Any, entry: Any, example: Any) -> Any:
+    """An entry's weight, as an integer if the example is one, and otherwise with its class weight."""
+    if isinstance(example, types.Integer):
+        return lambda node, column, entry, example: int(weight_of(column, entry))
+    return lambda node, column, entry, example: weight_of(column, entry) * class_weight_of(node, entry)

@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 
 from ...kernels import inlined
-from ..data.entries import CutRange, SortedEntries, code_of, label_of, pack, position_of, weight_of
+from ..data.entries import SortedEntries, label_of, pack, position_of, weight_of
 from ..params import BuildParams
 from ..scoring.criterion import RegressionSplit
 from ..scoring.registry import call_criterion
-from .node_stats import NodeSamples, NodeStats, Scan, StatsBuffers, split_information, weight_xlogx
+from .node_stats import NodeSamples, NodeStats, StatsBuffers, split_information, weight_xlogx
 
 WEIGHT, SUM, SQUARES, ORIGIN = range(4)
 """Only the totals of a node in the tree have an ORIGIN, from which their distances are measured."""
@@ -63,10 +63,8 @@ def node_stats(
         second += samples.weights[index] * distance * distance
     held, squared_error = buffers.totals[:_WIDTH], second - first * first / weight
     held[WEIGHT], held[SUM], held[SQUARES] = weight, first, second
-    variance = squared_error / weight
-    # Under a normal distribution, a squared error that is lower by twice the variance is worth one nat.
-    bit, tolerance = 2 * math.log(2) * variance, _RELATIVE_TOLERANCE * variance
-    return NodeStats(True, weight, squared_error, bit, tolerance, False, False, held, *buffers[1:])
+    tolerance = _RELATIVE_TOLERANCE * squared_error / weight
+    return NodeStats(True, weight, squared_error, tolerance, False, False, held, *buffers[1:])
 
 
 @inlined
@@ -80,6 +78,19 @@ def impurity(node: NodeStats, totals: np.ndarray) -> float:
 
 
 @inlined
+def penalty(node: NodeStats, params: BuildParams, bits: float) -> float:
+    """Under a normal distribution, each row's description gets a bit shorter when the variance falls to a
+    quarter. Two rows go to the sides' means, and the attribute must be named as well as the cut."""
+    bits += math.log2(len(params.many_valued))
+    return node.impurity * (1 - 0.25 ** (bits / max(node.weight - 2, 1.0)))
+
+
+@inlined
+def most_removed(node: NodeStats, before: float) -> float:
+    return before
+
+
+@inlined
 def _add(totals: np.ndarray, weight: Any, first: float, second: float) -> None:
     totals[WEIGHT] += weight
     totals[SUM] += first
@@ -87,7 +98,8 @@ def _add(totals: np.ndarray, weight: Any, first: float, second: float) -> None:
 
 
 @inlined
-def _sums_of(node: NodeStats, column: SortedEntries, entry: int, weight: Any) -> tuple[float, float]:
+def sums_of(node: NodeStats, column: SortedEntries, entry: int, weight: Any) -> tuple[float, float]:
+    """What an entry of this weight adds to SUM and SQUARES."""
     position = np.uint64(position_of(entry))
     if label_of(entry) == _OF_BIN:
         return column.weights[position + np.uint64(SUM)], column.weights[position + np.uint64(SQUARES)]
@@ -97,7 +109,7 @@ def _sums_of(node: NodeStats, column: SortedEntries, entry: int, weight: Any) ->
 
 @inlined
 def add_entry(node: NodeStats, column: SortedEntries, entry: int, weight: Any, totals: np.ndarray) -> None:
-    _add(totals, weight, *_sums_of(node, column, entry, weight))
+    _add(totals, weight, *sums_of(node, column, entry, weight))
 
 
 @inlined
@@ -105,7 +117,7 @@ def add_entries(node: NodeStats, column: SortedEntries, start: int, end: int, to
     weight = first = second = 0.0
     for entry in column.entries[start:end]:
         of_entry = weight_of(column, entry)
-        sums = _sums_of(node, column, entry, of_entry)
+        sums = sums_of(node, column, entry, of_entry)
         weight, first, second = weight + of_entry, first + sums[0], second + sums[1]
     _add(totals, weight, first, second)
 
@@ -158,40 +170,3 @@ def score(node: NodeStats, params: BuildParams, branches: np.ndarray, gain: floa
     return call_criterion(
         params.criterion, RegressionSplit(moments, node.weight, variance, gain, penalty, information)
     )
-
-
-@inlined
-def may_beat(node: NodeStats, column: SortedEntries, cuts: CutRange, scan: Scan, limit: float) -> bool:
-    """A cut removes excess² · total / (lower · upper), where the excess is the sum below it less its even
-    share. Comparing that takes no division, and most columns of most nodes have no cut worth its penalty."""
-    below, known, _ = scan
-    entries, total, lower = column.entries, known[WEIGHT], below[WEIGHT]
-    mean = known[SUM] / total
-    excess, bound = below[SUM] - mean * lower, (impurity(node, known) - limit) / total
-    for index in range(cuts.end):
-        entry = entries[np.uint64(index)]
-        weight = weight_of(column, entry)
-        lower, excess = lower + weight, excess + (_sums_of(node, column, entry, weight)[0] - mean * weight)
-        is_enough = excess * excess > bound * lower * (total - lower)
-        if is_enough and index >= cuts.start and code_of(entry) != code_of(entries[index + 1]):
-            return True
-    return False
-
-
-@inlined
-def start_scan(node: NodeStats, scan: Scan) -> float:
-    """The scan's running figure is the sum below the cut."""
-    return float(scan.below[SUM])
-
-
-@inlined
-def move_below(node: NodeStats, scan: Scan, column: SortedEntries, entry: int, weight: Any) -> float:
-    first, second = _sums_of(node, column, entry, weight)
-    _add(scan.below, weight, first, second)
-    return first
-
-
-@inlined
-def impurity_after_cut(node: NodeStats, scan: Scan, lower: Any, upper: Any, running: float) -> float:
-    above = scan.known[SUM] - running
-    return scan.known[SQUARES] - (running * running * upper + above * above * lower) / (lower * upper)

@@ -38,7 +38,6 @@ class NodeStats(NamedTuple):
     regression: bool
     weight: float
     impurity: float
-    bit: float  # the impurity that one bit of description is worth
     tolerance: float  # gains closer than this are equal
     whole: bool  # whether all totals are whole numbers, even once they are weighted
     weighted: bool  # whether there are class weights
@@ -48,6 +47,24 @@ class NodeStats(NamedTuple):
     factors: np.ndarray  # by index: class weights, scaled so that they leave the node's weight as it is
     distances: np.ndarray  # in regression, by position: each sample's target less the node's mean
     xlogx_table: np.ndarray
+
+
+class ScanBuffers(NamedTuple):
+    """Scratch totals for one attribute."""
+
+    known: np.ndarray  # of the samples that the split sends one way or the other
+    missing: np.ndarray
+    below: np.ndarray
+    terms: np.ndarray  # for the target's own use
+    doubles: np.ndarray  # `below` and `known` again, for a scan to work on
+    integers: np.ndarray  # likewise
+    branches: np.ndarray  # the two sides of the chosen cut, end to end
+
+    @classmethod
+    def of(cls, width: int) -> "ScanBuffers":
+        known, missing, below, terms = np.empty((4, width))
+        doubles, integers = np.empty((2, width)), np.empty((2, width), np.int64)
+        return cls(known, missing, below, terms, doubles, integers, np.empty(2 * width))
 
 
 class Scan(NamedTuple):
