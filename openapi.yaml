@@ -99,6 +99,71 @@ components:
       required:
       - tree_id
       type: object
+    AttributeDrift:
+      additionalProperties: false
+      properties:
+        change:
+          description: What has changed, if anything. A date or a counter that `moved_on`
+            has not drifted.
+          enum:
+          - absent
+          - blank
+          - missing
+          - unseen
+          - values
+          - moved_on
+          - null
+          type:
+          - string
+          - 'null'
+        distance:
+          description: From 0 for the training distribution to 1 for no overlap with
+            it.
+          type:
+          - number
+          - 'null'
+        drifted:
+          type: boolean
+        message:
+          type:
+          - string
+          - 'null'
+        missing:
+          description: The share of the rows without a value.
+          type: number
+        name:
+          type: string
+        out_of_range:
+          description: The share of the rows outside the training range, if known.
+          type:
+          - number
+          - 'null'
+        training_missing:
+          description: The same in training, if it is known.
+          type:
+          - number
+          - 'null'
+        type:
+          enum:
+          - categorical
+          - numeric
+          - date
+          type: string
+        unseen:
+          description: The share of the rows with a category that training lacked.
+          type: number
+      required:
+      - change
+      - distance
+      - drifted
+      - message
+      - missing
+      - name
+      - out_of_range
+      - training_missing
+      - type
+      - unseen
+      type: object
     AttributeGains:
       additionalProperties: false
       properties:
@@ -1520,8 +1585,8 @@ components:
           uniqueItems: true
         shrinkage:
           items:
-            description: How strongly a node's probabilities are drawn toward its
-              ancestors', in rows.
+            description: How strongly a node's estimate is drawn toward its ancestors',
+              in rows.
             maximum: 1000000000000000.0
             minimum: 0.0
             type: number
@@ -1530,7 +1595,7 @@ components:
           uniqueItems: true
         subtree_raising:
           items:
-            description: Whether a child may take the place of its parent.
+            description: Whether a child may take the place of its parent. For classes.
             type: boolean
           minItems: 1
           type: array
@@ -2136,13 +2201,13 @@ components:
           - none
           type: string
         shrinkage:
-          description: How strongly a node's probabilities are drawn toward its ancestors',
+          description: How strongly a node's estimate is drawn toward its ancestors',
             in rows.
           maximum: 1000000000000000.0
           minimum: 0.0
           type: number
         subtree_raising:
-          description: Whether a child may take the place of its parent.
+          description: Whether a child may take the place of its parent. For classes.
           type: boolean
         threshold_penalty:
           description: Whether a cut pays for the cuts that were tried.
@@ -2486,6 +2551,31 @@ components:
           type: array
         value:
           type: number
+      type: object
+    PredictionDrift:
+      additionalProperties: false
+      properties:
+        current:
+          additionalProperties:
+            type: number
+          description: 'Its answers for these rows: each class''s share, or the `mean`
+            and `deviation` of the values.'
+          type: object
+        drifted:
+          type: boolean
+        message:
+          type: string
+        training:
+          additionalProperties:
+            type: number
+          description: 'The tree''s answers for its training rows: each class''s share,
+            or the `mean` and `deviation` of the values.'
+          type: object
+      required:
+      - current
+      - drifted
+      - message
+      - training
       type: object
     Predictions:
       additionalProperties: false
@@ -3079,6 +3169,48 @@ components:
       - importance
       - name
       - type
+      type: object
+    TreeDrift:
+      additionalProperties: false
+      properties:
+        attributes:
+          description: All that the tree tests.
+          items:
+            $ref: '#/components/schemas/AttributeDrift'
+          type: array
+        drifted:
+          description: Attributes, the furthest first.
+          items:
+            type: string
+          type: array
+        note:
+          description: Why the check is only partial.
+          type:
+          - string
+          - 'null'
+        predictions:
+          $ref: '#/components/schemas/PredictionDrift'
+        rows:
+          type: integer
+        sampled_rows:
+          description: Very many rows are measured on a sample.
+          type: integer
+        summary:
+          type: string
+        training_rows:
+          type: integer
+        tree_id:
+          type: string
+      required:
+      - attributes
+      - drifted
+      - note
+      - predictions
+      - rows
+      - sampled_rows
+      - summary
+      - training_rows
+      - tree_id
       type: object
     TreeEntry:
       additionalProperties: false
@@ -5602,6 +5734,161 @@ paths:
       schema:
         minLength: 1
         type: string
+  /v1/trees/{tree_id}/drift:
+    parameters:
+    - in: path
+      name: tree_id
+      required: true
+      schema:
+        minLength: 1
+        type: string
+    post:
+      description: The rows need no target, and are not stored.
+      operationId: measure_drift
+      parameters:
+      - description: Overrides the content type and the file's name.
+        in: query
+        name: format
+        required: false
+        schema:
+          enum:
+          - csv
+          - tsv
+          - json
+          - jsonl
+          - parquet
+          - xlsx
+          - arff
+          type: string
+      - description: 'Of text, if it is not UTF-8: `cp1252`, `utf-16`.'
+        in: query
+        name: encoding
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      - description: One character, `tab` or `space`.
+        in: query
+        name: delimiter
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      - description: The decimal mark.
+        in: query
+        name: decimal
+        required: false
+        schema:
+          enum:
+          - .
+          - ','
+          type: string
+      - description: Like `DD/MM/YYYY`, or a `strptime` pattern.
+        in: query
+        name: date_format
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      - description: When false, the columns are `column_1`, `column_2` and so on.
+        in: query
+        name: header
+        required: false
+        schema:
+          type: boolean
+      - description: The lines above the header.
+        in: query
+        name: skip
+        required: false
+        schema:
+          maximum: 10000
+          minimum: 0
+          type: integer
+      - description: A workbook's sheet, by name or by number from 1.
+        in: query
+        name: sheet
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      - description: More markers of a missing value.
+        explode: true
+        in: query
+        name: missing
+        required: false
+        schema:
+          items:
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00]*$
+            type: string
+          type: array
+        style: form
+      requestBody:
+        content:
+          application/json:
+            example:
+              rows:
+              - humidity: 65
+                outlook: sunny
+                wind: 'no'
+            schema:
+              properties:
+                rows:
+                  items:
+                    type: object
+                  type: array
+              required:
+              - rows
+              type: object
+          application/octet-stream:
+            schema:
+              format: binary
+              type: string
+          multipart/form-data:
+            schema:
+              properties:
+                file:
+                  format: binary
+                  type: string
+              required:
+              - file
+              type: object
+          text/csv:
+            example: 'wind,play
+
+              weak,yes
+
+              strong,no
+
+              '
+            schema:
+              type: string
+        description: Delimited text, JSON, JSON Lines, Parquet, xlsx or ARFF, gzipped
+          or not.
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TreeDrift'
+          description: OK
+        '422':
+          $ref: '#/components/responses/REFUSED'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Find which tested attributes have moved from training
+      tags:
+      - drift
   /v1/trees/{tree_id}/export:
     get:
       operationId: export_tree
@@ -6112,6 +6399,8 @@ tags:
   name: trees
 - description: A tree's classes or values for new rows.
   name: predictions
+- description: Whether new rows are still like those that a tree was trained on.
+  name: drift
 - description: How well each attribute tells the classes apart, under each criterion.
   name: gains
 - description: A tree to read, to look at, or to predict with elsewhere.

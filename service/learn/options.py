@@ -3,7 +3,8 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from itertools import islice
-from typing import Any, Literal, NamedTuple
+from numbers import Integral, Real
+from typing import Any, Literal, NamedTuple, get_args, get_type_hints
 
 from ..errors import Refusal
 from ..table import Column, Table, Task
@@ -35,6 +36,29 @@ class Options:
     """By actual class: the cost of missing it, or of each class that may be predicted in its place."""
 
 
+class Bounds(NamedTuple):
+    least: float
+    most: float
+    allows_least: bool = True
+    whole: bool = False
+
+
+BOUNDS = {
+    "min_cases": Bounds(0, 10**15, allows_least=False),
+    "max_depth": Bounds(0, 2**31 - 1, whole=True),
+    "max_leaves": Bounds(1, 2**31 - 1, whole=True),
+    "confidence": Bounds(0, 0.5, allows_least=False),
+    "complexity": Bounds(0, 1),
+    "weight_unit": Bounds(0, 10**15, allows_least=False),
+    "class_weights": Bounds(0, 10**15, allows_least=False),
+    "shrinkage": Bounds(0, 10**15),
+    "costs": Bounds(0, 10**15),
+}
+"""Of an option's number, or of each number in it."""
+CHOICES = {
+    option: get_args(get_type_hints(Options)[option])
+    for option in ("pruning", "thresholds", "categorical_splits", "missing_values")
+}
 _FOR_CLASSES = {
     "class_weights": "To give some rows more weight, use weight_column.",
     "costs": "A regression tree lowers the squared error.",
@@ -62,6 +86,8 @@ def check_options(
     options: Mapping[str, Any], columns: Mapping[str, str], target: str, classes: Collection[str]
 ) -> None:
     """Refuse options that do not fit a dataset, given the type of each of its columns."""
+    for option, value in options.items():
+        _check_value(option, value)
     for option, advice in _FOR_CLASSES.items():
         if columns[target] != "categorical" and options.get(option):
             message = (
@@ -94,6 +120,24 @@ def check_options(
     if options.get("complexity") is not None and options.get("pruning") != "cost_complexity":
         message = 'complexity only applies with "pruning": "cost_complexity". Set that too, or leave it out.'
         raise Refusal("conflicting_options", message, option="complexity")
+
+
+def _check_value(option: str, value: Any) -> None:
+    if option in CHOICES and value not in CHOICES[option]:
+        message = f"{option} must be one of {', '.join(CHOICES[option])}, not {value!r}."
+        raise Refusal("invalid_value", message, option=option)
+    if option not in BOUNDS or value is None or (option, value) == ("class_weights", "balanced"):
+        return
+    if option in _FOR_CLASSES and isinstance(value, Mapping):
+        for inner in value.values():
+            _check_value(option, inner)
+        return
+    least, most, allows_least, whole = BOUNDS[option]
+    is_number = isinstance(value, Integral if whole else Real)
+    if not (is_number and least <= value <= most and (allows_least or value > least)):
+        span = f"{'from' if allows_least else 'above'} {least:g} up to {most:g}"
+        message = f"{option} takes a {'whole ' * whole}number {span}, not {value!r}."
+        raise Refusal("invalid_value", message, option=option)
 
 
 def _list(classes: Collection[str]) -> str:

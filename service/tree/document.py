@@ -41,11 +41,9 @@ def write_document(tree: Tree, **ids: str | None) -> bytes:
 
 
 def _attributes(tree: Tree) -> list[dict[str, Any]]:
-    importance = np.bincount(tree.nodes.attribute + 1, tree.impurity_removed, len(tree.attributes) + 1)[1:]
-    shares = importance / (importance.sum() or 1)
     described: list[dict[str, Any]] = [
         {"name": attribute.name, "type": attribute.type, "importance": share}
-        for attribute, share in zip(tree.attributes, shares.tolist(), strict=True)
+        for attribute, share in zip(tree.attributes, tree.importances.tolist(), strict=True)
     ]
     for index, attribute in zip(tree.tested, tree.inputs, strict=True):
         if attribute.type == "categorical":

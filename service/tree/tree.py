@@ -184,6 +184,12 @@ class Tree:
     def entropy_removed(self) -> np.ndarray:
         return self.impurity_removed
 
+    @property
+    def importances(self) -> np.ndarray:
+        """Each attribute's share of all the impurity that the splits remove."""
+        removed = np.bincount(self.nodes.attribute + 1, self.impurity_removed, len(self.attributes) + 1)[1:]
+        return removed / (removed.sum() or 1)
+
     @cached_property
     def _categories_by_child(self) -> tuple[list[str], np.ndarray]:
         """The category of every route, sorted by the child that it leads to, and each child's offset."""

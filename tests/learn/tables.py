@@ -25,7 +25,7 @@ def cells_of(column):
     return np.array([*column.values.tolist(), None], object)[column.codes]
 
 
-def random_table(seed, rows, sizes, classes=2, missing=0.0, noise=0.6):
+def random_columns(seed, rows, sizes, missing, noise):
     """A column for each size: so many numbers if it is positive, so many categories if it is negative."""
     random = np.random.default_rng(seed)
     columns, signal = [], noise * random.normal(size=rows)
@@ -39,6 +39,16 @@ def random_table(seed, rows, sizes, classes=2, missing=0.0, noise=0.6):
             for code, gone in zip(codes.tolist(), lost, strict=True)
         ]
         columns.append(column(f"x{index}", cells, size > 0))
+    return columns, signal
+
+
+def quantity_table(seed, rows, sizes, missing=0.0):
+    columns, signal = random_columns(seed, rows, sizes, missing, noise=0.6)
+    return Table([*columns, column("y", signal.tolist(), True)], "y")
+
+
+def random_table(seed, rows, sizes, classes=2, missing=0.0, noise=0.6):
+    columns, signal = random_columns(seed, rows, sizes, missing, noise)
     labels = np.searchsorted(np.quantile(signal, np.arange(1, classes) / classes), signal)
     return Table([*columns, column("y", [f"c{label}" for label in labels], False)], "y")
 

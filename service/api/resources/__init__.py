@@ -1,6 +1,6 @@
 """The endpoints. A view reads its arguments, calls a use case and shapes the answer."""
 
-from . import aliases, analysis, comparisons, datasets, experiments, health, predictions, runs, trees
+from . import aliases, analysis, comparisons, datasets, drift, experiments, health, predictions, runs, trees
 
 BLUEPRINTS = [
     runs.criteria_blueprint,
@@ -8,6 +8,7 @@ BLUEPRINTS = [
     runs.blueprint,
     trees.blueprint,
     predictions.blueprint,
+    drift.blueprint,
     analysis.gains_blueprint,
     trees.exports_blueprint,
     aliases.blueprint,

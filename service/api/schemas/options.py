@@ -1,24 +1,29 @@
 """The options of the builder."""
 
 from collections.abc import Mapping
-from typing import Any, get_args, get_type_hints
+from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, validate
 
-from ...learn import Options
+from ...learn import BOUNDS, CHOICES
 from .fields import Number, Whole, about
 
-_ABOVE_ZERO = validate.Range(0, 10**15, min_inclusive=False)
 _COST = {"type": "number", "minimum": 0}
 
 
 def _choice(option: str, description: str) -> fields.String:
-    choices = get_args(get_type_hints(Options)[option])
-    return fields.String(validate=validate.OneOf(choices), metadata=about(description))
+    return fields.String(validate=validate.OneOf(CHOICES[option]), metadata=about(description))
+
+
+def _number(option: str, **more: Any) -> fields.Field:
+    least, most, allows_least, whole = BOUNDS[option]
+    if whole:
+        return Whole(int(least), int(most), **more)
+    return Number(validate=validate.Range(least, most, min_inclusive=allows_least), **more)
 
 
 class ClassWeights(fields.Field):
-    _by_class = fields.Dict(fields.String(), Number(validate=_ABOVE_ZERO))
+    _by_class = fields.Dict(fields.String(), _number("class_weights"))
 
     def _deserialize(self, value: Any, *_: Any, **__: Any) -> Any:
         if not isinstance(value, Mapping) and value != "balanced":
@@ -27,7 +32,7 @@ class ClassWeights(fields.Field):
 
 
 class Costs(fields.Field):
-    _cost = Number(validate=validate.Range(0, 10**15))
+    _cost = _number("costs")
     _by_predicted = fields.Dict(fields.String(), _cost)
 
     def _deserialize(self, value: Any, *_: Any, **__: Any) -> Any:
@@ -42,17 +47,19 @@ class Costs(fields.Field):
 class OptionsSchema(Schema):
     """The fields of `learn.Options`. None has a default here, since `auto` chooses those left out."""
 
-    min_cases = Number(validate=_ABOVE_ZERO, metadata=about("The weight that two branches must each hold."))
-    max_depth = Whole(0, allow_none=True)
-    max_leaves = Whole(1, allow_none=True)
+    min_cases = _number("min_cases", metadata=about("The weight that two branches must each hold."))
+    max_depth = _number("max_depth", allow_none=True)
+    max_leaves = _number("max_leaves", allow_none=True)
     pruning = _choice("pruning", "How the grown tree is cut back.")
-    confidence = Number(
-        validate=validate.Range(0, 0.5, min_inclusive=False),
+    confidence = _number(
+        "confidence",
         metadata=about("For `error_based` pruning. Lower prunes more."),
     )
-    subtree_raising = fields.Boolean(metadata=about("Whether a child may take the place of its parent."))
-    complexity = Number(
-        validate=validate.Range(0, 1),
+    subtree_raising = fields.Boolean(
+        metadata=about("Whether a child may take the place of its parent. For classes.")
+    )
+    complexity = _number(
+        "complexity",
         allow_none=True,
         metadata=about(
             "For `cost_complexity` pruning. Higher prunes more; null chooses by cross-validation."
@@ -68,7 +75,7 @@ class OptionsSchema(Schema):
     )
     ignore = fields.List(fields.String(), metadata=about("Columns that the tree must not test."))
     weight_column = fields.String(allow_none=True, metadata=about("A numeric column of row weights."))
-    weight_unit = Number(validate=_ABOVE_ZERO, metadata=about("The weight that counts as one row."))
+    weight_unit = _number("weight_unit", metadata=about("The weight that counts as one row."))
     class_weights = ClassWeights(
         allow_none=True,
         error_messages={"validator_failed": 'Must be "balanced", or an object of classes and their weights.'},
@@ -79,9 +86,9 @@ class OptionsSchema(Schema):
             additionalProperties={"type": "number"},
         ),
     )
-    shrinkage = Number(
-        validate=validate.Range(0, 10**15),
-        metadata=about("How strongly a node's probabilities are drawn toward its ancestors', in rows."),
+    shrinkage = _number(
+        "shrinkage",
+        metadata=about("How strongly a node's estimate is drawn toward its ancestors', in rows."),
     )
     costs = Costs(
         allow_none=True,

@@ -5,8 +5,8 @@ Each is compiled on its own to a C function, so the builder is compiled once for
 
 import math
 from functools import cache
-from importlib.metadata import entry_points
-from typing import Any
+from importlib.metadata import entry_points, version
+from typing import Any, NamedTuple
 
 import numba
 import numpy as np
@@ -37,13 +37,19 @@ def call_criterion(address: Any, split: Any) -> Any:
 
 def criteria(task: Task | None = None) -> dict[str, Criterion]:
     """Those of one task, or all."""
-    found = _discover()[0]
+    found = _discover().criteria
     return {name: each for name, each in found.items() if each.task == task} if task else found
 
 
 def broken_plugins() -> dict[str, str]:
     """Why each plug-in that is installed but not on offer was left out."""
-    return _discover()[1]
+    return _discover().broken
+
+
+def built_with(name: str) -> dict[str, str]:
+    """Gaintree's version, and that of the package which gives the criterion if it is a plug-in."""
+    installed = _discover()
+    return {"gaintree": installed.own_version, **installed.plugin_versions.get(name, {})}
 
 
 def find_criterion(name: str, task: Task | None = None) -> Criterion:
@@ -76,8 +82,17 @@ def compiled(criterion: Criterion) -> Any:
     return numba.cfunc(signature, error_model="numpy")(guarded)
 
 
+class _Installed(NamedTuple):
+    criteria: dict[str, Criterion]
+    broken: dict[str, str]
+    own_version: str
+    plugin_versions: dict[str, dict[str, str]]
+
+
 @cache
-def _discover() -> tuple[dict[str, Criterion], dict[str, str]]:
+def _discover() -> _Installed:
+    """Versions are read with the code, since an upgrade later changes the files but not what is running."""
+    versions = {}
     found, broken = {each.name: each for each in BUILT_IN}, {}
     for entry in sorted(entry_points(group=PLUGIN_GROUP), key=lambda entry: entry.name):
         try:
@@ -90,6 +105,8 @@ def _discover() -> tuple[dict[str, Criterion], dict[str, str]]:
                 raise ValueError("it gave no number for a trial split")
             compiled(plugin)
             found[plugin.name] = plugin
+            if entry.dist:
+                versions[plugin.name] = {entry.dist.name: entry.dist.version}
         except (Exception, SystemExit) as error:
             broken[entry.name] = f"{type(error).__name__}: {str(error)[:500]}"
-    return found, broken
+    return _Installed(found, broken, version("gaintree"), versions)
