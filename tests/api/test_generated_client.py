@@ -79,6 +79,8 @@ def test_a_generated_client_makes_every_call(call):
     run = use_runs(call, dataset)
     use_trees(call, run)
     use_predictions(call, run.tree_id)
+    use_a_second_tree(call, run)
+    use_regression(call)
     experiment = use_experiments(call, dataset)
     assert call("delete_run", run.id, refused=True).code == "has_dependents"
     call("delete_alias", "live")
@@ -103,6 +105,7 @@ def use_datasets(call):
     for body in others:
         assert call("create_dataset", body=body, target="play").fingerprint == dataset.fingerprint
     assert len(call("list_datasets").items) == 5
+    assert call("create_version", dataset.id, body=call.file(TENNIS), keep_last=20).rows == 20
     assert call("relabel_dataset", dataset.id, body=models.Labels(name="tennis")).name == "tennis"
     assert call("get_dataset", dataset.id).tags == ["a", "b"]
     assert call("get_dataset_gains", dataset.id, precision=3).entropy == 0.94
@@ -146,6 +149,38 @@ def use_predictions(call, tree_id):
         assert len(call("predict_rows", tree_id, body=body).predictions) == 14
     as_csv = call("predict_rows_as_csv", tree_id, body=call.file(TENNIS), keep=["play"])
     assert as_csv.startswith("play,class,")
+
+
+def use_a_second_tree(call, run):
+    models = call.models
+    copy = call("import_tree", body=call("get_tree", "@live"), name="copy")
+    assert call("relabel_tree", copy.id, body=models.Labels(name="kept")).name == "kept"
+    assert call("measure_drift", copy.id, body=call.file(TENNIS)).drifted == []
+
+    body = models.NewEvaluation(tree_ids=["@live", copy.id], dataset_id=run.dataset_id)
+    evaluation = call("create_evaluation", body=body, prefer=WAIT)
+    assert call("get_evaluation", evaluation.id).pairs[0].difference == 0
+    assert call("list_evaluations").items[0].id == evaluation.id
+    assert call("get_evaluation_curves", evaluation.id, tree_id=copy.id).roc
+    assert call("relabel_evaluation", evaluation.id, body=models.Labels(name="week")).name == "week"
+    assert call("cancel_evaluation", evaluation.id).status == "succeeded"
+    call("delete_evaluation", evaluation.id)
+
+    call("put_alias", "live", body=models.AliasTarget(tree_id=copy.id), if_match="*")
+    assert len(call("get_alias_history", "live").items) == 2
+    assert call("roll_back_alias", "live", idempotency_key="back").tree_id == run.tree_id
+    call("delete_tree", copy.id)
+
+
+def use_regression(call):
+    dataset = call("create_dataset", body=call.file(TENNIS), target="humidity", numeric=["humidity"])
+    run = call("create_run", body=call.models.NewRun(dataset_id=dataset.id), prefer=WAIT)
+    assert run.metrics.rmse > 0
+    assert call("get_tree", run.tree_id).nodes[0].value == pytest.approx(80.3, abs=2)
+    assert call("get_node_gains", run.tree_id, 0).variance > 0
+    [answer, *_] = call("predict_rows", run.tree_id, body=call.file(TENNIS), explain=True).predictions
+    assert answer.interval[0] < answer.value < answer.interval[1]
+    call("delete_dataset", dataset.id, cascade=True)
 
 
 def use_experiments(call, dataset):

@@ -1,6 +1,21 @@
 """The endpoints. A view reads its arguments, calls a use case and shapes the answer."""
 
+<<<<<<< ours
 from . import aliases, analysis, comparisons, datasets, drift, experiments, health, predictions, runs, trees
+=======
+from . import (
+    aliases,
+    analysis,
+    comparisons,
+    datasets,
+    evaluations,
+    experiments,
+    health,
+    predictions,
+    runs,
+    trees,
+)
+>>>>>>> theirs
 
 BLUEPRINTS = [
     runs.criteria_blueprint,
@@ -15,6 +30,7 @@ BLUEPRINTS = [
     analysis.diff_blueprint,
     experiments.blueprint,
     comparisons.blueprint,
+    evaluations.blueprint,
     analysis.bias_blueprint,
     health.blueprint,
 ]

@@ -4,10 +4,10 @@ from typing import Any
 
 from .base import Base, Named, Resource, Tag, UtcTime, new_id, now
 from .datasets import Chunk, Dataset, DatasetTag
+from .evaluations import Evaluation, EvaluationTag, EvaluationTree
+from .jobs import ACTIVE, FINAL, Job
 from .operations import Heartbeat, IdempotencyKey
 from .runs import (
-    ACTIVE,
-    FINAL,
     SCORES,
     Experiment,
     ExperimentTag,
@@ -21,6 +21,7 @@ from .trees import Alias, AliasMove, Import, ImportTag, StoredTree
 
 TAGS: dict[type[Named], Any] = {
     Dataset: DatasetTag,
+    Evaluation: EvaluationTag,
     Experiment: ExperimentTag,
     Import: ImportTag,
     Run: RunTag,
