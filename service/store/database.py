@@ -50,6 +50,7 @@ class Database:
             _on_connect(self.writer, "PRAGMA synchronous = FULL")
             _on_connect(self.nondurable, "PRAGMA synchronous = NORMAL")
             event.listen(self.writer, "begin", partial(_begin_writing, self.disk))
+            event.listen(self.writer, "before_cursor_execute", partial(_make_room_to_delete, self.disk))
         else:
             _on_connect(self.nondurable, "SET synchronous_commit = off")
 
@@ -85,12 +86,13 @@ class Database:
     def own_connection(self) -> Iterator[Any]:
         """The driver's connection, outside the pool and any transaction, for holding a lock or listening."""
         pooled = self.reader.raw_connection()
-        connection = pooled.driver_connection
+        connection: Any = pooled.driver_connection
         pooled.detach()
         try:
             yield connection
         finally:
             pooled.invalidate()
+            connection.close()  # the pool no longer does, and the garbage collector may be long in coming
 
     def close(self) -> None:
         for engine in (self.reader, self.writer, self.nondurable):
@@ -116,7 +118,7 @@ class Database:
             **options,
         )
         if disk := self.disk:
-            event.listen(engine, "do_connect", lambda *_: disk.make_room())  # even readers need an index file
+            event.listen(engine, "do_connect", lambda *_: disk.make_room_to_connect())
             _on_connect(engine, "PRAGMA foreign_keys = ON", f"PRAGMA journal_size_limit = {64 << 20}")
             _on_connect(engine, "PRAGMA secure_delete = ON")  # what is deleted is overwritten with zeros
         else:
@@ -174,6 +176,11 @@ def _begin_writing(disk: Disk, connection: Connection) -> None:
     connection.exec_driver_sql("BEGIN IMMEDIATE")
     driver: Any = connection.connection.driver_connection
     disk.fit_transaction(driver)
+
+
+def _make_room_to_delete(disk: Disk, _connection: Any, _cursor: Any, statement: str, *_: Any) -> None:
+    if statement.startswith("DELETE"):
+        disk.make_room()
 
 
 def _as_outage(context: ExceptionContext) -> Exception | None:

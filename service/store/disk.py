@@ -1,7 +1,7 @@
 """The free space beside a SQLite database.
 
 Even a deletion needs some, since it is written to the log first. So a reserve file holds a little space,
-which is given back when the disk runs short, and which the database may not grow into.
+which other writes and other programs cannot take. A deletion gets it when the disk is short.
 """
 
 import os
@@ -10,11 +10,9 @@ import sqlite3
 from contextlib import suppress
 from pathlib import Path
 
-_RESERVE_BYTES = 16 << 20
-
-
-class DiskFull(sqlite3.OperationalError):
-    """Like SQLite's own error, but raised while there is still room to delete."""
+_MIN_RESERVE_BYTES = 4 << 20
+_MAX_RESERVE_BYTES = 64 << 20
+_MAX_LOG_PAGES = 1_000
 
 
 class Disk:
@@ -35,34 +33,49 @@ class Disk:
             if self.free_bytes() < self._reserve_bytes():
                 os.truncate(self.reserve, 0)
 
+    def make_room_to_connect(self) -> None:
+        """The first connection makes an index of the log, even if it only reads."""
+        if not _size(f"{self.file}-shm"):
+            self.make_room()
+
+    def reserve_is_whole(self) -> bool:
+        return _size(self.reserve) == self._reserve_bytes()
+
     def refill_reserve(self) -> None:
-        """Takes the space before another program does, but for a little that heartbeats need."""
-        held, wanted = _size(self.reserve), self._reserve_bytes()
-        missing = min(wanted - held, self.free_bytes() - wanted // 4)
-        if missing > 0:
-            with suppress(OSError), self.reserve.open("ab") as reserve:
-                reserve.write(os.urandom(missing))  # a file system may compress zeros
+        """Takes as much of it as there is. Hold the write lock, or a deletion under way may lose its room."""
+        wanted = self._reserve_bytes()
+        with suppress(OSError), self.reserve.open("ab", buffering=0) as reserve:
+            if reserve.tell() > wanted:
+                reserve.truncate(wanted)
+            else:
+                reserve.write(os.urandom(wanted - reserve.tell()))  # a file system may compress zeros
 
     def fit_transaction(self, connection: sqlite3.Connection) -> None:
         """Limits a transaction that has just begun to the space that there is."""
-        self.make_room()
         (page_bytes,) = connection.execute("PRAGMA page_size").fetchone()
         (pages,) = connection.execute("PRAGMA page_count").fetchone()
-        only_in_log = max(pages * page_bytes - _size(self.file), 0)
-        spare = max(self._spare_bytes() - only_in_log, 0)
-        # A new page is written to the log and then copied. If the copy did not fit, the log would stay full.
-        connection.execute(f"PRAGMA max_page_count = {pages + spare // 2 // page_bytes}")
-        # Overwriting what is deleted takes as much room in the log. Without it, maintenance erases the pages.
-        can_overwrite = spare > pages * page_bytes
-        connection.execute(f"PRAGMA secure_delete = {'ON' if can_overwrite else 'FAST'}")
+        only_in_log = max(pages - _size(self.file) // page_bytes, 0)
+        spare = max(self._spare_bytes() // page_bytes - only_in_log, 0)
+        # A new page is written to the log and then copied to the file. The log cannot be emptied before
+        # that, so there must be room for both. The less room there is, the sooner the copy is made.
+        connection.execute(f"PRAGMA max_page_count = {pages + spare // 2}")
+        connection.execute(f"PRAGMA wal_autocheckpoint = {min(1 + spare // 64, _MAX_LOG_PAGES)}")
+        # Overwriting what is deleted takes as much room in the log, and again in a temporary file.
+        # Without that room, the pages are erased when maintenance shrinks the file.
+        connection.execute(f"PRAGMA secure_delete = {'ON' if spare > 2 * pages else 'FAST'}")
 
     def _spare_bytes(self) -> int:
-        """What is free beyond a whole reserve."""
-        return self.free_bytes() + _size(self.reserve) - self._reserve_bytes()
+        """What would be free with a whole reserve."""
+        return self.free_bytes() - max(self._reserve_bytes() - _size(self.reserve), 0)
 
     def _reserve_bytes(self) -> int:
-        return min(_RESERVE_BYTES, shutil.disk_usage(self.file.parent).total // 16)
+        """A larger database has more pages that one deletion may change."""
+        wanted = _MIN_RESERVE_BYTES + _size(self.file) // 4
+        return min(wanted, _MAX_RESERVE_BYTES, shutil.disk_usage(self.file.parent).total // 16)
 
 
-def _size(file: Path) -> int:
-    return file.stat().st_size if file.exists() else 0
+def _size(file: Path | str) -> int:
+    try:
+        return os.path.getsize(file)
+    except OSError:
+        return 0

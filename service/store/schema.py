@@ -44,11 +44,15 @@ def upgrade(database: Database) -> None:
 @contextmanager
 def migration_lock(database: Database) -> Iterator[None]:
     """Lets servers that start together migrate in turn."""
-    if database.is_sqlite:
+    if database.disk:
         # The folder is locked, since closing a second handle on the file would drop SQLite's own locks.
         path = Path(database.url.database or "").parent
         if not path.is_dir():
             raise Refusal("bad_setting", f"GAINTREE_DATABASE_URL names a folder that does not exist: {path}")
+        if not os.access(path, os.W_OK):
+            message = f"GAINTREE_DATABASE_URL names a folder that cannot be written: {path.resolve()}"
+            raise Refusal("bad_setting", message)
+        database.disk.make_room()  # a start writes a little, and must work on a full disk
         folder = os.open(path, os.O_RDONLY)
         try:
             fcntl.flock(folder, fcntl.LOCK_EX)

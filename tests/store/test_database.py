@@ -1,6 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import psutil
 import pytest
 from sqlalchemy import text
 
@@ -55,3 +56,13 @@ def test_sessions_that_were_opened_read_only_are_replaced(postgres, engine):
             write()
         postgres.execute(f"ALTER DATABASE {database.url.database} RESET ALL")
         assert write() == 1
+
+
+def test_own_connections_leave_no_file_open(database):
+    def open_files():
+        with database.own_connection() as connection:
+            connection.execute("SELECT count(*) FROM datasets").fetchall()
+        return psutil.Process().num_fds()
+
+    counts = [open_files() for _ in range(10)]
+    assert counts[-1] <= counts[1]

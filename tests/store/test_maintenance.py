@@ -22,8 +22,11 @@ def test_only_old_idempotency_keys_are_forgotten(database):
 def test_sqlite_gives_deleted_space_back(tmp_path):
     with closing(Database(f"sqlite:///{tmp_path}/db")) as database:
         upgrade(database)
-        for statement in ["CREATE TABLE large AS SELECT zeroblob(50000000)", "DELETE FROM large"]:
+        run_maintenance(database)
+        empty = (tmp_path / "db").stat().st_size
+        for statement in ["CREATE TABLE large AS SELECT zeroblob(50000000)", "DROP TABLE large"]:
             with database.write() as session:
                 session.execute(text(statement))
-        run_maintenance(database)
-    assert (tmp_path / "db").stat().st_size < 1_000_000
+        while run_maintenance(database):
+            pass
+    assert (tmp_path / "db").stat().st_size == empty
