@@ -3425,7 +3425,10 @@ paths:
       - health
   /readyz:
     get:
-      description: The server migrates and compiles before it answers at all.
+      description: 'It is 503 while the database is down or read-only, or SQLite''s
+        disk is full. The server migrates and
+
+        compiles before it answers at all.'
       operationId: check_readiness
       responses:
         '200':
@@ -3436,7 +3439,7 @@ paths:
           description: OK
         default:
           $ref: '#/components/responses/DEFAULT_ERROR'
-      summary: Whether the database answers too
+      summary: Whether the database can be read and written
       tags:
       - health
   /v1/aliases:

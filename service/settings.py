@@ -1,25 +1,14 @@
 """What an operator may set. The field `run_seconds` is the variable GAINTREE_RUN_SECONDS, and so on."""
 
 import os
-import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from pathlib import Path
 from typing import Any
 
-import psutil
-
+from . import quota
 from .errors import Refusal
 from .table import Limits
-
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _memory_bytes() -> int:
-    """The machine's memory, or the container's share of it."""
-    share = Path("/sys/fs/cgroup/memory.max")
-    limit = share.read_text().strip() if share.exists() else "max"
-    return min(psutil.virtual_memory().total, int(limit) if limit.isdigit() else sys.maxsize)
+from .threads import CORES
 
 
 @dataclass(frozen=True)
@@ -29,11 +18,12 @@ class Settings:
     read_keys: tuple[str, ...] = field(default=(), repr=False)
     predict_keys: tuple[str, ...] = field(default=(), repr=False)
     log_level: str = "info"
+    log_format: str = ""
     heartbeat_file: str = ""
 
     web_processes: int = min(CORES, 4)
     threads: int = 512
-    web_memory_bytes: int = _memory_bytes() // 3
+    web_memory_bytes: int = quota.memory_bytes() // 3
     tree_cache_bytes: int = 256 << 20
 
     max_body_bytes: int = Limits.body_bytes
@@ -46,7 +36,7 @@ class Settings:
 
     build_threads: int = CORES
     run_seconds: float = 3600
-    run_memory_bytes: int = _memory_bytes() // 2
+    run_memory_bytes: int = quota.memory_bytes() // 2
     run_attempts: int = 4
     takeover_seconds: float = 15
 

@@ -50,7 +50,7 @@ class Supervisor:
         self.workers: dict[str, BaseProcess] = {}
         self.stopped_since: dict[str, float] = {}
         self.web: BaseProcess | None = None
-        self.maintained_at = 0.0
+        self.maintenance_due = 0.0
         # Only this process keeps the write end open, so its descendants read end-of-file when it dies.
         self.pipe_read_end, self.pipe_write_end = os.pipe()
 
@@ -62,8 +62,8 @@ class Supervisor:
                 signal.signal(number, lambda *_: os.write(ask, b"."))
         try:
             while not wait([asked_to_stop], 0):
-                self._keep_serving()
-                self._supervise()
+                for duty in (self._keep_serving, self._keep_working, self._maintain):
+                    _attempt(duty)
                 children = [child for child in [*self.workers.values(), self.web] if child]
                 if wait([asked_to_stop, *(child.sentinel for child in children)], self.recovery.beat_seconds):
                     time.sleep(0.2)  # if the whole service is being killed, no crash should be counted
@@ -77,25 +77,22 @@ class Supervisor:
             sys.exit(code)
         self.web = self._fork(partial(self.server.serve, on_fork=self._exit_with_supervisor))
 
-    def _supervise(self) -> None:
-        try:
-            self._reap_dead_workers()
-            # A worker needs a heartbeat before it starts, or another supervisor would take it for dead.
-            new_ids = [new_id() for _ in range(self.size - len(self.workers))]
-            self.recovery.beat([*self.workers, *new_ids])
-            for worker_id in new_ids:
-                work = Worker(worker_id, self.jobs).work
-                self.workers[worker_id] = self._fork(partial(work, self.size * _POLL_SECONDS_PER_WORKER))
-            self.recovery.sweep()
-            if self.settings.heartbeat_file:
-                Path(self.settings.heartbeat_file).touch()
-            if time.monotonic() > self.maintained_at + _MAINTENANCE_SECONDS:
-                self.maintained_at = time.monotonic()
-                run_maintenance(self.database)
-        except UNAVAILABLE:
-            log.warning("Waiting for the database", exc_info=True)
-        except Exception:
-            log.exception("Supervision failed")  # no reason to stop serving
+    def _keep_working(self) -> None:
+        self._reap_dead_workers()
+        # A worker needs a heartbeat before it starts, or another supervisor would take it for dead.
+        new_ids = [new_id() for _ in range(self.size - len(self.workers))]
+        self.recovery.beat([*self.workers, *new_ids])
+        for worker_id in new_ids:
+            work = Worker(worker_id, self.jobs).work
+            self.workers[worker_id] = self._fork(partial(work, self.size * _POLL_SECONDS_PER_WORKER))
+        self.recovery.sweep()
+        if self.settings.heartbeat_file:
+            Path(self.settings.heartbeat_file).touch()
+
+    def _maintain(self) -> None:
+        if time.monotonic() > self.maintenance_due:
+            is_urgent = run_maintenance(self.database)
+            self.maintenance_due = time.monotonic() + (0 if is_urgent else _MAINTENANCE_SECONDS)
 
     def _reap_dead_workers(self) -> None:
         for worker_id, process in list(self.workers.items()):
@@ -106,7 +103,8 @@ class Supervisor:
                 crashed = not frozen and code != 0 and -code not in _STOP_SIGNALS
                 self.recovery.record_exit(worker_id, crashed)
                 del self.workers[worker_id]
-                log.warning("Worker ended", extra={"worker_id": worker_id, "exit_code": code})
+                level = logging.WARNING if code else logging.INFO  # it may leave to give memory back
+                log.log(level, "Worker ended", extra={"worker_id": worker_id, "exit_code": code})
 
     def _is_frozen(self, worker_id: str, process: BaseProcess) -> bool:
         since = self.stopped_since.pop(worker_id, time.monotonic())
@@ -159,4 +157,15 @@ class Supervisor:
             self.recovery.sweep()
         if self.web:
             self.web.join()
+        _attempt(partial(run_maintenance, self.database))  # a full disk must be left with its reserve
         self.database.close()
+
+
+def _attempt(duty: Callable[[], object]) -> None:
+    """A duty that fails is tried again at the next beat, and keeps no other from being done."""
+    try:
+        duty()
+    except UNAVAILABLE:
+        log.warning("Waiting for the database", exc_info=True)
+    except Exception:
+        log.exception("Supervision failed")

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ..store import runs
+from ..store.checks import check_writable
 from .backend import Backend, Document
 
 
@@ -14,6 +15,7 @@ def statistics(backend: Backend, latest: int) -> tuple[dict[str, int], Sequence[
 
 
 def check_database(backend: Backend) -> None:
-    """Raises unless the runs can be read."""
+    """Raises unless the runs can be read, and the database takes writes."""
     with backend.read() as session:
         runs.latest_timings(session, 1)
+    check_writable(backend.database)

@@ -38,9 +38,10 @@ def check_health() -> dict[str, Any]:
 @blueprint.response(200, HealthSchema)
 @needs_no_key
 def check_readiness() -> dict[str, Any]:
-    """Whether the database answers too
+    """Whether the database can be read and written
 
-    The server migrates and compiles before it answers at all.
+    It is 503 while the database is down or read-only, or SQLite's disk is full. The server migrates and
+    compiles before it answers at all.
     """
     health.check_database(backend)
     return {"status": "ok"}
