@@ -938,6 +938,323 @@ components:
       - row
       - values
       type: object
+    Drift:
+      additionalProperties: false
+      properties:
+        attributes:
+          description: All that the tree tests.
+          items:
+            $ref: '#/components/schemas/AttributeDrift'
+          type: array
+        drifted:
+          description: Attributes, the furthest first.
+          items:
+            type: string
+          type: array
+        note:
+          description: Why the check is only partial.
+          type:
+          - string
+          - 'null'
+        predictions:
+          $ref: '#/components/schemas/PredictionDrift'
+        rows:
+          type: integer
+        sampled_rows:
+          description: Very many rows are measured on a sample.
+          type: integer
+        summary:
+          type: string
+        training_rows:
+          type: integer
+      required:
+      - attributes
+      - drifted
+      - note
+      - predictions
+      - rows
+      - sampled_rows
+      - summary
+      - training_rows
+      type: object
+    Evaluation:
+      additionalProperties: false
+      properties:
+        best:
+          description: The id of the tree that scored best.
+          type:
+          - string
+          - 'null'
+        created_at:
+          format: date-time
+          type: string
+        dataset_id:
+          type: string
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/RunError'
+          - type: 'null'
+        finished_at:
+          format: date-time
+          type:
+          - string
+          - 'null'
+        id:
+          type: string
+        metric:
+          type: string
+        name:
+          type:
+          - string
+          - 'null'
+        pairs:
+          items:
+            $ref: '#/components/schemas/TreePair'
+          type:
+          - array
+          - 'null'
+        progress:
+          maximum: 1.0
+          minimum: 0.0
+          type: number
+        results:
+          description: In the order of `tree_ids`, once it has succeeded.
+          items:
+            $ref: '#/components/schemas/TreeResult'
+          type:
+          - array
+          - 'null'
+        rope:
+          type:
+          - number
+          - 'null'
+        started_at:
+          format: date-time
+          type:
+          - string
+          - 'null'
+        status:
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+          type: string
+        summary:
+          type:
+          - string
+          - 'null'
+        tags:
+          description: 'Strings, as ["baseline"] or as {"team": "risk"}.'
+          examples: *id003
+          oneOf:
+          - *id004
+          - *id005
+        timing:
+          anyOf:
+          - $ref: '#/components/schemas/EvaluationTiming'
+          - type: 'null'
+        tree_ids:
+          description: With aliases resolved when it was posted.
+          items:
+            type: string
+          type: array
+        warnings:
+          items:
+            $ref: '#/components/schemas/RunWarning'
+          type: array
+      required:
+      - best
+      - created_at
+      - dataset_id
+      - error
+      - finished_at
+      - id
+      - metric
+      - name
+      - pairs
+      - progress
+      - results
+      - rope
+      - started_at
+      - status
+      - summary
+      - tags
+      - timing
+      - tree_ids
+      - warnings
+      type: object
+    EvaluationCurves:
+      additionalProperties: false
+      properties:
+        actual_against_predicted:
+          items:
+            $ref: '#/components/schemas/PredictedGroup'
+          type: array
+        calibration:
+          items:
+            $ref: '#/components/schemas/CalibrationPoint'
+          type: array
+        class:
+          type: string
+        evaluation_id:
+          type: string
+        lift:
+          items:
+            $ref: '#/components/schemas/LiftPoint'
+          type: array
+        positives:
+          description: The weight of those that have the class.
+          type: number
+        precision_recall:
+          items:
+            $ref: '#/components/schemas/PrecisionRecallPoint'
+          type: array
+        residuals:
+          items:
+            $ref: '#/components/schemas/ResidualBin'
+          type: array
+        roc:
+          items:
+            $ref: '#/components/schemas/RocPoint'
+          type: array
+        rows:
+          description: The weight of the held-out rows, in all repeats.
+          type: number
+        task:
+          enum:
+          - classification
+          - regression
+          type: string
+        tree_id:
+          type: string
+      required:
+      - evaluation_id
+      - rows
+      - task
+      - tree_id
+      type: object
+    EvaluationEntry:
+      additionalProperties: false
+      properties:
+        best:
+          description: The id of the tree that scored best.
+          type:
+          - string
+          - 'null'
+        created_at:
+          format: date-time
+          type: string
+        dataset_id:
+          type: string
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/RunError'
+          - type: 'null'
+        finished_at:
+          format: date-time
+          type:
+          - string
+          - 'null'
+        id:
+          type: string
+        metric:
+          type: string
+        name:
+          type:
+          - string
+          - 'null'
+        progress:
+          maximum: 1.0
+          minimum: 0.0
+          type: number
+        rope:
+          type:
+          - number
+          - 'null'
+        started_at:
+          format: date-time
+          type:
+          - string
+          - 'null'
+        status:
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+          type: string
+        summary:
+          type:
+          - string
+          - 'null'
+        tags:
+          description: 'Strings, as ["baseline"] or as {"team": "risk"}.'
+          examples: *id003
+          oneOf:
+          - *id004
+          - *id005
+        timing:
+          anyOf:
+          - $ref: '#/components/schemas/EvaluationTiming'
+          - type: 'null'
+        tree_ids:
+          description: With aliases resolved when it was posted.
+          items:
+            type: string
+          type: array
+        warnings:
+          items:
+            $ref: '#/components/schemas/RunWarning'
+          type: array
+      required:
+      - best
+      - created_at
+      - dataset_id
+      - error
+      - finished_at
+      - id
+      - metric
+      - name
+      - progress
+      - rope
+      - started_at
+      - status
+      - summary
+      - tags
+      - timing
+      - tree_ids
+      - warnings
+      type: object
+    EvaluationEntryPage:
+      additionalProperties: false
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/EvaluationEntry'
+          type: array
+        next:
+          description: The next page's URL.
+          type:
+          - string
+          - 'null'
+      required:
+      - items
+      - next
+      type: object
+    EvaluationTiming:
+      additionalProperties: false
+      properties:
+        evaluation_seconds:
+          type: number
+        queued_seconds:
+          type: number
+      required:
+      - evaluation_seconds
+      - queued_seconds
+      type: object
     Experiment:
       additionalProperties: false
       properties:
@@ -1963,6 +2280,64 @@ components:
         trees_fingerprint:
           description: The same for runs whose folds had the same trees.
           type: string
+      type: object
+    NewEvaluation:
+      additionalProperties: false
+      properties:
+        dataset_id:
+          description: Rows with the trees' target.
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+        metric:
+          description: 'What the pairs are compared on: accuracy, or r2 in regression,
+            unless told.'
+          enum:
+          - accuracy
+          - balanced_accuracy
+          - macro_f1
+          - kappa
+          - log_loss
+          - roc_auc
+          - average_precision
+          - brier
+          - cost
+          - r2
+          - rmse
+          - mae
+          - coverage
+          type: string
+        name:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type:
+          - string
+          - 'null'
+        rope:
+          description: A difference smaller than this does not matter.
+          minimum: 0.0
+          type: number
+        tags:
+          description: 'Strings, as ["baseline"] or as {"team": "risk"}.'
+          examples: *id008
+          oneOf:
+          - *id009
+          - *id010
+        tree_ids:
+          description: Each is a tree's id or `@alias`.
+          items:
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00]*$
+            type: string
+          maxItems: 20
+          minItems: 1
+          type: array
+      required:
+      - dataset_id
+      - tree_ids
       type: object
     NewExperiment:
       additionalProperties: false
@@ -3285,6 +3660,82 @@ components:
       required:
       - items
       - next
+      type: object
+    TreePair:
+      additionalProperties: false
+      properties:
+        a:
+          type: string
+        b:
+          type: string
+        difference:
+          description: a's mean minus b's.
+          type: number
+        interval:
+          description: 95%. Null where there is too little to estimate it from.
+          items:
+            type: number
+          type:
+          - array
+          - 'null'
+        p_adjusted:
+          description: By Holm's method, among the pairs on this dataset.
+          type:
+          - number
+          - 'null'
+        p_value:
+          description: From a corrected paired t-test, two-sided.
+          type:
+          - number
+          - 'null'
+        probabilities:
+          anyOf:
+          - $ref: '#/components/schemas/Probabilities'
+          - type: 'null'
+        same_trees:
+          description: In every fold.
+          type: boolean
+        verdict:
+          enum:
+          - equivalent
+          - a_better
+          - b_better
+          - undecided
+          type: string
+      required:
+      - a
+      - b
+      - difference
+      - interval
+      - p_adjusted
+      - p_value
+      - probabilities
+      - same_trees
+      - verdict
+      type: object
+    TreeResult:
+      additionalProperties: false
+      properties:
+        beats_baseline:
+          description: On `metric`, by more than chance.
+          type: boolean
+        drift:
+          $ref: '#/components/schemas/Drift'
+        metrics:
+          $ref: '#/components/schemas/Metrics'
+          description: A run's, with a single fold.
+        tree_id:
+          type: string
+        warnings:
+          items:
+            $ref: '#/components/schemas/Adjustment'
+          type: array
+      required:
+      - beats_baseline
+      - drift
+      - metrics
+      - tree_id
+      - warnings
       type: object
     TreeSummary:
       additionalProperties: false
@@ -4701,6 +5152,310 @@ paths:
       summary: Make a version of a dataset
       tags:
       - datasets
+  /v1/evaluations:
+    get:
+      operationId: list_evaluations
+      parameters:
+      - in: query
+        name: limit
+        required: false
+        schema:
+          default: 50
+          maximum: 1000
+          minimum: 1
+          type: integer
+      - description: Comes with the link in `next`.
+        in: query
+        name: cursor
+        required: false
+        schema:
+          type: string
+      - description: Only what is older than this. A date, or a time, which is in
+          UTC unless it has an offset.
+        in: query
+        name: created_before
+        required: false
+        schema:
+          format: date-time
+          type: string
+          x-maximum: '9999-01-01T00:00:00+00:00'
+          x-minimum: '1900-01-01T00:00:00+00:00'
+      - description: Only what is newer than this. A date, or a time, which is in
+          UTC unless it has an offset.
+        in: query
+        name: created_after
+        required: false
+        schema:
+          format: date-time
+          type: string
+          x-maximum: '9999-01-01T00:00:00+00:00'
+          x-minimum: '1900-01-01T00:00:00+00:00'
+      - in: query
+        name: name
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      - description: A tag, a key or `key:value`. When repeated, all must be there.
+        explode: true
+        in: query
+        name: tag
+        required: false
+        schema:
+          items:
+            type: string
+          maxItems: 10
+          type: array
+        style: form
+      - in: query
+        name: dataset_id
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      - description: A tree's id or `@alias`.
+        in: query
+        name: tree_id
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      - in: query
+        name: status
+        required: false
+        schema:
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EvaluationEntryPage'
+          description: OK
+        '422':
+          $ref: '#/components/responses/REFUSED'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: List evaluations
+      tags:
+      - evaluations
+    post:
+      operationId: create_evaluation
+      parameters:
+      - description: Within a day, the same request with the same key answers with
+          what the first one made.
+        in: header
+        name: Idempotency-Key
+        required: false
+        schema:
+          type: string
+      - description: '`wait=N` holds the answer until the work ends or N seconds pass.'
+        in: header
+        name: Prefer
+        required: false
+        schema:
+          example: wait=30
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewEvaluation'
+        required: true
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Evaluation'
+          description: The evaluation has ended
+          headers:
+            Location:
+              description: The new resource.
+              schema:
+                type: string
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Evaluation'
+          description: The evaluation is queued or running
+          headers:
+            Location:
+              description: The new resource.
+              schema:
+                type: string
+        '422':
+          $ref: '#/components/responses/REFUSED'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Start an evaluation
+      tags:
+      - evaluations
+  /v1/evaluations/{evaluation_id}:
+    delete:
+      description: Nothing depends on one, so `cascade` makes no difference.
+      operationId: delete_evaluation
+      parameters:
+      - description: Also delete whatever depends on it.
+        in: query
+        name: cascade
+        required: false
+        schema:
+          default: false
+          type: boolean
+      responses:
+        '204':
+          description: No Content
+        '422':
+          $ref: '#/components/responses/REFUSED'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Delete an evaluation
+      tags:
+      - evaluations
+    get:
+      operationId: get_evaluation
+      parameters:
+      - description: '`wait=N` holds the answer until the work ends or N seconds pass.'
+        in: header
+        name: Prefer
+        required: false
+        schema:
+          example: wait=30
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Evaluation'
+          description: OK
+        '422':
+          $ref: '#/components/responses/REFUSED'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Get an evaluation
+      tags:
+      - evaluations
+    parameters:
+    - in: path
+      name: evaluation_id
+      required: true
+      schema:
+        minLength: 1
+        type: string
+    patch:
+      operationId: relabel_evaluation
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Labels'
+        required: true
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Evaluation'
+          description: OK
+        '422':
+          $ref: '#/components/responses/REFUSED'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Change an evaluation's name or tags
+      tags:
+      - evaluations
+  /v1/evaluations/{evaluation_id}/cancel:
+    parameters:
+    - in: path
+      name: evaluation_id
+      required: true
+      schema:
+        minLength: 1
+        type: string
+    post:
+      description: One that has ended stays as it is.
+      operationId: cancel_evaluation
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Evaluation'
+          description: OK
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Cancel an evaluation
+      tags:
+      - evaluations
+  /v1/evaluations/{evaluation_id}/curves:
+    get:
+      description: ROC, precision-recall, lift and calibration for one class; in regression,
+        predictions and residuals.
+      operationId: get_evaluation_curves
+      parameters:
+      - description: '`wait=N` holds the answer until the work ends or N seconds pass.'
+        in: header
+        name: Prefer
+        required: false
+        schema:
+          example: wait=30
+          type: string
+      - description: The class to set against the rest. Of two classes, the rarer
+          unless told.
+        in: query
+        name: class
+        required: false
+        schema:
+          default: null
+          type:
+          - string
+          - 'null'
+      - description: A tree's id, or its `@alias` as it was posted. The first unless
+          told.
+        in: query
+        name: tree_id
+        required: false
+        schema:
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00]*$
+          type: string
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EvaluationCurves'
+          description: OK
+        '422':
+          $ref: '#/components/responses/REFUSED'
+        default:
+          $ref: '#/components/responses/DEFAULT_ERROR'
+      summary: Get the curves of an evaluation's tree
+      tags:
+      - evaluations
+    parameters:
+    - in: path
+      name: evaluation_id
+      required: true
+      schema:
+        minLength: 1
+        type: string
   /v1/experiments:
     get:
       operationId: list_experiments
@@ -6417,6 +7172,8 @@ tags:
   name: experiments
 - description: Which runs are better, which are equivalent, and whose trees are smaller.
   name: comparisons
+- description: An evaluation scores and compares stored trees on a labelled dataset.
+  name: evaluations
 - description: How easily each criterion is misled by columns with many values.
   name: bias
 - description: For load balancers and monitoring.

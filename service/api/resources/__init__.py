@@ -1,13 +1,11 @@
 """The endpoints. A view reads its arguments, calls a use case and shapes the answer."""
 
-<<<<<<< ours
-from . import aliases, analysis, comparisons, datasets, drift, experiments, health, predictions, runs, trees
-=======
 from . import (
     aliases,
     analysis,
     comparisons,
     datasets,
+    drift,
     evaluations,
     experiments,
     health,
@@ -15,7 +13,6 @@ from . import (
     runs,
     trees,
 )
->>>>>>> theirs
 
 BLUEPRINTS = [
     runs.criteria_blueprint,
