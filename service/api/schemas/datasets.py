@@ -39,7 +39,12 @@ class ReadQuery(Schema):
 
 
 class TypesQuery(Schema):
-    task = fields.String(validate=_TASK, metadata=about("Whether the target holds classes or a quantity."))
+    task = fields.String(
+        validate=_TASK,
+        metadata=about(
+            "By default, over 20 different numbers are a quantity, unless they count from 0 or 1."
+        ),
+    )
     categorical = fields.List(fields.String(), metadata=about("Columns to read as categories."))
     numeric = fields.List(fields.String(), metadata=about("Columns to read as numbers."))
 

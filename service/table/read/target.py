@@ -12,9 +12,10 @@ from ..table import Column, ColumnType, Task
 
 TYPE_OF_TASK: dict[Task, ColumnType] = {"classification": "categorical", "regression": "numeric"}
 
-FEW_VALUES = 20
+_FEW_VALUES = 20
 """So many different numbers are classes, unless `task` says otherwise."""
 
+_SOME_VALUES = 10
 _MANY_CLASSES = 100
 
 
@@ -46,9 +47,32 @@ def given_types(raw_table: RawTable, options: ReadOptions, target: str) -> dict[
     return given
 
 
+def infer_target_type(raw_table: RawTable, name: str, options: ReadOptions) -> ColumnType:
+    """Numeric for a quantity. If numbers are taken for classes, and that is in doubt, a warning says so."""
+    raw = raw_table.column(name)
+    if name == raw_table.target and raw.declared is None:  # a dataset's own download declares its classes
+        return "numeric"
+    parsed = infer_type(raw, raw.declared, options.markers, options.date_format).parsed
+    if parsed is None or parsed.type != "numeric":
+        return "categorical"
+    known = parsed.cells[~np.isnan(parsed.cells)]
+    if len(parsed.invalid_rows) >= len(known):
+        return "categorical"
+    values = np.unique(known)
+    if is_quantity(values):
+        return "numeric"
+    if len(values) > _FEW_VALUES or (len(values) > _SOME_VALUES and len(known) < 2 * len(values)):
+        message = (
+            f"The {len(values):,} different numbers of the target {quote(name)} were taken as classes. "
+            "If it is a quantity, send task=regression."
+        )
+        raw_table.warnings.append(make_warning("target_may_be_quantity", message, column=name, option="task"))
+    return "categorical"
+
+
 def is_quantity(values: np.ndarray) -> bool:
     """Of a target's different numbers, ascending. Class codes run without a gap from 0 or 1."""
-    if len(values) <= FEW_VALUES:
+    if len(values) <= _FEW_VALUES:
         return False
     return not (values[0] in (0, 1) and np.array_equal(values, values[0] + np.arange(len(values))))
 

@@ -18,7 +18,14 @@ from ..raw import RawColumn, RawTable, ReadWarning, Source, make_warning, read_c
 from ..raw.non_data import ends_with_totals, leave_out_totals
 from ..table import Column, Table
 from .header_check import check_header
-from .target import check_classes, find_target, given_types, keep_rows_with_target, lacks_quantity
+from .target import (
+    check_classes,
+    find_target,
+    given_types,
+    infer_target_type,
+    keep_rows_with_target,
+    lacks_quantity,
+)
 from .warnings import column_warnings
 
 
@@ -53,8 +60,10 @@ def make_table(raw_table: RawTable, options: ReadOptions, limits: Limits = Limit
 
     target = find_target(raw_table, options)
     given = given_types(raw_table, options, target)
+    if target not in given:
+        given[target] = infer_target_type(raw_table, target, options)
     classes = None
-    if given.setdefault(target, "categorical") == "numeric":
+    if given[target] == "numeric":
         is_absent = lacks_quantity(raw_table.column(target), options)
     else:
         charge_distinct_texts([raw_table.column(target)], raw_table.rows)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from gaintree.errors import Refusal
-from gaintree.table import Attribute, Conventions, conform
+from gaintree.table import Attribute, Conventions, conform, fingerprint, table_as_parquet
 from tests.table.reading import read, refusal, warnings
 
 
@@ -57,3 +57,39 @@ def test_a_quantity_is_checked_for_leaks_and_for_being_an_id():
         ("target_leak", "tax")
     ]
     assert "id_column" in warnings(with_target(range(500, 530)), task="regression")
+
+
+@pytest.mark.parametrize(
+    ("cells", "task", "is_in_doubt"),
+    [
+        (range(2, 23), "regression", False),
+        ([*range(20), 21], "regression", False),
+        ([number / 2 for number in range(21)], "regression", False),
+        ([f"${number},000.50" for number in range(1, 22)], "regression", False),
+        (range(21), "classification", True),
+        ([f"{number}.0" for number in range(1, 22)], "classification", True),
+        (range(0, 200, 10), "classification", True),
+        (list(range(0, 200, 10)) * 2, "classification", False),
+        ([f"{number:05}" for number in range(0, 300, 10)], "classification", False),
+        ([f"2024-03-{day:02}" for day in range(1, 30)], "classification", False),
+    ],
+)
+def test_the_task_follows_from_the_targets_values(cells, task, is_in_doubt):
+    file = with_target(cells)
+    assert read(file).table.task == task
+    assert ("target_may_be_quantity" in warnings(file)) == is_in_doubt
+    for options in ({"task": "classification"}, {"categorical": ["y"]}):
+        assert read(file, **options).table.task == "classification"
+        assert "target_may_be_quantity" not in warnings(file, **options)
+
+
+def test_a_word_among_prices_does_not_turn_them_into_classes():
+    file = with_target([*range(100, 400, 10), "ask", "ask", "ask"])
+    assert refusal(file).code == "not_a_number"
+    assert read(file, missing=["ask"]).table.task == "regression"
+
+
+@pytest.mark.parametrize(("cells", "task"), [(range(2), "regression"), (range(5, 50), "classification")])
+def test_a_download_keeps_its_task(cells, task):
+    table = read(with_target(cells), task=task).table
+    assert fingerprint(read(table_as_parquet(table)).table) == fingerprint(table)
