@@ -7,8 +7,10 @@ import sqlalchemy as sql
 from sqlalchemy.orm import Session
 
 from ..store import datasets, dependents, queries
+from ..store.evaluations import cancelled_evaluations
 from ..store.lists import Page
 from ..store.models import Dataset, Experiment, Run
+from ..store.models.evaluations import Evaluation
 from ..table import Changes, ReadOptions, Upload, describe, fingerprint, make_version, pack, read_table
 from .backend import Backend, Document, public_fields
 from .idempotency import RequestKey, create_once
@@ -95,7 +97,7 @@ def relabel(backend: Backend, dataset_id: str, changes: Document) -> Document:
 def delete(backend: Backend, dataset_id: str, cascade: bool) -> None:
     """The runs trained on it go too, with their trees and any experiment that has no other runs.
 
-    The runs that were only tested on it stay, and are cancelled if they have not ended.
+    Its evaluations and the runs that were only tested on it stay, and are cancelled if they have not ended.
     """
     trained, tested = Run.dataset_id == dataset_id, Run.test_dataset_id == dataset_id
     with backend.write() as session:
@@ -105,8 +107,10 @@ def delete(backend: Backend, dataset_id: str, cascade: bool) -> None:
                 dependents.deleted_runs(session, trained),
                 dependents.deleted_aliases(session, trained),
                 dependents.cancelled_runs(session, tested),
+                cancelled_evaluations(session, dataset_id),
             )
         backend.jobs.cancel(session, tested)
+        backend.jobs.cancel(session, Evaluation.dataset_id == dataset_id, Evaluation)
         session.execute(sql.update(Run).where(tested).values(test_dataset_id=None))
         affected = sql.select(Run.experiment_id).where(trained)
         others = sql.select(Run.id).where(Run.experiment_id == Experiment.id, ~trained)
