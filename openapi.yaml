@@ -4499,7 +4499,8 @@ paths:
             type: string
           type: array
         style: form
-      - description: Whether the target holds classes or a quantity.
+      - description: By default, over 20 different numbers are a quantity, unless
+          they count from 0 or 1.
         in: query
         name: task
         required: false
@@ -5016,7 +5017,8 @@ paths:
             type: string
           type: array
         style: form
-      - description: Whether the target holds classes or a quantity.
+      - description: By default, over 20 different numbers are a quantity, unless
+          they count from 0 or 1.
         in: query
         name: task
         required: false

@@ -1,4 +1,4 @@
-"""Uploading a CSV over HTTP, beside pandas.read_csv on the same file.
+"""Uploading a CSV over HTTP, beside pandas.read_csv on the same file, and adding 1% more rows as a version.
 
 python -m benchmarks.speed.upload [--ten-million]
 """
@@ -40,10 +40,10 @@ def write_table(path: Path, rows: int, columns: int, cells: Cells) -> None:
     pl.DataFrame(table | {"y": WORDS.gather(RANDOM.integers(2, size=rows))}).write_csv(path)
 
 
-def upload(url: str, path: Path) -> str:
+def upload(url: str, path: Path, address: str = "/v1/datasets") -> str:
     """The new dataset's id. With sendfile, so that the client takes no core from the service."""
     connection = HTTPConnection(urlsplit(url).netloc)
-    connection.request("POST", "/v1/datasets", headers={"Content-Length": str(path.stat().st_size)})
+    connection.request("POST", address, headers={"Content-Length": str(path.stat().st_size)})
     with path.open("rb") as file:
         connection.sock.sendfile(file)
     answer = connection.getresponse()
@@ -52,20 +52,24 @@ def upload(url: str, path: Path) -> str:
         return json.load(answer)["id"]
 
 
-def time_upload(url: str, path: Path) -> float:
+def time_upload(url: str, path: Path, address: str = "/v1/datasets") -> float:
     os.sync()  # so that it does not wait for the disk to take in the table's file or the upload before
     time.sleep(path.stat().st_size / 2e8)
-    return seconds(lambda: upload(url, path))
+    return seconds(lambda: upload(url, path, address))
 
 
 def measure(path: Path, name: str, rows: int, columns: int, cells: Cells) -> Iterator[list[object]]:
     write_table(path, rows, columns, cells)
+    write_table(more := path.with_stem("more"), max(rows // 100, 1), columns, cells)
     times = 1 if rows > 1_000_000 else 5
     for database in DATABASES:
         with serving(database, workers=0) as service, peak_memory(service) as peak:
             peer = median_seconds(lambda: pandas.read_csv(path), times)
             ours = statistics.median(time_upload(service.url, path) for _ in range(times))
-            yield [name, f"{rows:,} × {columns:,}", database, ours, peer, ours / peer, peak() // 10**6]
+            megabytes = peak() // 10**6
+            versions = f"/v1/datasets/{upload(service.url, path)}/versions"
+            added = statistics.median(time_upload(service.url, more, versions) for _ in range(times))
+            yield [name, f"{rows:,} × {columns:,}", database, ours, peer, ours / peer, megabytes, added]
 
 
 def main() -> None:
@@ -73,7 +77,9 @@ def main() -> None:
     shapes = [SHAPES[0], (name, 10_000_000, columns, cells)] if "--ten-million" in sys.argv else SHAPES
     with tempfile.TemporaryDirectory() as folder:
         rows = (row for shape in shapes for row in measure(Path(folder, "table.csv"), *shape))
-        print_table(["Table", "Size", "Database", "Upload, s", "pandas, s", "Ratio", "Peak, MB"], rows)
+        print_table(
+            ["Table", "Size", "Database", "Upload, s", "pandas, s", "Ratio", "Peak, MB", "1% more, s"], rows
+        )
 
 
 if __name__ == "__main__":
