@@ -30,6 +30,7 @@ datasets = {{ values = ["{dataset}"] }}
 runs = {{ values = ["{run}", "{other_run}"] }}
 trees = {{ values = ["{tree}", "@live"] }}
 experiments = {{ values = ["{experiment}"] }}
+evaluations = {{ values = ["{evaluation}"] }}
 pairs = {{ values = ["{run},{other_run}"] }}
 aliases = {{ values = ["live"] }}
 nodes = {{ values = [0, 1, 2] }}
@@ -45,6 +46,8 @@ exclude-method = "DELETE"
 "path.tree_id" = {{ dictionary = "trees", probability = 0.9 }}
 "path.other_id" = {{ dictionary = "trees", probability = 0.9 }}
 "path.experiment_id" = {{ dictionary = "experiments", probability = 0.9 }}
+"path.evaluation_id" = {{ dictionary = "evaluations", probability = 0.9 }}
+"body.tree_ids[*]" = {{ dictionary = "trees", probability = 0.9 }}
 "path.name" = {{ dictionary = "aliases", probability = 0.5 }}
 "path.node" = {{ dictionary = "nodes", probability = 0.9 }}
 "body.dataset_id" = {{ dictionary = "datasets", probability = 0.9 }}
@@ -63,6 +66,8 @@ def test_no_request_finds_a_server_error_or_an_answer_outside_the_spec(database_
         tree = service.get(f"/v1/runs/{run}")["tree_id"]
         service.client.put("/v1/aliases/live", json={"tree_id": tree})
         ids = {"dataset": dataset_id, "run": run, "other_run": other_run, "experiment": experiment["id"]}
+        body = {"tree_ids": [tree], "dataset_id": dataset_id}
+        ids["evaluation"] = service.client.post("/v1/evaluations", json=body).json()["id"]
         (tmp_path / "schemathesis.toml").write_text(CONFIG.format(tree=tree, **ids))
         command = [
             *[Path(sys.executable).with_name("schemathesis"), "run", f"{service.url}/openapi.json"],
