@@ -26,7 +26,8 @@ from tests.support.tables import TENNIS, noisy_csv
 from ..harness import peak_memory, print_table, seconds, serving
 
 BOUND = 1 << 30
-LARGE_TREE_BOUND = 3 << 30
+WIDER_BOUND = 3 << 30
+"""For the cases in which a single request needs about a gigabyte."""
 
 Trial = Callable[[], list[int]]
 """Makes the requests, and gives the status of each. A case prepares a service, and returns its trial."""
@@ -142,7 +143,7 @@ CASES = [
 
 
 def measure(case: Callable[[Service], Trial]) -> list[object]:
-    bound = LARGE_TREE_BOUND if case is large_tree else BOUND
+    bound = WIDER_BOUND if case in (large_tree, packed_uploads) else BOUND
     workers = 0 if case is vanishing_waiters else 1
     with serving(workers=workers, web_processes=1, web_memory_bytes=bound) as service:
         web = psutil.Process(service.logged("request")[0]["pid"])

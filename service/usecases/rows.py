@@ -2,8 +2,10 @@
 
 from .. import memory
 from ..store import datasets, dependents, queries
+from ..store.evaluations import cancelled_evaluations
 from ..store.lists import Page
 from ..store.models import Dataset
+from ..store.models.evaluations import Evaluation
 from ..table import Table, table_as_records
 from .backend import Backend
 
@@ -40,11 +42,14 @@ def read_page(backend: Backend, dataset_id: str, start: int, limit: int) -> Page
 
 
 def erase(backend: Backend, dataset_id: str, cascade: bool) -> None:
-    """The dataset's runs and trees stay. With `cascade`, the runs that still need the rows are cancelled."""
+    """The dataset's runs and trees stay. With `cascade`, the jobs that still need the rows are cancelled."""
     its_runs = datasets.runs_on(dataset_id)
     with backend.write() as session:
         dataset = queries.get(session, Dataset, dataset_id, lock=True)
         if not cascade:
-            dependents.require_cascade(dependents.cancelled_runs(session, its_runs))
+            dependents.require_cascade(
+                dependents.cancelled_runs(session, its_runs), cancelled_evaluations(session, dataset_id)
+            )
         backend.jobs.cancel(session, its_runs)
+        backend.jobs.cancel(session, Evaluation.dataset_id == dataset_id, Evaluation)
         datasets.erase_rows(session, dataset)
