@@ -1,26 +1,35 @@
-"""The long fault test: 50 kills during 1,000 runs, on each database. It fails if any run comes to harm."""
+"""The long fault test: 50 faults during 1,000 runs, on each database. It fails if any job comes to harm."""
 
+import tempfile
 import time
 
 import click
 
-from tests.support.faults import survive_faults
+from tests.support.faults import survive_on_postgres, survive_on_sqlite
 from tests.support.postgres import Postgres
 
-from ..harness import DATABASES, new_database, print_table
+from ..harness import DATABASES, print_table
 
 RUNS_PER_FAULT = 20
-COUNTS = ["kill_worker", "kill_service", "kill_database", "interrupted"]
+COUNTS = {
+    "kill_worker": "Worker kills",
+    "kill_service": "Service kills",
+    "kill_database": "Database kills",
+    "read_only": "Read-only spells",
+    "full_disk": "Full disks",
+    "cancelled": "Cancelled runs",
+    "interrupted": "Restarted runs",
+}
 
 
 def trial(kind: str, runs: int, seed: int) -> list[object]:
     started, faults = time.monotonic(), runs // RUNS_PER_FAULT
     if kind == "sqlite":
-        with new_database(kind) as url:
-            tally = survive_faults(url, None, runs, faults, seed)
+        with tempfile.TemporaryDirectory(prefix="gaintree-bench-") as folder:
+            tally = survive_on_sqlite(folder, runs, faults, seed)
     else:
         with Postgres() as postgres:
-            tally = survive_faults(postgres.new_database(), postgres, runs, faults, seed)
+            tally = survive_on_postgres(postgres, runs, faults, seed)
     return [kind, runs, *(tally[name] for name in COUNTS), time.monotonic() - started]
 
 
@@ -29,8 +38,8 @@ def trial(kind: str, runs: int, seed: int) -> list[object]:
 @click.option("--runs", default=1_000, type=click.IntRange(RUNS_PER_FAULT))
 @click.option("--seed", default=0)
 def main(kinds: tuple[str, ...], runs: int, seed: int) -> None:
-    header = ["Database", "Right runs", "Worker kills", "Service kills", "Database kills", "Restarted runs"]
-    print_table([*header, "Seconds"], (trial(kind, runs, seed) for kind in kinds or DATABASES))
+    header = ["Database", "Right runs", *COUNTS.values(), "Seconds"]
+    print_table(header, (trial(kind, runs, seed) for kind in kinds or DATABASES))
 
 
 if __name__ == "__main__":

@@ -9,7 +9,8 @@ import psutil
 import psycopg
 import pytest
 
-from tests.support.faults import survive_faults
+from tests.support.disk import can_mount
+from tests.support.faults import survive_on_postgres, survive_on_sqlite
 from tests.support.postgres import Postgres
 from tests.support.runs import builder_of, cancel, start_endless_run, start_run
 from tests.support.service import Service, Workers, eventually, started_together
@@ -25,13 +26,14 @@ def own_postgres(postgres):
         yield server
 
 
-def test_random_kills_harm_no_run_on_sqlite(tmp_path):
-    tally = survive_faults(f"sqlite:///{tmp_path}/db", None, runs=30, faults=3, takeover_seconds=1)
+@pytest.mark.skipif(not can_mount(), reason="a small disk cannot be mounted")
+def test_random_faults_harm_no_job_on_sqlite(tmp_path):
+    tally = survive_on_sqlite(tmp_path, runs=40, strikes=5, takeover_seconds=1)
     assert tally["interrupted"] >= 1
 
 
-def test_random_kills_harm_no_run_on_postgresql(own_postgres):
-    tally = survive_faults(own_postgres.new_database(), own_postgres, runs=40, faults=4, takeover_seconds=1)
+def test_random_faults_harm_no_job_on_postgresql(own_postgres):
+    tally = survive_on_postgres(own_postgres, runs=48, strikes=6, takeover_seconds=1)
     assert tally["kill_database"] == 1
     assert tally["interrupted"] >= 1
 
