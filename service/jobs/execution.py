@@ -7,11 +7,10 @@ from typing import Any
 
 from ..errors import Refusal
 from ..evaluate import Validation, evaluate_tree, find_warnings, new_curves, profile_training, validate
-from ..learn import Cancelled, Learner
+from ..learn import Cancelled, Learner, built_with
 from ..store.models import Run, new_id
 from ..table import Table
 from ..tree import write_document
-from .built_with import built_with
 from .results import RunResult, queued_seconds
 
 _MAX_DOCUMENT_BYTES = 500 << 20

@@ -30,7 +30,6 @@ from ..store.models.jobs import Job
 from ..store.shared_options import whole_options
 from ..table import Table
 from . import states
-from .built_with import read_versions
 from .evaluation import EvaluationExecution
 from .events import log_job
 from .execution import RunExecution
@@ -64,7 +63,6 @@ class Worker:
         self.busy_at = 0.0
         self.released = True
         self.bytes_at_start = 0
-        read_versions()
 
     def work(self, poll_seconds: float) -> None:
         """Never returns. DBOS polls slowly, so this thread wakes it when there is a job and room for it."""
