@@ -9,6 +9,7 @@ from tests.support.faults import survive_on_postgres, survive_on_sqlite
 from tests.support.postgres import Postgres
 
 from ..harness import DATABASES, print_table
+from . import large_jobs
 
 RUNS_PER_FAULT = 20
 COUNTS = {
@@ -37,9 +38,13 @@ def trial(kind: str, runs: int, seed: int) -> list[object]:
 @click.argument("kinds", nargs=-1, type=click.Choice(DATABASES))
 @click.option("--runs", default=1_000, type=click.IntRange(RUNS_PER_FAULT))
 @click.option("--seed", default=0)
-def main(kinds: tuple[str, ...], runs: int, seed: int) -> None:
+@click.option("--large/--no-large", default=True, help="Also measure jobs of real size.")
+def main(kinds: tuple[str, ...], runs: int, seed: int, large: bool) -> None:
     header = ["Database", "Right runs", *COUNTS.values(), "Seconds"]
     print_table(header, (trial(kind, runs, seed) for kind in kinds or DATABASES))
+    if large:
+        lines = (line for kind in kinds or DATABASES for line in large_jobs.measure(kind))
+        print_table(["Database", "Case", "Measured", "At most"], lines)
 
 
 if __name__ == "__main__":
