@@ -10,8 +10,7 @@ from ..evaluate import EvaluatedTree, TrainingData, evaluate_trees
 from ..learn import Cancelled
 from ..store.database import Database
 from ..store.job_datasets import describe
-from ..store.models import Dataset, StoredTree
-from ..store.models.evaluations import Evaluation
+from ..store.models import Dataset, Evaluation, StoredTree
 from ..store.queries import Conflict, NotFound
 from ..table import Table
 from ..tree import read_document

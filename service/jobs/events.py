@@ -3,7 +3,7 @@
 import logging
 from typing import Any
 
-from ..store.models.jobs import Job
+from ..store.models import Job
 
 _log = logging.getLogger(__package__)
 

@@ -17,8 +17,7 @@ from ..errors import Refusal
 from ..settings import Settings
 from ..store.changes import QUEUED, announce
 from ..store.database import Database
-from ..store.models import Heartbeat, Run, new_id
-from ..store.models.jobs import Job
+from ..store.models import Heartbeat, Job, Run, new_id
 from ..store.schema import migration_lock, upgrade
 from . import states
 from .turns import next_turn

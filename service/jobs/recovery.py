@@ -15,8 +15,7 @@ from dbos import WorkflowStatus
 from sqlalchemy import delete, func, insert, select
 
 from ..errors import Refusal
-from ..store.models import ACTIVE, Heartbeat, Run
-from ..store.models.jobs import Job
+from ..store.models import ACTIVE, Heartbeat, Job, Run
 from . import states
 from .events import log_job
 from .queue import Jobs, job_id_of

@@ -5,9 +5,17 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, insert, update
 
-from ..store.models import SCORES, Run, RunCurves, RunMetrics, SortKey, StoredTree
-from ..store.models.evaluations import Evaluation, EvaluationTree
-from ..store.models.jobs import Job
+from ..store.models import (
+    SCORES,
+    Evaluation,
+    EvaluationTree,
+    Job,
+    Run,
+    RunCurves,
+    RunMetrics,
+    SortKey,
+    StoredTree,
+)
 
 
 def queued_seconds(job: Job) -> float:

@@ -13,9 +13,7 @@ from sqlalchemy.orm import Session, load_only
 from ..errors import Refusal
 from ..store.changes import ENDED, announce
 from ..store.database import Database
-from ..store.models import ACTIVE, Run, now
-from ..store.models.evaluations import Evaluation
-from ..store.models.jobs import Job
+from ..store.models import ACTIVE, Evaluation, Job, Run, now
 
 MODELS: tuple[type[Job], ...] = (Run, Evaluation)
 """Every kind of job. Their ids never clash."""

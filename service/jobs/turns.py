@@ -9,7 +9,7 @@ from math import log2
 
 from sqlalchemy import ColumnElement, Connection, Select, bindparam, func, select, union_all
 
-from ..store.models.jobs import Job
+from ..store.models import Job
 from .states import MODELS
 
 _SMALLEST_WORK = 25_000

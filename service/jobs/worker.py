@@ -24,9 +24,7 @@ from ..learn import Cancelled
 from ..store.changes import QUEUED, changes
 from ..store.database import UNAVAILABLE, Database
 from ..store.datasets import load_table
-from ..store.models import Run
-from ..store.models.evaluations import Evaluation
-from ..store.models.jobs import Job
+from ..store.models import Evaluation, Job, Run
 from ..store.shared_options import whole_options
 from ..table import Table
 from . import states

@@ -6,8 +6,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session, undefer
 
 from .lists import Page, by_rarity, narrowed, paged, with_rows
-from .models import ACTIVE
-from .models.evaluations import Evaluation, EvaluationTree
+from .models import ACTIVE, Evaluation, EvaluationTree
 from .queries import NotFound, newest
 
 

@@ -11,7 +11,7 @@ from ..store import evaluations, queries
 from ..store.datasets import require_rows
 from ..store.job_datasets import describe, hold_datasets
 from ..store.lists import Page
-from ..store.models.evaluations import Evaluation, EvaluationTree
+from ..store.models import Evaluation, EvaluationTree
 from . import trees
 from .backend import Backend, Document
 from .idempotency import RequestKey, create_once, made_before

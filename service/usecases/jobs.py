@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-from ..store.models import ACTIVE
-from ..store.models.jobs import Job
+from ..store.models import ACTIVE, Job
 from ..store.queries import Conflict
 from .backend import Document, public_fields
 

@@ -6,7 +6,7 @@ from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
 from .base import Base, Named, Tag, listed_by, part_of
-from .jobs import ACTIVE, FINAL, Job  # noqa: F401
+from .jobs import Job
 
 SCORES = (
     "accuracy",

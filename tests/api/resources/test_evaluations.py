@@ -3,7 +3,7 @@ from sqlalchemy import delete
 
 from gaintree.jobs import states
 from gaintree.jobs.worker import Worker
-from gaintree.store.models.evaluations import Evaluation
+from gaintree.store.models import Evaluation
 from tests.support.tables import noisy_csv
 
 WAIT = {"Prefer": "wait=120"}
