@@ -9,6 +9,7 @@ from typing import cast
 import polars as pl
 
 from .. import memory
+from ..threads import threads_for
 from .raw import RawColumn
 
 NUMBER_BYTES = 24
@@ -27,7 +28,7 @@ _FEW_CELLS = 10_000
 
 
 def charge_cells(rows: int, columns: int, cell_bytes: int) -> None:
-    scratch = min(columns, 2) * _SCRATCH_BYTES
+    scratch = min(columns, threads_for(rows)) * _SCRATCH_BYTES
     memory.charge(rows * (columns * cell_bytes + scratch) + columns * _COLUMN_BYTES)
 
 

@@ -93,8 +93,8 @@ def delete_dataset(query: dict[str, Any], dataset_id: str) -> None:
     """Delete a dataset
 
     If runs were trained on it, this needs `cascade=true`, which deletes them, their trees and the trees'
-    aliases. Runs that were only tested on it stay; one that has not ended needs `cascade=true`, which
-    cancels it.
+    aliases. Its evaluations and the runs that were only tested on it stay; one that has not ended needs
+    `cascade=true`, which cancels it.
     """
     datasets.delete(backend, dataset_id, **query)
 

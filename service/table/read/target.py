@@ -62,12 +62,16 @@ def infer_target_type(raw_table: RawTable, name: str, options: ReadOptions) -> C
     if is_quantity(values):
         return "numeric"
     if len(values) > _FEW_VALUES or (len(values) > _SOME_VALUES and len(known) < 2 * len(values)):
-        message = (
-            f"The {len(values):,} different numbers of the target {quote(name)} were taken as classes. "
-            "If it is a quantity, send task=regression."
-        )
-        raw_table.warnings.append(make_warning("target_may_be_quantity", message, column=name, option="task"))
+        raw_table.warnings.append(may_be_quantity_warning(name, len(values)))
     return "categorical"
+
+
+def may_be_quantity_warning(name: str, count: int) -> ReadWarning:
+    message = (
+        f"The {count:,} different numbers of the target {quote(name)} were taken as classes. "
+        "If it is a quantity, send task=regression."
+    )
+    return make_warning("target_may_be_quantity", message, column=name, option="task")
 
 
 def is_quantity(values: np.ndarray) -> bool:

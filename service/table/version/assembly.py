@@ -25,6 +25,7 @@ from ..read.upload import Upload
 from ..read.warnings import column_warnings
 from ..table import Column, Table
 from .columns import ColumnJoiner, conventions_of
+from .warnings import absent_target_warnings, parent_warnings
 from .splice import empty_column, take_rows
 
 
@@ -43,7 +44,7 @@ def make_version(
     changes: Changes = Changes(),
     limits: Limits = Limits(),
 ) -> Upload:
-    """`body` has the rows to add. The target's column comes first, since it decides which rows are kept."""
+    """`body` has the rows to add. The target's column is made first, since it decides which rows are kept."""
     old = parent.table
     attributes = [column.attribute for column in old.columns]
     added = None if body is None else read_new_rows(body, options, limits, attributes, old.conventions)
@@ -54,21 +55,18 @@ def make_version(
     _check_columns(names, target, old)
     given = given_types(header, options, target)
     added = added and _as_in_parent(added, names, [*old.by_name, *dropped])
-    most_rows = old.rows + (added.rows if added else 0)
-    limits.check_shape(min(most_rows, changes.keep_last or most_rows), len(names))
-    charge_cells(most_rows, len(names), NUMBER_BYTES)
 
+    all_rows = old.rows + (added.rows if added else 0)
+    most_rows = min(all_rows, changes.keep_last or all_rows)
+    limits.check_shape(most_rows, len(names))
+    charge_cells(all_rows, len(names), NUMBER_BYTES)
     joiner = ColumnJoiner(old, target, given, options)
     [labels] = joiner.join([target], np.arange(old.rows), added)
     is_absent = labels.codes == len(labels.values)
     refuse_empty_target(target, is_absent)
-    rows = np.flatnonzero(~is_absent)[-(changes.keep_last or most_rows) :]
-    labels = take_rows(labels, rows)
-    is_settled = target == old.target or target in given
-    if labels.type == "date" or (labels.type == "numeric" and not (is_settled or is_quantity(labels.values))):
-        labels = joiner.as_categories(labels)
+    rows = np.flatnonzero(~is_absent)[-most_rows:]
+    labels = joiner.as_target(take_rows(labels, rows))
     if labels.type == "categorical":
-        labels = labels if target == old.target else merge_values(labels, number_variants(labels.texts()))
         check_classes(labels, limits)
 
     old_rows, new_rows = np.split(rows, [np.searchsorted(rows, old.rows)])
@@ -78,8 +76,8 @@ def make_version(
     columns = [by_name[name] for name in names]
     table = Table(columns, target, conventions_of(columns, joiner.conventions))
 
-    warnings = [*(added.warnings if added else ()), *_target_warnings(parent, target, is_absent, added)]
-    warnings += joiner.warnings
+    warnings = [*(added.warnings if added else ()), *absent_target_warnings(old, added, target, is_absent)]
+    warnings += joiner.warnings + parent_warnings(parent, table, is_task_given=target in given)
     warnings += [warning for column in columns for warning in column_warnings(column, table)]
     return Upload(table, warnings, _reading(parent.reading, added, table, int(is_absent.sum())))
 
@@ -121,24 +119,6 @@ def _blank_as_numeric(column: Column, parent: Table) -> Column:
     source = parent.by_name[column.name]
     is_declared = source.type == column.type and not len(source.values)
     return column if len(column.values) or is_declared else empty_column(column.name, len(column.codes))
-
-
-def _target_warnings(
-    parent: Upload, target: str, is_absent: np.ndarray, added: RawTable | None
-) -> list[ReadWarning]:
-    old, warnings = parent.table, []
-    if count := np.count_nonzero(is_absent[: old.rows]):
-        message = f"{count:,} of the parent's row(s) have no {quote(target)}, and were left out."
-        warnings.append(make_warning("rows_without_target", message, column=target))
-    if added and is_absent[old.rows :].any():
-        warnings.append(without_target_warning(added, target, np.flatnonzero(is_absent[old.rows :])))
-    if target != old.target and any(each["code"] == "rows_without_target" for each in parent.warnings):
-        message = (
-            f"The parent left out its rows with no {quote(old.target)}, so this version lacks them too. "
-            "To have them, upload the file again with target=."
-        )
-        warnings.append(make_warning("rows_not_kept", message, column=old.target))
-    return warnings
 
 
 def _reading(parent: Mapping[str, Any], added: RawTable | None, table: Table, absent: int) -> dict[str, Any]:

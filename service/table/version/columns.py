@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...threads import in_parallel
-from ..cells import are_codes, clean, is_one_word, quote, respell
+from ..cells import are_codes, clean, is_one_word, number_variants, quote, respell
 from ..encode import encode_categories, encode_numbers, merge_values, recode, same_values
 from ..footprint import TEXT_BYTES, charge_categories, charge_cells
 from ..infer.columns import infer_types, settle_types
@@ -14,6 +14,7 @@ from ..options import ReadOptions
 from ..raw import RawColumn, RawTable, ReadWarning, make_warning
 from ..read.conform import without_missing
 from ..read.new_cells import CellReader
+from ..read.target import is_quantity
 from ..table import Column, ColumnType, Conventions, Table
 from .splice import concatenate, empty_column, take_rows
 
@@ -58,7 +59,17 @@ class ColumnJoiner:
             self._warn_of_codes(column, raws[column.name])
         return joined
 
-    def as_categories(self, column: Column) -> Column:
+    def as_target(self, column: Column) -> Column:
+        """A column that was not the target before holds classes or a quantity, as it would in an upload."""
+        if column.name == self._parent.target:
+            return column
+        if column.type == "categorical":
+            return merge_values(column, number_variants(column.texts()))
+        if column.type == "numeric" and (column.name in self._given or is_quantity(column.values)):
+            return column
+        return self._as_categories(column)
+
+    def _as_categories(self, column: Column) -> Column:
         """Numbers and dates are stored without their spelling, so each gets its plainest one."""
         charge_categories(len(column.values))
         name, texts = column.name, column.texts()
@@ -89,7 +100,7 @@ class ColumnJoiner:
         if wanted == column.type:
             return column
         if wanted == "categorical":
-            return self.as_categories(column)
+            return self._as_categories(column)
         charge_cells(len(column.codes), 1, TEXT_BYTES)
         raw = RawColumn.of_column(column)
         reading = {"delimiter": self.conventions.delimiter}

@@ -172,3 +172,16 @@ def test_totals_and_rows_without_a_target_are_left_out_of_the_new_rows():
 )
 def test_refusals(options, code):
     assert refused("a,b,y\n1,2,x\n", "a,b,c,y\n3,4,5,z\n", **options).code == code
+
+
+def test_a_version_that_changes_nothing_says_so():
+    parent = "x,y\n1,a\n2,b\n"
+    assert "same_as_parent" in codes(version(parent, keep_last=5))
+    assert "same_as_parent" not in codes(version(parent, keep_last=1)) | codes(version(parent, parent))
+
+
+def test_a_doubt_about_the_task_lasts_until_it_is_settled():
+    parent = read("x,y\n" + "".join(f"a,{price}\n" for price in range(100, 220, 10)))
+    assert "target_may_be_quantity" in codes(version(parent, "x,y\nb,95\n"))
+    settled = version(parent, "x,y\nb,95\n", task="regression")
+    assert (settled.table.quantities[-1], codes(settled)) == (95, set())
