@@ -4630,10 +4630,10 @@ paths:
       description: 'If runs were trained on it, this needs `cascade=true`, which deletes
         them, their trees and the trees''
 
-        aliases. Runs that were only tested on it stay; one that has not ended needs
-        `cascade=true`, which
+        aliases. Its evaluations and the runs that were only tested on it stay; one
+        that has not ended needs
 
-        cancels it.'
+        `cascade=true`, which cancels it.'
       operationId: delete_dataset
       parameters:
       - description: Also delete whatever depends on it.

@@ -7,26 +7,23 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from ...errors import Refusal
-from ..cells import number_variants, quote
-from ..encode import merge_values
+from ..cells import quote
 from ..footprint import NUMBER_BYTES, charge_cells
 from ..options import Limits, ReadOptions
-from ..raw import RawColumn, RawTable, ReadWarning, make_warning
+from ..raw import RawColumn, RawTable, make_warning
 from ..read.rows import find_columns, read_new_rows, refuse_absent
 from ..read.target import (
     check_classes,
     find_target,
     given_types,
-    is_quantity,
     refuse_empty_target,
-    without_target_warning,
 )
 from ..read.upload import Upload
 from ..read.warnings import column_warnings
 from ..table import Column, Table
 from .columns import ColumnJoiner, conventions_of
-from .warnings import absent_target_warnings, parent_warnings
 from .splice import empty_column, take_rows
+from .warnings import absent_target_warnings, parent_warnings
 
 
 @dataclass(frozen=True)
