@@ -19,5 +19,3 @@ from .validation.cross_validation import validate
 from .validation.external import evaluate_tree
 from .validation.settings import MAX_FOLDS, Validation, check_validation
 from .warnings import find_warnings
-
-CurveCounts = new_curves

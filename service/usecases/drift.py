@@ -4,6 +4,7 @@ from typing import BinaryIO
 
 from .. import memory
 from ..evaluate import TrainingData, drift_bytes, measure_drift
+from ..store.job_datasets import describe
 from ..store.models import Dataset
 from ..table import ReadOptions, read_present
 from . import trees
@@ -26,5 +27,6 @@ def _training_data(backend: Backend, tree_id: str) -> TrainingData | None:
         dataset = session.get(Dataset, dataset_id) if dataset_id else None
     if dataset is None:
         return None
-    description = {"rows": dataset.rows, "columns": dataset.columns}
-    return TrainingData(description, lambda: None if dataset.rows_erased else load_table(backend, dataset.id))
+    return TrainingData(
+        describe(dataset), lambda: None if dataset.rows_erased else load_table(backend, dataset.id)
+    )

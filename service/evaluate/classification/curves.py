@@ -38,8 +38,8 @@ def count_in_bins(tree: Tree, cells: np.ndarray, truth: np.ndarray, weights: np.
 
     counts, known = np.zeros((3, classes * len(edges))), truth < classes
     counts[1] = count(truth[known], own_probabilities(tree, cells, truth)[known], weights[known])
-    for probabilities, weight in probability_blocks(tree, cells, weights):
-        cell_weights = np.broadcast_to(weight[:, None], probabilities.shape)
+    for block, probabilities in probability_blocks(tree, cells):
+        cell_weights = np.broadcast_to(weights[block, None], probabilities.shape)
         counts[0] += count(np.arange(classes), probabilities, cell_weights)
         counts[2] += count(np.arange(classes), probabilities, cell_weights * probabilities)
     return counts.reshape(3, classes, -1)

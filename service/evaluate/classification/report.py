@@ -46,17 +46,18 @@ class ClassReport(MetricsReport):
         classes = len(self.classes)
         truth = relabel(test.table.labels[test.rows], test.table.classes, self.classes)
         # Rows that are alike are scored as one heavier row, so a pass costs little more than the leaves.
-        first, alike = find_alike(tree, test.cells, truth)
-        merged, weights = (tree, test.cells[:, first], truth[first]), np.bincount(alike, test.weights)
-        confusion, totals = score_tree(*merged, weights, classes, self.positive)
+        chosen, alike = find_alike(tree, test.cells, truth)
+        merged, weights = (tree, test.cells[:, chosen], truth[chosen]), np.bincount(alike, test.weights)
+        weighings = weights[None]
+        if groups is not None:
+            size = (groups.max() + 1) * len(chosen)
+            by_group = np.bincount(groups * len(chosen) + alike, test.weights, size).reshape(-1, len(chosen))
+            weighings = np.vstack([weights, by_group.sum(axis=0) - by_group])
+        predicted, (totals, *others) = score_tree(*merged, weighings, classes, self.positive)
+        confusion = np.bincount(truth[chosen] * classes + predicted, weights, classes**2).reshape(classes, -1)
         if test.weights is None:  # counts of rows are given as whole numbers
             confusion, totals = confusion.astype(int), totals._replace(actual=totals.actual.astype(int))
-        without_groups = None
-        if groups is not None:
-            size = (groups.max() + 1) * len(first)
-            by_group = np.bincount(groups * len(first) + alike, test.weights, size).reshape(-1, len(first))
-            others = by_group.sum(axis=0) - by_group
-            without_groups = stack([score_tree(*merged, kept, classes, self.positive)[1] for kept in others])
+        without_groups = stack(others) if others else None
         prior = tree.nodes.counts[0] * tree.options.get("weight_unit", 1)
         detail = FoldDetail(confusion, error_costs(tree, classes), prior)
         return TaskScores(totals, without_groups, tree.labels, count_in_bins(*merged, weights), detail)

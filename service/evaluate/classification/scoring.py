@@ -1,6 +1,7 @@
 """One tree against many rows. They go a block at a time, so that rows times classes is never held at once."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -37,8 +38,8 @@ def score_tree(
     weights: np.ndarray,
     classes: int,
     positive: int | None = None,
-) -> tuple[np.ndarray, ClassTotals]:
-    """The (actual, predicted) confusion matrix, and the totals.
+) -> tuple[np.ndarray, list[ClassTotals]]:
+    """Each row's predicted class, and the totals under each of the (weighings, rows) `weights`.
 
     `truth` indexes the tree's classes, then any others up to `classes`. Average precision is that of the
     `positive` class, if there is one.
@@ -49,22 +50,24 @@ def score_tree(
         predicted[block], probabilities = predict(tree, cells[:, block])
         own[block] = _of_true_class(probabilities, truth[block])
         squares[block] = np.einsum("rc,rc->r", probabilities, probabilities)
-    smoothed = own_probabilities(tree, cells, truth, smooth=True)
-    confusion = np.bincount(truth * classes + predicted, weights, classes**2).reshape(classes, classes)
-    actual = confusion.sum(axis=1)
+    losses = -np.log(np.where(known, own_probabilities(tree, cells, truth, smooth=True), 1))
+    squared_errors, costs = squares - 2 * own + 1, error_costs(tree, classes)[truth, predicted]
     # Ranking needs every row's `own` first, so it takes another pass over the blocks.
-    auc, average_precision = rank_classes(truth, own, weights, probability_blocks(tree, cells, weights))
-    return confusion, ClassTotals(
-        actual=actual,
-        predicted=confusion.sum(axis=0),
-        correct=confusion.diagonal().copy(),
-        known=actual[: len(tree.classes)].sum(),
-        loss=-(np.log(smoothed[known]) * weights[known]).sum(),
-        squared_error=((squares - 2 * own + 1) * weights).sum(),
-        cost=(error_costs(tree, classes)[truth, predicted] * weights).sum(),
-        roc_auc=mean_of_defined(auc),
-        average_precision=of_class(average_precision, positive),
-    )
+    rankings = rank_classes(truth, own, weights, probability_blocks(tree, cells))
+    return predicted, [
+        ClassTotals(
+            actual=np.bincount(truth, weight, classes),
+            predicted=np.bincount(predicted, weight, classes),
+            correct=np.bincount(truth, weight * (truth == predicted), classes),
+            known=(known * weight).sum(),
+            loss=(losses * weight).sum(),
+            squared_error=(squared_errors * weight).sum(),
+            cost=(costs * weight).sum(),
+            roc_auc=mean_of_defined(auc),
+            average_precision=of_class(average_precision, positive),
+        )
+        for weight, (auc, average_precision) in zip(weights, rankings, strict=True)
+    ]
 
 
 def own_probabilities(tree: Tree, cells: np.ndarray, truth: np.ndarray, smooth: bool = False) -> np.ndarray:
@@ -80,30 +83,25 @@ def _of_true_class(probabilities: np.ndarray, truth: np.ndarray) -> np.ndarray:
     return probabilities[np.arange(len(truth)), truth * known] * known
 
 
-def probability_blocks(
-    tree: Tree, cells: np.ndarray, weights: np.ndarray
-) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """The rows' probabilities and weights. In a block, rows with the same probabilities come as one."""
+def probability_blocks(tree: Tree, cells: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
+    """Each block of rows, with their probabilities."""
     for block in _blocks(tree, cells):
-        probabilities = predict(tree, cells[:, block])[1]
-        _, first, alike = np.unique(_hash(probabilities), return_index=True, return_inverse=True)
-        yield probabilities[first], np.bincount(alike, weights[block])
+        yield block, predict(tree, cells[:, block])[1]
 
 
 def find_alike(tree: Tree, cells: np.ndarray, truth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The first of each set of rows with one true class and the same probabilities, and each row's set."""
-    keys = truth.astype(float)
-    for block in _blocks(tree, cells):
-        keys[block] += _hash(predict(tree, cells[:, block])[1])
-        if not tree.options.get("shrinkage"):  # or else smoothing changes nothing
-            keys[block] += _hash(predict(tree, cells[:, block], smooth=True)[1], seed=1)
-    _, first, alike = np.unique(keys, return_index=True, return_inverse=True)
-    return first, alike
-
-
-def _hash(probabilities: np.ndarray, seed: int = 0) -> np.ndarray:
-    """A random mix of each row's figures."""
-    return np.einsum("rc,c", probabilities, np.random.default_rng(seed).random(probabilities.shape[1]))
+    """One of each set of rows with one true class and the same probabilities, and each row's set."""
+    # A copy of the tree answers a random number, the same at nodes that answer alike. So the rows go down
+    # just once, whatever the number of classes. A node's weight counts, since smoothing depends on it.
+    random, figures = np.random.default_rng(0), np.column_stack([tree.probabilities, tree.weights])
+    _, kind = np.unique(np.einsum("nf,f", figures, random.random(figures.shape[1])), return_inverse=True)
+    marked = replace(
+        tree, classes=[""], options={}, adjusted_probabilities=random.random(len(tree))[kind, None]
+    )
+    keys, alike = np.unique(truth + predict(marked, cells)[1][:, 0], return_inverse=True)
+    one_of_set = np.empty(len(keys), np.intp)
+    one_of_set[alike] = np.arange(len(alike))
+    return one_of_set, alike
 
 
 def _blocks(tree: Tree, cells: np.ndarray) -> list[slice]:

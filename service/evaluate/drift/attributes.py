@@ -13,7 +13,7 @@ import numpy as np
 from ...table import UNSEEN, Attribute, format_date
 from ..prose import say_apart, say_share
 from .bins import count_categories, count_ordered
-from .significance import ordered_evidence, share_evidence, strongest, unordered_evidence
+from .significance import ordered_evidence, rise_evidence, share_evidence, strongest, unordered_evidence
 
 CHANGES = ("absent", "blank", "missing", "unseen", "values", "moved_on")
 _BLANK_LEVEL = 0.005
@@ -45,8 +45,11 @@ class AttributeDrift:
 
     @property
     def unseen(self) -> float:
-        is_categorical = self.attribute.type == "categorical"
-        return np.count_nonzero(self.known == UNSEEN) / self.rows if is_categorical else 0.0
+        return self._unseen_rows / self.rows
+
+    @property
+    def _unseen_rows(self) -> int:
+        return int(np.count_nonzero(self.known == UNSEEN)) if self.attribute.type == "categorical" else 0
 
     def note(self, change: str, finding: str) -> None:
         """The first change that is noted stands."""
@@ -81,9 +84,7 @@ class AttributeDrift:
             self.note("missing", f"is missing in {shares} in training")
 
     def compare_unseen(self, expected: int, known_rows: int) -> None:
-        unseen, known = np.count_nonzero(self.known == UNSEEN), len(self.known)
-        has_risen = unseen * known_rows > expected * known
-        if has_risen and share_evidence(expected, known_rows, unseen, known) < self.level / 2:
+        if rise_evidence(expected, known_rows, self._unseen_rows, len(self.known)) < self.level / 2:
             self.note("unseen", f"has a category new since training in {say_share(self.unseen)} of the rows")
 
     def compare_profile(self, profile: Mapping[str, Any], all_cells: np.ndarray) -> None:
@@ -118,8 +119,7 @@ class AttributeDrift:
         self.out_of_range = float(outside / self.rows)
         self.distance = float(np.abs((now / now.sum() - before / before.sum()).cumsum()).max())
         # A fresh value lies beyond the training rows about as often as one of those is the least or greatest.
-        beyond = share_evidence(2, before.sum() + 2, outside, now.sum()) if outside else 1
-        beyond = beyond if outside * before.sum() > 2 * now.sum() else 1
+        beyond = rise_evidence(2, before.sum() + 2, outside, now.sum())
         if strongest([beyond, ordered_evidence(before, now)]) >= self.level:
             return
         is_date = self.attribute.type == "date"

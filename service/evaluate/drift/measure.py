@@ -16,7 +16,7 @@ from .without_profile import NOTE, compare_with_nodes
 
 Document = dict[str, Any]
 
-LEVEL = 0.04
+LEVEL = 0.03
 """The chance that any attribute is named on fresh rows from the same source, at most."""
 MAX_ROWS = 250_000
 """More are measured on a sample."""

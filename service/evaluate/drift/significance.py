@@ -35,6 +35,11 @@ def share_evidence(before: Any, before_total: Any, now: Any, now_total: Any) -> 
     return np.where(matters, share_p_values(before, before_total, now, now_total), 1)
 
 
+def rise_evidence(before: float, before_total: float, now: float, now_total: float) -> float:
+    has_risen = now * before_total > before * now_total
+    return float(share_evidence(before, before_total, now, now_total)) if has_risen else 1
+
+
 def mean_evidence(difference: float, deviation: float, before_rows: float, now_rows: float) -> float:
     if not deviation or abs(difference) < SMALLEST_EFFECT * deviation:
         return 1
@@ -63,7 +68,13 @@ def _range_evidence(before: np.ndarray, now: np.ndarray) -> float:
     starts, ends = np.triu_indices(int(filled.sum()) + 1, 1)
     earlier, later = (np.append(0, counts[filled].cumsum()) for counts in (before, now))
     within = earlier[ends] - earlier[starts], earlier[-1], later[ends] - later[starts], later[-1]
-    return strongest(share_evidence(*within))
+    return strongest(_picked_evidence(*within, picked=2))
+
+
+def _picked_evidence(before: Any, before_total: float, now: Any, now_total: float, picked: int) -> np.ndarray:
+    """For bins that were drawn around so many training rows. That those lie in them proves nothing."""
+    surplus = np.clip(before - now / now_total * before_total, 0, picked)
+    return share_evidence(before - surplus, before_total - surplus, now, now_total)
 
 
 def _rank_evidence(before: np.ndarray, now: np.ndarray) -> list[float]:
@@ -80,5 +91,5 @@ def _rank_evidence(before: np.ndarray, now: np.ndarray) -> list[float]:
 
 def unordered_evidence(before: np.ndarray, now: np.ndarray, choices: int) -> float:
     """For counts of categories. They are the commonest of so many `choices`, and so may be high by luck."""
-    each = share_evidence(before, before.sum(), now, now.sum())
+    each = _picked_evidence(before, before.sum(), now, now.sum(), picked=1)
     return float(min(each.min() * max(choices, len(each)), 1))

@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ...errors import Refusal
-from ...table import respell
-from ...table.cells import match_names
+from ...table import match_names, respell
 from ...tree import Tree
 from ..classification.scoring import error_costs
 from ..metrics import choose_metric

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from ...errors import Refusal
-from ...table import respell
+from ...table import match_names, respell
 
 Fields = Mapping[str, Any]
 
@@ -117,7 +117,9 @@ def _check_test_dataset(dataset: Fields, test: Fields, options: Fields) -> None:
 
     if test["fingerprint"] == dataset["fingerprint"]:
         raise refuse("holds the training rows themselves. Give other rows, or use folds.")
-    if test["target"] != dataset["target"]:
+    offered = {column["name"]: column for column in test["columns"]}
+    spelt = match_names([column["name"] for column in dataset["columns"]], offered)
+    if spelt.get(dataset["target"]) != test["target"]:
         raise refuse(f"has the target {test['target']!r}. Upload it with target={dataset['target']}.")
     known, own = list(dataset["classes"]), list(test["classes"])
     if known and own and set(known).isdisjoint(respell(own, known)):
@@ -126,22 +128,29 @@ def _check_test_dataset(dataset: Fields, test: Fields, options: Fields) -> None:
             "Spell the classes alike in both.",
             column=dataset["target"],
         )
-    ignored = options.get("ignore", ())
-    untyped = {*ignored, dataset["target"]}  # the target is read for the training dataset's task
-    offered = {column["name"]: column for column in test["columns"]}
     if weights := offered.get(options.get("weight_column")):
         check_weights(weights, "test_dataset_id")
     for column in dataset["columns"]:
         name, kind = column["name"], column["type"]
-        if name not in offered:
-            if name not in ignored and name != options.get("weight_column"):
+        if name in options.get("ignore", ()):
+            continue
+        if name not in spelt:
+            if name != options.get("weight_column"):
                 raise refuse(f"lacks the column {name!r}. Add it, or list it under ignore.", column=name)
-        elif offered[name]["type"] != kind and offered[name]["distinct"] and name not in untyped:
+        elif _cannot_match(column, own_column := offered[spelt[name]]):
             raise refuse(
-                f"has {name!r} as {offered[name]['type']}, and the training dataset has it as {kind}. "
+                f"has {name!r} as {own_column['type']}, and the training dataset has it as {kind}. "
                 "Upload one of them again with categorical=, numeric= or missing=.",
                 column=name,
             )
+
+
+def _cannot_match(column: Fields, other: Fields) -> bool:
+    """A column of another type is read from its text, but words are never numbers or dates."""
+    if column["type"] == other["type"] or not (column["distinct"] and other["distinct"]):
+        return False
+    texts = [each["value"] for each in (*column.get("commonest", ()), *other.get("commonest", ()))]
+    return not any(character.isdigit() for text in texts for character in text)
 
 
 def check_weights(column: Fields, option: str) -> None:

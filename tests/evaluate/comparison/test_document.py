@@ -266,3 +266,29 @@ def test_a_large_grid_pairs_only_the_best_run_but_adjusts_for_every_pair():
     strongest = min(document["pairs"], key=lambda pair: pair["p_value"])
     assert strongest["p_adjusted"] == pytest.approx(min(1, strongest["p_value"] * 200 * 199 / 2))
     assert len(document["summary"]) < 500
+
+
+def test_two_versions_of_a_plug_in_are_two_methods():
+    runs = [
+        replace(
+            compared_run("dkm", score + noise, dataset=dataset),
+            built_with={"gaintree": release, "gaintree-dkm": version},
+        )
+        for dataset, release in [("d", "1.0"), ("e", "1.1")]
+        for version, score, noise in [("0.1", 0.8, NOISE), ("0.2", 0.9, OTHER_NOISE)]
+    ]
+    ranks = compare(runs)["ranks"]
+
+    assert [method["label"] for method in ranks["methods"]] == [
+        "dkm (gaintree-dkm 0.2)",
+        "dkm (gaintree-dkm 0.1)",
+    ]
+
+
+def test_the_summary_says_what_the_baseline_does():
+    costly = compare([compared_run("gini", 0.3 + NOISE, costs={"a": 5})], "cost")
+    brier = compare([compared_run("gini", 0.3 + NOISE)], "brier")
+
+    assert "always guessing the cheapest class" in costly["summary"]
+    assert "the classes' overall shares" in brier["summary"]
+    assert brier["rope"] == 0.005

@@ -28,7 +28,7 @@ def test_each_unit_is_left_out_once_as_if_its_rows_had_not_been_tested():
     left_out = report.score(tree, 0, 300, test, units).scores.without_groups
 
     masks = [units != unit for unit in range(12)]
-    rescored = [score_tree(tree, cells[:, kept], truth[kept], weights[kept], 3)[1] for kept in masks]
+    rescored = [score_tree(tree, cells[:, kept], truth[kept], weights[None, kept], 3)[1][0] for kept in masks]
     for metric in CLASS_METRICS.values():
         assert sorted(metric.formula(left_out)) == pytest.approx(sorted(map(metric.formula, rescored)))
 

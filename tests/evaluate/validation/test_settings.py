@@ -54,6 +54,12 @@ def test_a_test_dataset_may_lack_ignored_columns_and_have_empty_ones():
     assert check_validation(ON_TEST, {"ignore": ["flat"]}, TRAIN, test) == ON_TEST
 
 
+def test_a_test_dataset_may_differ_in_the_case_of_names_and_in_types_that_convert():
+    test = dataset(Site=["p"], flat=["1"], Y=["a"])
+
+    assert check_validation(ON_TEST, {}, TRAIN, test) == ON_TEST
+
+
 @pytest.mark.parametrize("weights", [[5, -9], [5, None], [0, 0], ["heavy", "light"]])
 def test_a_test_datasets_weights_are_checked_as_in_training(weights):
     test = dataset(site=["p", "q"], flat=weights, y=["A", "B"])
