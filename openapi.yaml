@@ -209,6 +209,40 @@ components:
       - split_information
       - type
       type: object
+    AttributeProfile:
+      additionalProperties: false
+      properties:
+        counts:
+          items:
+            maximum: 1099511627776
+            minimum: 0
+            type: integer
+          type: array
+        edges:
+          description: Of the bins of a number or a date.
+          items:
+            type: number
+          type: array
+        listed:
+          description: The indices of the categories that have a count each.
+          items:
+            maximum: 2147483647
+            minimum: 0
+            type: integer
+          type: array
+        median:
+          type: number
+        missing:
+          maximum: 1099511627776
+          minimum: 0
+          type: integer
+        step:
+          description: Of a column that counts up, such as an order number.
+          type: number
+      required:
+      - counts
+      - missing
+      type: object
     BestReal:
       additionalProperties: false
       properties:
@@ -2952,6 +2986,27 @@ components:
       - message
       - training
       type: object
+    PredictionProfile:
+      additionalProperties: false
+      properties:
+        figures:
+          description: Each class's share, or a mean and a deviation.
+          items:
+            type: number
+          type: array
+        nodes:
+          maximum: 2147483647
+          minimum: 0
+          type: integer
+        rows:
+          maximum: 1099511627776
+          minimum: 0
+          type: integer
+      required:
+      - figures
+      - nodes
+      - rows
+      type: object
     Predictions:
       additionalProperties: false
       properties:
@@ -3440,6 +3495,30 @@ components:
           - number
           - 'null'
       type: object
+    Training:
+      additionalProperties: false
+      properties:
+        attributes:
+          additionalProperties:
+            $ref: '#/components/schemas/AttributeProfile'
+          type: object
+        predictions:
+          $ref: '#/components/schemas/PredictionProfile'
+        rows:
+          maximum: 1099511627776
+          minimum: 0
+          type: integer
+        windows:
+          description: Hashes of a few stretches of rows.
+          items:
+            type: string
+          type: array
+      required:
+      - attributes
+      - predictions
+      - rows
+      - windows
+      type: object
     Tree:
       additionalProperties: false
       properties:
@@ -3505,9 +3584,7 @@ components:
           - regression
           type: string
         training:
-          additionalProperties: {}
-          description: A profile of the training rows, for drift.
-          type: object
+          $ref: '#/components/schemas/Training'
       required:
       - attributes
       - criterion
@@ -3936,6 +4013,13 @@ paths:
   /v1/aliases/{name}:
     delete:
       operationId: delete_alias
+      parameters:
+      - description: Makes the change only if this is still the `ETag`, and else answers
+          412.
+        in: header
+        name: If-Match
+        schema:
+          type: string
       responses:
         '204':
           description: No Content
@@ -3946,6 +4030,12 @@ paths:
       - aliases
     get:
       operationId: get_alias
+      parameters:
+      - description: Answers 304 if this is still the `ETag`.
+        in: header
+        name: If-None-Match
+        schema:
+          type: string
       responses:
         '200':
           content:
@@ -3969,12 +4059,6 @@ paths:
       tags:
       - aliases
     parameters:
-    - description: Makes the change only if this is still the `ETag`, and else answers
-        412.
-      in: header
-      name: If-Match
-      schema:
-        type: string
     - in: path
       name: name
       required: true
@@ -3983,6 +4067,18 @@ paths:
         type: string
     put:
       operationId: put_alias
+      parameters:
+      - description: Makes the change only if this is still the `ETag`, and else answers
+          412.
+        in: header
+        name: If-Match
+        schema:
+          type: string
+      - description: '`*` makes it only if it does not exist, and else answers 412.'
+        in: header
+        name: If-None-Match
+        schema:
+          type: string
       requestBody:
         content:
           application/json:
@@ -6383,6 +6479,11 @@ paths:
     get:
       operationId: get_tree
       parameters:
+      - description: Answers 304 if this is still the `ETag`.
+        in: header
+        name: If-None-Match
+        schema:
+          type: string
       - description: Makes leaves of the nodes at this depth.
         in: query
         name: max_depth

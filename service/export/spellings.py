@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from ..table import ALWAYS_MISSING, Attribute, Conventions, float32_bound
-from ..table.cells import boolean_words, match_categories, read_dates, read_numbers
+from ..table.cells import boolean_words, is_time_of_day, match_categories, read_dates, read_numbers
 from ..table.cells.text import NOT_AVAILABLE
 from ..tree import Condition
 
@@ -52,6 +52,10 @@ def _variants(category: str) -> Iterator[str]:
     yield unicodedata.normalize("NFD", category)
     if whole := _WHOLE_NUMBER.fullmatch(category):
         yield from (whole[1], f"{whole[1]}.0")
+    if is_time_of_day(category):
+        hour, minute, second = f"{category}:00".split(":")[:3]
+        for start in (f"{int(hour)}:{minute}", f"{int(hour):02}:{minute}"):
+            yield from (start, f"{start}:{second}")
 
 
 def text_markers(conventions: Conventions) -> list[str]:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from threading import Lock
 from typing import Any, NamedTuple
 
@@ -24,8 +25,8 @@ MIN_ENTRY_BYTES = 16 << 10
 _OBJECT_BYTES = 150
 KEEP_LARGE_SECONDS = 600
 
-_SIZE_OF_FORM = {"document": 1, "gzipped": 0.5, "parsed": 8}
-"""At most, for each byte of the document. A count of 0 is two bytes of text, and 16 with its probability."""
+_SIZE_OF_FORM = {"document": 1, "gzipped": 0.5, "parsed": 4.5}
+"""At most, for each byte of the document. A count of 0 is two bytes of text, and eight in an array."""
 _OF_RUNS_ONLY = {"id", "dataset_id", "experiment_id"}
 """The filters that no imported tree passes. `id` is a run's."""
 _FIND = {"tree": "SELECT id FROM trees WHERE id = ?", "alias": "SELECT tree_id FROM aliases WHERE name = ?"}
@@ -105,8 +106,8 @@ class TreeCache:
         # Requests that miss together share one load. What is too large to cache stays while there is room.
         value = memory.shared(key, size, load, keep_seconds=0 if fits else KEEP_LARGE_SECONDS)
         if fits:
-            with self._lock:
-                self._entries[key] = _Entry(value, min(size, _size_of(value)))
+            with self._lock, suppress(ValueError):  # it may have turned out larger than the whole cache
+                self._entries[key] = _Entry(value, _size_of(value))
         return value
 
     def _read(self, tree_id: str) -> bytes:

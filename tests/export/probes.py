@@ -99,6 +99,12 @@ def mixed_table(rows=400):
     return make_table(columns)
 
 
+def grow_values(columns, targets):
+    """An unpruned regression tree. The targets replace the last column."""
+    options = {"min_cases": 1, "pruning": "none", "threshold_penalty": False}
+    return Learner(with_quantities(make_table(columns), targets), "variance", options).fit()
+
+
 def with_quantities(table, targets):
     """The table with these numbers as its target."""
     target = encode_numbers(table.target, np.array(targets, float))
@@ -107,10 +113,11 @@ def with_quantities(table, targets):
 
 @cache
 def mixed_prices():
+    """The same columns with a skewed, positive target, which depends on each and on its being missing."""
     table = mixed_table()
-    return with_quantities(
-        table, (1 + table.labels * 2.0) * np.random.default_rng(0).lognormal(0, 0.3, table.rows)
-    )
+    size, seen, city = table.cells([table.by_name[name].attribute for name in ("size", "seen", "city")])
+    score = np.nan_to_num(size, nan=2) / 2 + (seen > np.nanmedian(seen)) + (city % 3 == 0)
+    return with_quantities(table, np.exp(np.random.default_rng(0).normal(score, 0.3)))
 
 
 def probe_cells(tree, table=None, most=150):

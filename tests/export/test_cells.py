@@ -235,3 +235,9 @@ def test_pmml_takes_booleans_and_numbers_as_categories(run):
 @pytest.mark.parametrize("categories", [["yes", "no"], ["T", "F"], ["true", "false"]])
 def test_a_boolean_is_found_among_the_words_for_one(run, categories):
     check(run, tree_of(categories), ["true", "FALSE", "Yes", "n", "t"])
+
+
+@pytest.mark.parametrize("program", PROGRAMS)
+def test_a_time_of_day_is_found_in_any_spelling(request, program):
+    tree = tree_of(["09:30", "9:45:00", "14:00:10"])
+    check(request.getfixturevalue(program), tree, ["9:30", "09:30:00", "09:45", "14:00", "14:00:10"])

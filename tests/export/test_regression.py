@@ -20,6 +20,7 @@ from tests.export.probes import (
     PROGRAMS,
     as_rows,
     awkward_columns,
+    grow_values,
     mixed_prices,
     probe_cells,
     with_quantities,
@@ -32,11 +33,6 @@ OPTIONS = {
     "shrunk and weighted": ("variance", {"shrinkage": 20, "weight_column": "weight", "max_leaves": 30}),
     "one leaf": ("variance", {"max_depth": 0}),
 }
-
-
-def grow(columns, targets, target=None):
-    table = with_quantities(make_table(columns, target), targets)
-    return Learner(table, "variance", {"min_cases": 1, "pruning": "none", "threshold_penalty": False}).fit()
 
 
 @pytest.fixture(scope="module", params=PROGRAMS)
@@ -63,7 +59,7 @@ def test_a_target_of_any_size_and_sign_is_blended_alike(run, scale, shift):
 def test_a_blended_interval_stops_at_zero_where_the_roots_does(run):
     targets = np.array([0, 0, 1, 900, 1000, 1100] * 4)
     for sign in (1, -1):
-        tree = grow({"x": [1, 1, 1, 2, 2, 2] * 4, "y": ["y"] * 24}, sign * targets)
+        tree = grow_values({"x": [1, 1, 1, 2, 2, 2] * 4, "y": ["y"] * 24}, sign * targets)
         assert 0 in predict_values(tree, np.array([[np.nan]]))[1:]
         check(run, tree)
 
@@ -77,13 +73,13 @@ def test_the_walk_alone_answers_every_row(request, database, monkeypatch):
 def test_columns_may_have_awkward_names_or_those_of_the_outputs(run):
     names = ["lower", "lower_y", "predicted_y", "_value", "share", "own", *AWKWARD]
     columns = {name: [float(other == name) for other in names] + [0.0] for name in names}
-    tree = grow(columns | {"y": ["y"] * (len(names) + 1)}, 3.0 ** np.arange(len(names) + 1))
+    tree = grow_values(columns | {"y": ["y"] * (len(names) + 1)}, 3.0 ** np.arange(len(names) + 1))
     assert len(tree.inputs) >= len(names) - 1
     check(run, tree)
 
 
 def test_dirty_cells_are_read_as_the_service_reads_them(run):
-    tree = grow({"x": ["Red", "blue", "2"] * 2, "y": ["y"] * 6}, [1, 20, 300, 2, 21, 301])
+    tree = grow_values({"x": ["Red", "blue", "2"] * 2, "y": ["y"] * 6}, [1, 20, 300, 2, 21, 301])
     tree = replace(tree, conventions=Conventions(missing=["none"]))
     rows = [{"x": cell} for cell in [" red ", "BLUE", "2.0", "none", "?", "", None, "green"]]
     body = io.BytesIO(json.dumps(rows).encode())
@@ -93,7 +89,7 @@ def test_dirty_cells_are_read_as_the_service_reads_them(run):
 
 @pytest.fixture(scope="module")
 def prices():
-    tree = grow({"rooms": [1, 1, 3, 3], "price": ["y"] * 4}, [100_000, 120_000, 300_000, 320_001])
+    tree = grow_values({"rooms": [1, 1, 3, 3], "price": ["y"] * 4}, [100_000, 120_000, 300_000, 320_001])
     value = tree.estimates.value
     return replace(tree, estimates=tree.estimates._replace(lower=value - 15_000, upper=value + 25_000))
 
@@ -125,14 +121,14 @@ def texts(picture):
 def test_pictures_show_values_and_keep_names_as_text(prices, graphviz):
     for picture in (export(prices, "svg"), graphviz(prices, "dot", "-Tsvg")):
         assert {"rooms", "210000 for 4 rows", "110000", "95000 to 135000, 2 rows"} <= texts(picture)
-    awkward = grow(awkward_columns(), 3.0 ** np.arange(len(AWKWARD)))
+    awkward = grow_values(awkward_columns(), 3.0 ** np.arange(len(AWKWARD)))
     for picture in (export(awkward, "svg"), graphviz(awkward, "dot", "-Tsvg")):
         assert {each.name.replace("\n", "\\n") for each in awkward.inputs} <= texts(picture)
 
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_a_constant_target_is_written_in_every_format(format):
-    assert b"7.25" in export(grow({"x": [1, 2, 3], "y": ["y"] * 3}, [7.25] * 3), format)
+    assert b"7.25" in export(grow_values({"x": [1, 2, 3], "y": ["y"] * 3}, [7.25] * 3), format)
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import pytest
 from gaintree.export import export
 from gaintree.export.formats.sql import case, literals
 from gaintree.learn import Learner
-from tests.export.probes import DATABASES, as_rows, chain, grow, mixed_table, probe_cells, slow
+from tests.export.probes import DATABASES, as_rows, chain, grow, grow_values, mixed_table, probe_cells, slow
 
 
 @pytest.fixture(params=DATABASES)
@@ -108,9 +108,12 @@ def test_the_expressions_do_not_grow_with_the_tree():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("categories", [100, 40_000])
-def test_sqlite_finds_each_branch_and_end_by_an_index(categories):
+@pytest.mark.parametrize("task", ["classification", "regression"])
+def test_sqlite_finds_each_branch_and_end_by_an_index(categories, task):
     rows = np.arange(categories)
-    query = export(grow({"x": [f"id {row}" for row in rows], "y": rows % 2}), "sql").decode()
+    columns = {"x": [f"id {row}" for row in rows], "y": rows % 2}
+    tree = grow(columns) if task == "classification" else grow_values(columns, rows % 2)
+    query = export(tree, "sql").decode()
     with closing(sqlite3.connect(":memory:")) as connection:
         connection.execute("CREATE TABLE input (x)")
         plan = [step[-1] for step in connection.execute(f"EXPLAIN QUERY PLAN {query}")]

@@ -25,7 +25,8 @@ def list_aliases(query: dict[str, Any]) -> dict[str, Any]:
     return listing(aliases.search(backend, **query))
 
 
-@blueprint.get("/aliases/<name>", parameters=[IF_CHANGED])
+@blueprint.get("/aliases/<name>")
+@blueprint.doc(parameters=[IF_CHANGED])
 @blueprint.response(200, AliasSchema, headers=ETAG)
 @blueprint.alt_response(304, headers=ETAG)
 def get_alias(name: str) -> Any:
@@ -36,7 +37,8 @@ def get_alias(name: str) -> Any:
     return alias, _headers(alias)
 
 
-@blueprint.put("/aliases/<name>", parameters=[IF_MATCH, IF_ABSENT])
+@blueprint.put("/aliases/<name>")
+@blueprint.doc(parameters=[IF_MATCH, IF_ABSENT])
 @blueprint.arguments(AliasTargetSchema)
 @blueprint.response(200, AliasSchema, description="Moved", headers=ETAG)
 @blueprint.alt_response(201, schema=AliasSchema, headers=ETAG)
@@ -66,7 +68,8 @@ def roll_back_alias(headers: dict[str, str], name: str) -> Any:
     return alias, _headers(alias)
 
 
-@blueprint.delete("/aliases/<name>", parameters=[IF_MATCH])
+@blueprint.delete("/aliases/<name>")
+@blueprint.doc(parameters=[IF_MATCH])
 @blueprint.response(204)
 def delete_alias(name: str) -> None:
     """Delete an alias with its history, and keep its tree"""

@@ -53,7 +53,8 @@ def list_trees(query: dict[str, Any]) -> dict[str, Any]:
     return listing(trees.search(backend, **query))
 
 
-@blueprint.get("/trees/<tree_id>", parameters=[IF_CHANGED])
+@blueprint.get("/trees/<tree_id>")
+@blueprint.doc(parameters=[IF_CHANGED, {"in": "query", "schema": schemas.DepthQuery}])
 @blueprint.arguments(schemas.DepthQuery, location="query")
 @blueprint.response(200, TreeSchema, headers=ETAG)
 @blueprint.alt_response(304, headers=ETAG)

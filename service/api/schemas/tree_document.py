@@ -11,6 +11,8 @@ from .common import ConditionSchema
 from .fields import Text, Whole, about
 from .options import OptionsSchema
 
+_MOST_ROWS = 2**40
+
 
 def task_field(**options: Any) -> fields.String:
     return fields.String(validate=validate.OneOf(get_args(Task)), **options)
@@ -114,6 +116,34 @@ class ConventionsSchema(Schema):
     decimal_is_assumed = fields.Boolean(metadata=about("No cell or option showed the decimal mark."))
 
 
+class AttributeProfileSchema(Schema):
+    missing = Whole(0, _MOST_ROWS, required=True)
+    listed = fields.List(Whole(0), metadata=about("The indices of the categories that have a count each."))
+    edges = fields.List(fields.Float(), metadata=about("Of the bins of a number or a date."))
+    counts = fields.List(Whole(0, _MOST_ROWS), required=True)
+    median = fields.Float()
+    step = fields.Float(metadata=about("Of a column that counts up, such as an order number."))
+
+
+class PredictionProfileSchema(Schema):
+    rows = Whole(0, _MOST_ROWS, required=True)
+    nodes = Whole(0, required=True)
+    figures = fields.List(
+        fields.Float(), required=True, metadata=about("Each class's share, or a mean and a deviation.")
+    )
+
+
+class TrainingSchema(Schema):
+    """A profile of the training rows, against which drift is measured."""
+
+    rows = Whole(0, _MOST_ROWS, required=True)
+    attributes = fields.Dict(fields.String(), fields.Nested(AttributeProfileSchema), required=True)
+    predictions = fields.Nested(PredictionProfileSchema, required=True)
+    windows = fields.List(
+        fields.String(), required=True, metadata=about("Hashes of a few stretches of rows.")
+    )
+
+
 class TreeSchema(Schema):
     format = Whole(1, required=True)
     id = fields.String(required=True)
@@ -128,7 +158,7 @@ class TreeSchema(Schema):
     classes = fields.List(fields.String(), metadata=about("In classification."))
     reading = fields.Nested(ConventionsSchema, required=True)
     attributes = fields.List(fields.Nested(TreeAttributeSchema), required=True)
-    training = fields.Dict(metadata=about("A profile of the training rows, for drift."))
+    training = fields.Nested(TrainingSchema)
     summary = fields.Nested(TreeSummarySchema, required=True)
     information = fields.List(fields.Nested(LevelSchema), required=True)
     nodes = fields.List(fields.Nested(NodeSchema), required=True)

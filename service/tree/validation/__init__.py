@@ -14,7 +14,6 @@ import orjson
 from ...table import Limits
 from ..document import read_document
 from ..tree import Tree
-from .faults import invalid
 from .figures import check_figures
 from .head import check_head
 from .nodes import check_nodes
@@ -28,10 +27,6 @@ def read_untrusted(document: dict[str, Any], limits: Limits) -> Tree:
     head = {name: value for name, value in document.items() if name != "nodes"}
     check_head(head, limits)
     nodes = check_nodes(document["nodes"], head)
-    try:
-        text = orjson.dumps(head | {"nodes": nodes})
-    except orjson.JSONEncodeError:
-        raise invalid("training", "is nested too deeply") from None
-    tree = read_document(text)
+    tree = read_document(orjson.dumps(head | {"nodes": nodes}))
     check_figures(tree, nodes, head.get("summary"))
     return tree

@@ -48,12 +48,19 @@ def _check_classes(tree: Tree, stated: Sequence[str]) -> None:
 
 
 def _check_estimates(estimates: Estimates) -> None:
-    for name, figures in estimates._asdict().items():
-        field = "interval" if name in ("lower", "upper") else name
+    mean, deviation, value, lower, upper = estimates
+    largest_bound = np.maximum(np.abs(lower), np.abs(upper))
+    for field, figures in {
+        "value": value,
+        "interval": largest_bound,
+        "mean": mean,
+        "deviation": deviation,
+    }.items():
         _require(np.abs(figures) <= _LARGEST, field, f"must be within ±{_LARGEST:g}")
-    _require(estimates.deviation >= 0, "deviation", "must be 0 or more")
-    holds_value = (estimates.lower <= estimates.value) & (estimates.value <= estimates.upper)
-    _require(holds_value, "interval", "must hold the value, with its lower bound first")
+    _require(deviation >= 0, "deviation", "must be 0 or more")
+    _require(
+        (lower <= value) & (value <= upper), "interval", "must hold the value, with its lower bound first"
+    )
 
 
 def _require(holds: Any, field: str, problem: str) -> None:

@@ -6,6 +6,7 @@ from gaintree.export import FORMATS
 from tests.support.imports import without_origin
 from tests.support.stored import STORED
 from tests.support.tables import TENNIS
+from tests.tree import fuzz
 
 
 @pytest.fixture
@@ -110,7 +111,7 @@ def test_a_document_may_be_larger_than_other_json_bodies(client, document):
     [
         ({"format": 2, "forest": []}, "invalid_tree"),
         ({"nodes": []}, "invalid_tree"),
-        ({"training": {"rows": "many"}}, "invalid_tree"),
+        ({"training": {"rows": "many"}}, "invalid_value"),
         ({"criterion": "a\0b"}, "invalid_value"),
         ({"options": {"shrinkage": "<b>"}}, "invalid_value"),
         ({"clases": []}, "unknown_field"),
@@ -130,3 +131,9 @@ def test_the_documents_of_earlier_releases_predict_as_they_did(client, stored):
     for document, (table, then) in zip(documents, predictions, strict=True):
         url = client.post("/v1/trees", json=document).location
         assert client.post(f"{url}/predictions", data=table).json["predictions"] == then["predictions"]
+
+
+@pytest.mark.slow
+def test_a_damaged_document_is_refused_or_works_everywhere(client):
+    accepted = sum(fuzz.try_case(client, seed) for seed in range(60))
+    assert 5 < accepted < 55

@@ -97,7 +97,7 @@ def _read(name: str, value: Any) -> Any:
 
 @lru_cache(maxsize=10_000)
 def _category(name: str, text: str, is_text: bool) -> str | None:
-    """The category that is spelt so, or the only one that is the same number, or differs just by case."""
+    """The category that is spelt so, or the only one that is the same number or time, or has another case."""
     categories = INPUTS[name][1]
     if FOLD_CASE and _in_any_case(text, MISSING):
         return None
@@ -112,8 +112,17 @@ def _category(name: str, text: str, is_text: bool) -> str | None:
         ]
         if len(equal) == 1:
             return equal[0]
+    if time := _time_of_day(text):
+        equal = [other for other in categories if _time_of_day(other) == time]
+        if len(equal) == 1:
+            return equal[0]
     alike = _in_any_case(text, categories)
     return alike[0] if len(alike) == 1 else BOOLEANS.get(name, {}).get(text.lower(), text)
+
+
+def _time_of_day(text: str) -> list[int] | None:
+    found = re.fullmatch(r"([01]?[0-9]|2[0-3]):([0-5][0-9])(?::([0-5][0-9]))?", text)
+    return [int(part) for part in found.groups("0")] if found else None
 
 
 def _number(text: str, sign: str | None) -> float:
@@ -184,6 +193,12 @@ def _day(text: str) -> datetime:
             days.add(datetime(_year(year), _month(month), int(day)))
     if len(days) != 1:
         raise ValueError("it is no date, or its day may be its month: set DAY_FIRST")
+    if DAY_FIRST is None and len(first) == len(third) == 2 and first != third and second.isdigit():
+        try:
+            datetime(2000 + int(first), int(second), int(third))
+        except ValueError:
+            return days.pop()
+        raise ValueError("its year may be first or last: set DATE_FORMAT")
     return days.pop()
 
 

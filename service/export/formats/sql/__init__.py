@@ -71,12 +71,13 @@ class _SqlWriter:
         yield from Walk(self.traversal, self.inputs).tables()
         yield from self.answers.tables(p)
         answers = [
-            f"COALESCE(t.{of_case[index]}, a.answer{index}) AS {name}"
-            for index, name in enumerate(self.names)
+            f"COALESCE(t.{name}, {answer.of_walk}) AS {answer.name}"
+            for name, answer in zip(of_case, self.answers.columns, strict=True)
         ]
         yield _select([*self.kept, *answers], "")
         yield f"FROM {p}rows AS t"
         yield f"LEFT JOIN {p}answers AS a ON a.{p}row = t.{p}row"
+        yield from self.answers.joins(p)
         yield f"ORDER BY t.{p}row"
 
 

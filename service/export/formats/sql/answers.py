@@ -17,23 +17,28 @@ class Answer(NamedTuple):
     type: str
     at: Callable[[int], str]
     """The literal for a row that ends at this node."""
+    of_walk: str
+    """The column that has it for the rows that the walk answers."""
 
 
 class Answers(Protocol):
     columns: list[Answer]
 
     def tables(self, p: str) -> Iterator[str]:
-        """They read `walk`, and end in `answers`, which has `row` and then `answer0` and so on.
+        """They read `walk`, and end in `answers`. `p` is the prefix of the names that the query makes up."""
 
-        `p` is the prefix of the names that the query makes up.
-        """
+    def joins(self, p: str) -> list[str]:
+        """What the last SELECT needs besides `answers`, which it calls `a`."""
 
 
 class ClassAnswers:
     def __init__(self, traversal: Traversal, with_probabilities: bool) -> None:
         self.traversal, self.tree, self.with_probabilities = traversal, traversal.tree, with_probabilities
         self.reported = range(len(self.tree.classes) if with_probabilities else 0)
-        self.columns = [Answer("prediction", "TEXT", self._class_at), *map(self._probability, self.reported)]
+        self.columns = [
+            Answer("prediction", "TEXT", self._class_at, "c.name"),
+            *map(self._probability, self.reported),
+        ]
 
     def tables(self, p: str) -> Iterator[str]:
         yield "/* What a row gets if it ends at a node. The class with the highest score wins. */"
@@ -48,23 +53,23 @@ class ClassAnswers:
         yield f"  FROM {p}walk AS t LEFT JOIN {p}ends AS e ON e.node = t.{p}node"
         yield f"  WHERE t.{p}ended GROUP BY t.{p}row, e.label"
         yield "),"
-        yield f"{p}labels AS MATERIALIZED ("
+        yield f"{p}answers AS MATERIALIZED ("
         yield f"  SELECT {p}row, MIN(CASE WHEN best - score <= {TOLERANCE} THEN label END) AS label"
         for label in self.reported:
-            yield f"    , SUM(CASE WHEN label = {label} THEN probability ELSE 0 END) AS answer{label + 1}"
+            yield f"    , SUM(CASE WHEN label = {label} THEN probability ELSE 0 END) AS probability{label}"
         yield f"  FROM {p}sums GROUP BY {p}row"
-        yield "),"
-        yield f"{p}answers AS MATERIALIZED ("
-        yield "  SELECT a.*, c.name AS answer0"
-        yield f"  FROM {p}labels AS a LEFT JOIN {p}classes AS c ON c.label = a.label"
         yield ")"
+
+    def joins(self, p: str) -> list[str]:
+        # Joined any earlier, it would keep SQLite from making an index on `answers`.
+        return [f"LEFT JOIN {p}classes AS c ON c.label = a.label"]
 
     def _class_at(self, node: int) -> str:
         return string(self.tree.classes[self.tree.labels[node]])
 
     def _probability(self, label: int) -> Answer:
         name = identifier(f"probability_{self.tree.classes[label]}")
-        return _figure(name, self.tree.probabilities[:, label])
+        return _figure(name, self.tree.probabilities[:, label], f"a.probability{label}")
 
     def _ends(self) -> Iterator[Row]:
         traversal, probabilities = self.traversal, self.tree.probabilities
@@ -86,9 +91,12 @@ class ValueAnswers:
 
     def __init__(self, traversal: Traversal, estimates: Estimates, with_interval: bool) -> None:
         self.traversal, self.estimates, self.with_interval = traversal, estimates, with_interval
-        self.columns = [_figure("prediction", estimates.value)]
+        self.columns = [_figure("prediction", estimates.value, "a.blend")]
         if with_interval:
-            self.columns += [_figure('"lower"', estimates.lower), _figure('"upper"', estimates.upper)]
+            self.columns += [
+                _figure('"lower"', estimates.lower, "a.low"),
+                _figure('"upper"', estimates.upper, "a.high"),
+            ]
 
     def tables(self, p: str) -> Iterator[str]:
         yield "/* What a row gets if it ends at a node. */"
@@ -102,12 +110,15 @@ class ValueAnswers:
         yield f"  FROM {p}walk AS t LEFT JOIN {p}ends AS e ON e.node = t.{p}node WHERE t.{p}ended"
         yield "),"
         yield f"{p}answers AS MATERIALIZED ("
-        yield f"  SELECT {p}row, MIN(blend) AS answer0"
+        yield f"  SELECT {p}row, MIN(blend) AS blend"
         if self.with_interval:
-            yield f"    , {self._bound('low', '-', self.estimates.lower[0] >= 0)} AS answer1"
-            yield f"    , {self._bound('high', '+', self.estimates.upper[0] <= 0)} AS answer2"
+            yield f"    , {self._bound('low', '-', self.estimates.lower[0] >= 0)} AS low"
+            yield f"    , {self._bound('high', '+', self.estimates.upper[0] <= 0)} AS high"
         yield f"  FROM {p}paths GROUP BY {p}row"
         yield ")"
+
+    def joins(self, p: str) -> list[str]:
+        return []
 
     def _bound(self, column: str, sign: str, stops_at_zero: bool) -> str:
         apart = f"{number(INTERVAL_DEVIATIONS**2)} * (own - blend) * (own - blend)"
@@ -119,5 +130,5 @@ class ValueAnswers:
         return f"CASE {' '.join(whens)} ELSE {bound} END"
 
 
-def _figure(name: str, by_node: np.ndarray) -> Answer:
-    return Answer(name, DOUBLE, lambda node: number(by_node.item(node)))
+def _figure(name: str, by_node: np.ndarray, of_walk: str) -> Answer:
+    return Answer(name, DOUBLE, lambda node: number(by_node.item(node)), of_walk)
