@@ -14,6 +14,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
+from http.client import HTTPConnection
 
 import httpx
 import numpy as np
@@ -131,6 +132,20 @@ def vanishing_waiters(service: Service) -> Trial:
     return hang_up
 
 
+def idle_connection(service: Service) -> Trial:
+    """A connection is used again after 65 idle seconds, as by a load balancer"""
+    connection = HTTPConnection("127.0.0.1", httpx.URL(service.url).port)
+
+    def check_after(pause: float) -> int:
+        time.sleep(pause)
+        connection.request("GET", "/healthz")
+        with connection.getresponse() as answer:
+            answer.read()
+            return answer.status
+
+    return lambda: [check_after(0), check_after(65)]
+
+
 CASES = [
     gain_tables,
     slow_downloads,
@@ -139,6 +154,7 @@ CASES = [
     large_tree,
     stalled_readers,
     vanishing_waiters,
+    idle_connection,
 ]
 
 

@@ -62,8 +62,9 @@ def predict_file(
 def _row_bytes(tree: Tree, kept: Kept, explained: bool) -> int:
     """The most memory that one row's answer takes while it is made."""
     answer = _VALUE_BYTES * ((len(tree.classes) or 3) + 1) + 2 * sum(map(len, tree.classes))
-    size = answer + _VALUE_BYTES * len(kept)
-    size += sum(4 * int(column.estimated_size()) // len(column) for column in kept.values())
+    size = answer
+    for column in kept.values():
+        size += _VALUE_BYTES + 4 * int(column.estimated_size()) // len(column)
     if explained:
         size += min(len(tree), MOST_PATHS) * (answer + tree.depth * _VALUES_PER_TEST * _VALUE_BYTES)
     return size

@@ -52,12 +52,15 @@ def _send(body: Iterable[bytes], sending: ExitStack) -> Iterator[bytes]:
         yield from body
 
 
-def hold_while_sending(response: Response, may_refuse: bool) -> None:
-    """Raises Busy if too many large answers are on their way. A request that stored something must not."""
+def is_large(response: Response) -> bool:
+    """Whether a slow client could keep a thread waiting with it."""
     size = response.content_length
     is_small = not response.is_streamed if size is None else size <= SMALL_BYTES
-    if is_small or request.method == "HEAD" or response.status_code == 304:
-        return
+    return not is_small and request.method != "HEAD" and response.status_code != 304
+
+
+def hold_while_sending(response: Response, may_refuse: bool) -> None:
+    """For a large answer. Raises Busy if too many are on their way and `may_refuse` allows it."""
     sending = ExitStack()
     sending.enter_context((slots.required if may_refuse else slots.if_free)(Idling.LARGE_ANSWER))
     request.environ[_SENDING] = sending

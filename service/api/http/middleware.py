@@ -15,7 +15,7 @@ from . import problems, telemetry
 from .access import SAFE_METHODS, check_access
 from .blueprint import Blueprint
 from .bodies import discard_body_after, receive_body, release_held
-from .holdings import hold_while_sending, with_accounts
+from .holdings import hold_while_sending, is_large, with_accounts
 from .parsing import unknown
 
 JSON_BYTES = 4 << 20
@@ -50,11 +50,15 @@ def install(app: Flask, settings: Settings) -> None:
 
     @app.after_request
     def send(response: Response) -> Response:
-        method = request.method
-        if response.status_code >= 400 and method not in SAFE_METHODS:
+        if response.status_code >= 400 and request.method not in SAFE_METHODS:
             discard_body_after(response)
+        if not is_large(response):
+            return response
+        # A request that has stored something must get its answer.
+        view = app.view_functions.get(request.endpoint or "")
+        stores_nothing = request.method in SAFE_METHODS or hasattr(view, "only_reads")
         try:
-            hold_while_sending(response, may_refuse=method in SAFE_METHODS or response.is_streamed)
+            hold_while_sending(response, may_refuse=stores_nothing)
         except Busy as refusal:
             response.close()
             return problems.answer(refusal)

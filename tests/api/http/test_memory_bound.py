@@ -4,7 +4,7 @@ import pytest
 
 from gaintree import memory
 from gaintree.memory import Account
-from tests.support.tables import noisy_csv
+from tests.support.tables import TENNIS, noisy_csv
 
 TABLE = noisy_csv(20_000).decode()
 
@@ -39,6 +39,16 @@ def test_a_download_is_charged_until_its_last_byte(make_client, upload, ending):
     else:
         answer.close()
     assert budget_of(client).used == 0
+
+
+def test_large_predictions_need_a_place_but_small_ones_do_not(make_client, build):
+    client, url = make_client(threads=4), f"/v1/trees/{build()['tree_id']}/predictions"
+    header, _, rows = TENNIS.partition(b"\n")
+    many = header + b"\n" + rows * 200
+    unread = client.post(f"{url}.csv", data=many + rows * 400)
+    assert [client.post(url, data=body).status_code for body in (many, TENNIS)] == [429, 200]
+    unread.close()
+    assert client.post(url, data=many).status_code == 200
 
 
 def test_a_request_that_could_never_fit_names_the_setting(make_client, upload):
