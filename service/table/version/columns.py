@@ -92,7 +92,7 @@ class ColumnJoiner:
         return column.type == "numeric" and not len(column.values) and not had_numbers
 
     def _retype(self, column: Column) -> Column:
-        if len(self.conventions.missing) > len(self._parent.conventions.missing):
+        if set(self.conventions.missing) != set(self._parent.conventions.missing):
             column = without_missing(column, self.conventions)
         # Classes are categorical for being the target. As an attribute they are typed like any other.
         was_classes = column.name == self._parent.target != self._target and column.type == "categorical"
