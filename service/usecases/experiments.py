@@ -29,12 +29,11 @@ def start(backend: Backend, spec: Document, key: RequestKey | None = None) -> st
     """Queues an experiment's runs, all or none, and gives its id."""
     if made := made_before(backend, key, spec):
         return made
+    _check_grid(spec, backend.settings.max_experiment_runs)
     # The slow steps come before the transaction, which other writers wait for.
     with backend.read() as session:
         criteria = DEFAULT_CRITERIA[_common_task(session, spec["dataset_ids"])]
-        filled_in = {"criteria": list(criteria), **spec}
-        _check_grid(filled_in, backend.settings.max_experiment_runs)
-        experiment, runs = _plan(session, filled_in)
+        experiment, runs = _plan(session, {"criteria": list(criteria), **spec})
     dataset_ids = {*spec["dataset_ids"], runs[0]["test_dataset_id"]} - {None}
 
     def insert(session: Session) -> Experiment:
@@ -48,10 +47,8 @@ def start(backend: Backend, spec: Document, key: RequestKey | None = None) -> st
 
 
 def _common_task(session: Session, dataset_ids: list[str]) -> str:
-    tasks = dict(
-        session.execute(sql.select(Dataset.id, Dataset.task).where(Dataset.id.in_(dataset_ids))).all()
-    )
-    first = dataset_ids[0]
+    query = sql.select(Dataset.id, Dataset.task).where(Dataset.id.in_(dataset_ids))
+    tasks, first = dict(session.execute(query).all()), dataset_ids[0]
     for other in dataset_ids:
         if other not in tasks:
             raise queries.NotFound("dataset", other)
@@ -70,7 +67,7 @@ def _check_grid(spec: Document, max_runs: int) -> None:
     if twice := grid.keys() & spec["options"].keys():
         name = min(twice)
         raise Refusal("conflicting_options", f"{name} is in both options and grid. Keep one.", option=name)
-    runs = prod(map(len, [spec["dataset_ids"], spec["criteria"], *grid.values()]))
+    runs = prod(map(len, [spec["dataset_ids"], spec.get("criteria", MAIN_CRITERIA), *grid.values()]))
     if runs > max_runs:
         raise Refusal(
             "too_many_runs",

@@ -57,6 +57,7 @@ def test_there_is_a_run_for_each_dataset_criterion_and_point(idle_client, upload
     [
         ({"dataset_ids": []}, "invalid_value"),
         ({"dataset_ids": ["nothing"]}, "not_found"),
+        ({"dataset_ids": list(map(str, range(70_000)))}, "too_many_runs"),
         ({"criteria": ["gini", "gini"]}, "invalid_value"),
         ({"criteria": ["gini", "genie"]}, "unknown_criterion"),
         ({"grid": {"min_case": [1]}}, "unknown_field"),
