@@ -6,26 +6,29 @@ from collections.abc import Iterator
 import numpy as np
 
 from gaintree.evaluate import measure_drift
+from gaintree.tree import Tree
 from tests.support.in_use import UNITS, changes_named, customer_tree, customers, is_flagged
 from tests.support.tables import make_table
 
 from ..harness import print_table
 
-TRAINING_ROWS = (50, 300, 5_000, 50_000)
+TRAINING_ROWS = (50, 300, 5_000, 20_000)
 FRESH_ROWS = (200, 2_000, 200_000)
 TRIALS, CHANGE_TRIALS = 100, 10
-"""Each has a tree of its own, and fresh rows of its own."""
+"""Each has a tree of its own, and draws its own fresh rows from a pool."""
+POOL_ROWS = 1_000_000
 
 
 def false_alarms() -> Iterator[list[object]]:
-    flagged = defaultdict(list)
-    for seed in range(TRIALS):
-        fresh = [make_table(customers(rows, TRIALS + seed)) for rows in FRESH_ROWS]
-        for rows in TRAINING_ROWS:
-            tree = customer_tree(rows, seed)
-            flagged[rows].append([is_flagged(measure_drift(tree, each.cells(tree.inputs))) for each in fresh])
-    for rows, trials in flagged.items():
-        yield [rows, *(f"{share:.0%}" for share in np.mean(trials, axis=0))]
+    pool, random = make_table(customers(POOL_ROWS, TRIALS)), np.random.default_rng(0)
+
+    def trial(tree: Tree) -> list[bool]:
+        samples = (random.choice(POOL_ROWS, rows, replace=False) for rows in FRESH_ROWS)
+        return [is_flagged(measure_drift(tree, pool.cells(tree.inputs, rows))) for rows in samples]
+
+    for rows in TRAINING_ROWS:
+        flagged = [trial(customer_tree(rows, seed)) for seed in range(TRIALS)]
+        yield [rows, *(f"{share:.0%}" for share in np.mean(flagged, axis=0))]
 
 
 def detections() -> Iterator[list[object]]:
@@ -42,7 +45,7 @@ def detections() -> Iterator[list[object]]:
 
 def main() -> None:
     print_table(["Training rows", *(f"Flagged at {rows:,}" for rows in FRESH_ROWS)], false_alarms())
-    changes = ["Blank", *(f"× {factor:.3g}" for factor in UNITS)]
+    changes = ["Blank", *(f"× {factor:,.4g}" for factor in UNITS)]
     print_table(["Training rows", "New rows", *changes, "Another named"], detections())
 
 
