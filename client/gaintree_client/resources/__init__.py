@@ -1,0 +1,1 @@
+"""The service's answers as objects."""
