@@ -1,53 +1,25 @@
-"""What all pages share: the blueprint, its headers, its error page and the templates' vocabulary."""
-
-from typing import Any
+"""What all pages share: the blueprint, its headers and its error page."""
 
 from flask import Blueprint, Response, request
-from jinja2 import Environment, PackageLoader
-from marshmallow import Schema
 
 from ..api.http import problems
-from ..api.http.parsing import parser
-from ..evaluate import METRICS
-from ..export import class_bar, colour
-from ..store.models import ACTIVE
-from . import charts, wording
+from .rendering import page
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
     "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
-MAX_ROWS = 200
-"""Of a table that has no pages. The downloads have every row."""
+_FORM_BYTES = 32 << 20
+"""Of a form's fields, a pasted table among them. A file is not counted."""
+_FORM_FIELDS = 25_000
+"""A form may have a field for each column of the widest table."""
 
 blueprint = Blueprint("pages", __name__, static_folder="static", static_url_path="/static")
 
-_templates = Environment(
-    loader=PackageLoader(__package__), autoescape=True, trim_blocks=True, lstrip_blocks=True
-)
-_templates.filters.update(wording.FILTERS)
-_templates.globals.update(
-    request=request,
-    ACTIVE=ACTIVE,
-    METRICS=METRICS,
-    MAX_ROWS=MAX_ROWS,
-    FIGURES=wording.FIGURES,
-    BRANCH_FIGURES=wording.BRANCH_FIGURES,
-    class_bar=class_bar,
-    colour=colour,
-    cliques=charts.cliques,
-    interval_scale=charts.interval_scale,
-    scatter=charts.scatter,
-    zip=zip,
-)
 
-
-def read_query(schema: Schema) -> dict[str, Any]:
-    return parser.parse(schema, location="query")
-
-
-def page(template: str, **values: Any) -> str:
-    return _templates.get_template(template).render(values)
+@blueprint.before_request
+def _allow_large_forms() -> None:
+    request.max_form_memory_size, request.max_form_parts = _FORM_BYTES, _FORM_FIELDS
 
 
 @blueprint.after_request
@@ -57,10 +29,11 @@ def _restrict(response: Response) -> Response:
     return response
 
 
-@blueprint.errorhandler(Exception)
-def _explain(error: Exception) -> Response:
-    """The API's problem, with its status and headers, and as a page for a browser."""
-    response = problems.answer(error)
-    if "text/html" in request.accept_mimetypes.values():
+@blueprint.after_app_request
+def _show_problem(response: Response) -> Response:
+    """Outside the API, a browser gets a problem as a page, even at an address that no view has."""
+    is_browser = response.status_code >= 400 and "text/html" in request.accept_mimetypes.values()
+    if is_browser and response.mimetype == problems.MEDIA_TYPE and not request.path.startswith("/v1/"):
         response.data, response.mimetype = page("error.html", problem=response.json), "text/html"
+        return _restrict(response)
     return response

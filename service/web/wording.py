@@ -1,26 +1,30 @@
 """How figures and names are written on a page."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
 from heapq import nlargest
 from typing import Any
 
 import orjson
 
+from .. import export
+from ..evaluate import METRICS
+from ..evaluate.prose import say_quantity
 from ..export import amount
-from ..learn import Options
+from ..export.labels import one_line
+from ..learn import AUTO, with_defaults
 
 NOTHING = "–"
-FIGURES = {
-    "classification": ("conditional_entropy", "informative_value", "split_information"),
-    "regression": ("conditional_variance", "explained_share", "split_information"),
+_DEFAULTS = [orjson.loads(orjson.dumps(with_defaults({}, task))) for task in ("classification", "regression")]
+_SPELLINGS = {
+    "auto": "Automatic",
+    "b_better": "B better",
+    "entropy": "Entropy H",
+    "informative_value": "Informative value V",
+    "mdl": "MDL",
+    "share": "Share p",
+    "weighted_entropy": "p · H",
+    "weighted_variance": "p · variance",
 }
-BRANCH_FIGURES = {
-    "classification": ("share", "entropy", "informative_value", "weighted_entropy"),
-    "regression": ("share", "mean", "deviation", "weighted_variance"),
-}
-_DEFAULTS = orjson.loads(orjson.dumps(asdict(Options())))
-_SPELLINGS = {"roc_auc": "ROC AUC", "macro_f1": "Macro F1", "mdl": "MDL", "b_better": "B better"}
 
 
 def fixed(value: Any, decimals: int) -> str:
@@ -31,42 +35,117 @@ def percent(value: Any, decimals: int = 1) -> str:
     return f"{value:z.{decimals}%}" if isinstance(value, int | float) else NOTHING
 
 
+def quantity(value: Any, deviation: float) -> str:
+    """A value of a regression tree's target, with the digits that the tree's boxes show."""
+    return say_quantity(float(export.quantity(value, deviation)), digits=15)
+
+
+def figure(value: Any, metric: str) -> str:
+    if METRICS[metric].is_share:
+        return percent(value)
+    return (
+        say_quantity(value)
+        if METRICS[metric].has_unit and isinstance(value, int | float)
+        else fixed(value, 3)
+    )
+
+
+def cell(value: Any) -> str:
+    return "" if value is None else str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
 def count(number: float, noun: str = "", plural: str = "") -> str:
     text = f"{number:,.2f}".rstrip("0").rstrip(".")
     return f"{text} {noun if number == 1 else plural or noun + 's'}" if noun else text
 
 
 def words(identifier: str) -> str:
-    return _SPELLINGS.get(identifier) or identifier.replace("_", " ").capitalize()
+    text = METRICS[identifier].title if identifier in METRICS else identifier.replace("_", " ")
+    return _SPELLINGS.get(identifier) or text[:1].upper() + text[1:]
+
+
+def label(text: str, longest: int) -> str:
+    """On one line, and without the control characters that SVG may not hold.
+
+    The middle is cut out, since long names often differ only in their ends.
+    """
+    text = one_line(text)
+    end = longest // 3
+    return text if len(text) <= longest else f"{text[: longest - end - 1]}…{text[-end:]}"
+
+
+def listed(names: Sequence[str], most: int = 8) -> str:
+    text = ", ".join(names[:most])
+    return f"{text} and {len(names) - most:,} more" if len(names) > most else text
 
 
 def name(resource: Mapping[str, Any]) -> str:
-    return resource["name"] or f"Unnamed {resource['id'][-6:]}"
+    """A run or a tree that has no name is called after its criterion and dataset."""
+    if resource["name"]:
+        return resource["name"]
+    if resource.get("criterion") and resource.get("dataset_name"):
+        criterion = "" if resource["criterion"] == AUTO else f", by {resource['criterion']}"
+        return f"Tree for {label(resource['dataset_name'], 40)}{criterion}"
+    return f"Unnamed {resource['id'][-6:]}"
 
 
 def tally(counts: Sequence[float], classes: Sequence[str], most: int = 6) -> str:
     """The commonest classes with their weights, in class order."""
-    if not classes:
-        return ""
-    held = [label for label, weight in enumerate(counts) if weight]
+    held = [index for index in range(len(classes)) if counts[index]]
     shown = sorted(nlargest(most, held, key=counts.__getitem__))
-    text = ", ".join(f"{classes[label]}: {amount(counts[label])}" for label in shown)
+    text = ", ".join(f"{label(classes[index], 24)}: {amount(counts[index])}" for index in shown)
     return text if held == shown else f"{text}, …"
 
 
 def branch_test(branch: Mapping[str, Any]) -> str:
-    """A branch of a gain table."""
+    """A branch as the API's documents write it."""
     if branch["op"] == "in":
-        return ", ".join(branch["values"])
-    return f"{branch['op'].replace('<=', '≤')} {str(branch['value']).removesuffix('.0')}"
+        text = listed(branch["values"])
+    else:
+        text = f"{branch['op'].replace('<=', '≤')} {cell(branch['value'])}"
+    return f"{text} or missing".removeprefix(" or ") if branch.get("missing") else text
+
+
+def chosen_options(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Those that are not a default."""
+    return {
+        option: value
+        for option, value in options.items()
+        if value is not None and all(value != defaults.get(option) for defaults in _DEFAULTS)
+    }
 
 
 def changed_options(options: Mapping[str, Any]) -> str:
-    changed = {option: value for option, value in options.items() if value != _DEFAULTS.get(option)}
-    return ", ".join(f"{option}={orjson.dumps(value).decode()}" for option, value in changed.items())
+    def spell(value: Any) -> str:
+        if isinstance(value, Mapping):
+            return listed([f"{key} {spell(inner)}" for key, inner in value.items()], 3)
+        return listed(value, 3) if isinstance(value, list) else cell(value)
+
+    chosen = chosen_options(options).items()
+    return "; ".join(f"{option.replace('_', ' ')}: {spell(value)}" for option, value in chosen)
+
+
+def testing(validation: Mapping[str, Any] | None) -> str:
+    """How a run was tested."""
+    if not validation:
+        return "no test"
+    if "test_dataset_id" in validation:
+        return "a test dataset"
+    share, repeats = validation.get("holdout"), validation.get("repeats", 1)
+    parts = [
+        f"a hold-out of {share:.0%}" if share else f"{validation['folds']}-fold cross-validation",
+        f"repeated {repeats} times" if repeats > 1 else "",
+        f"in the order of {validation['time_column']}" if "time_column" in validation else "",
+        f"grouped by {validation['group_by']}" if "group_by" in validation else "",
+        f"with seed {validation['seed']}" if validation.get("seed") else "",
+    ]
+    return ", ".join(filter(None, parts))
 
 
 FILTERS = {
     function.__name__: function
-    for function in (amount, branch_test, changed_options, count, fixed, name, percent, tally, words)
+    for function in (
+        *(amount, cell, count, figure, fixed, percent, quantity, tally),
+        *(branch_test, changed_options, label, listed, name, testing, words),
+    )
 }

@@ -1,0 +1,3 @@
+"""Adding a table, and a dataset's pages."""
+
+from . import upload, views
