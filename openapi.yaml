@@ -3988,6 +3988,26 @@ paths:
         required: false
         schema:
           type: string
+      - description: Only what is older than this. A date, or a time, which is in
+          UTC unless it has an offset.
+        in: query
+        name: created_before
+        required: false
+        schema:
+          format: date-time
+          type: string
+          x-maximum: '9999-01-01T00:00:00+00:00'
+          x-minimum: '1900-01-01T00:00:00+00:00'
+      - description: Only what is newer than this. A date, or a time, which is in
+          UTC unless it has an offset.
+        in: query
+        name: created_after
+        required: false
+        schema:
+          format: date-time
+          type: string
+          x-maximum: '9999-01-01T00:00:00+00:00'
+          x-minimum: '1900-01-01T00:00:00+00:00'
       - in: query
         name: tree_id
         required: false

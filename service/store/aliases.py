@@ -1,6 +1,6 @@
 """Aliases, and the history of their moves."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
@@ -41,8 +41,20 @@ def remove(session: Session, name: str) -> None:
         session.execute(delete(model).filter_by(name=name))
 
 
-def newest(session: Session, limit: int, cursor: str | None = None, **equal: str) -> Page:
-    return paged(session, select(Alias).filter_by(**equal), [Alias.updated_at, Alias.name], limit, cursor)
+def newest(
+    session: Session,
+    limit: int,
+    cursor: str | None = None,
+    created_before: datetime | None = None,
+    created_after: datetime | None = None,
+    **equal: str,
+) -> Page:
+    wanted = select(Alias).filter_by(**equal)
+    if created_before:
+        wanted = wanted.where(Alias.updated_at < created_before)
+    if created_after:
+        wanted = wanted.where(Alias.updated_at > created_after)
+    return paged(session, wanted, [Alias.updated_at, Alias.name], limit, cursor)
 
 
 def history(session: Session, name: str, limit: int, cursor: str | None = None) -> Page:

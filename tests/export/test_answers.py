@@ -75,9 +75,9 @@ def test_awkward_names_and_values_stay_text(check):
 
 
 def test_columns_may_have_the_names_that_an_export_uses(check):
-    names = ["t", "input", "prediction", "_node0", "probability_a"]
+    names = ["t", "input", "prediction", "_node0", "probability_a", "True"]
     columns = {name: [float(other == name) for other in names] + [0.0] for name in names}
-    tree = grow({**columns, "y": list("abcdef")})
+    tree = grow({**columns, "y": list("abcdefg")})
     assert len(tree.inputs) == len(names)
     check(tree)
 

@@ -225,8 +225,9 @@ def check_exports(tree, exports):
     columns = {each.name.lower(): each.name.replace('"', '""') for each in tree.inputs}
     if exports["sql"] and len(columns) == len(tree.inputs):
         with closing(sqlite3.connect(":memory:")) as database:
-            nulls = "".join(f', NULL AS "{name}"' for name in columns.values())
-            database.execute(f"CREATE TABLE input AS SELECT 1 AS position{nulls}")
+            names = "".join(f', "{name}"' for name in columns.values())
+            database.execute(f"CREATE TABLE input (position{names})")
+            database.execute("INSERT INTO input DEFAULT VALUES")
             [(prediction,)] = database.execute(exports["sql"].decode())
             assert prediction is not None
 

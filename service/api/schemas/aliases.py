@@ -2,7 +2,7 @@
 
 from marshmallow import Schema, fields
 
-from .common import PageQuery
+from .common import AgeQuery, PageQuery
 from .fields import Text, Time, about
 
 
@@ -22,5 +22,7 @@ class AliasMoveSchema(Schema):
     rollback = fields.Boolean(required=True, attribute="is_rollback")
 
 
-class AliasesQuery(PageQuery):
+class AliasesQuery(AgeQuery, PageQuery):
+    """An alias is as old as its latest move."""
+
     tree_id = Text()

@@ -94,6 +94,13 @@ def test_the_history_lists_each_real_move_newest_first(client, trees):
     assert moves[0]["moved_at"] == answers[-1].json["updated_at"]
 
 
+def test_an_alias_is_as_old_as_its_latest_move(client, trees):
+    first = put(client, trees[0]).json["updated_at"]
+    put(client, trees[1])
+    for bound, found in [("created_after", 1), ("created_before", 0)]:
+        assert len(client.get("/v1/aliases", query_string={bound: first}).json["items"]) == found
+
+
 def test_each_rollback_goes_further_back(client, trees):
     a, b, c, d = trees
     for tree_id in (a, b, c):

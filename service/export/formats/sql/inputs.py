@@ -37,7 +37,7 @@ class Inputs:
     def readings(self) -> Iterator[tuple[str, str]]:
         """The name of each column of that subquery, with its expression."""
         for attribute in self.tree.inputs:
-            name, column = identifier(attribute.name), self.column(attribute)
+            name, column = self._name(attribute), _source(attribute)
             if attribute.type == "numeric":
                 yield name, self._read_number(column)
             elif attribute.type == "categorical":
@@ -49,8 +49,8 @@ class Inputs:
                 yield self._times[attribute], f"RTRIM(SUBSTR(CAST({column} AS TEXT), 12), 'Z')"
 
     def column(self, attribute: Attribute) -> str:
-        # A bare "name" that matches no column would be a string to SQLite, so each has the table's alias.
-        return f"t.{identifier(attribute.name)}"
+        """The column once it is read."""
+        return f"t.{self._name(attribute)}"
 
     def values(self, condition: Condition) -> list[str]:
         """Each value that the column, once read, may have for one of the condition's categories."""
@@ -70,6 +70,11 @@ class Inputs:
         own_day, own_time = self.column(attribute), f"t.{self._times[attribute]}"
         return f"({own_day} < DATE({day}) OR {own_day} = DATE({day}) AND {own_time} <= {time})"
 
+    def _name(self, attribute: Attribute) -> str:
+        # SQLite renames a subquery's column that is called true or false.
+        is_reserved = attribute.name.lower() in ("true", "false")
+        return identifier(self.prefix + attribute.name if is_reserved else attribute.name)
+
     def _read_number(self, column: str) -> str:
         # NaN, and in SQLite any text that is no number, sorts above the highest number.
         tests = [f"{column} <= {as_double(number(HIGHEST['numeric']))}"]
@@ -85,7 +90,7 @@ class Inputs:
         return expression
 
     def _read_category(self, attribute: Attribute) -> str:
-        text = f"TRIM(CAST({self.column(attribute)} AS TEXT))"
+        text = f"TRIM(CAST({_source(attribute)} AS TEXT))"
         markers = ", ".join(map(string, category_markers(self.tree.conventions)))
         value = self._lower(text, attribute) if self.spellings[attribute].in_lower_case else text
         whens = [f"WHEN {text} NOT IN ({markers}) THEN {value}"]
@@ -100,3 +105,8 @@ class Inputs:
         if attribute in self._with_capital_i:
             expression = f"REPLACE({expression}, 'I', 'i')"  # in a Turkish locale it would lose its dot
         return f"LOWER({expression})"
+
+
+def _source(attribute: Attribute) -> str:
+    # A bare "name" that matches no column would be a string to SQLite, so each has the table's alias.
+    return f"t.{identifier(attribute.name)}"
