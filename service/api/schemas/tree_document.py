@@ -167,10 +167,11 @@ class TreeSchema(Schema):
 class ImportedTreeSchema(TreeSchema):
     """Reads the body of an import. The nodes are too many for a schema, and `tree.validation` checks them."""
 
+    id = fields.String(allow_none=True)  # a tree that was built in process has none
     nodes = fields.Raw(required=True)  # type: ignore[assignment]
 
     def __init__(self) -> None:
-        super().__init__(partial=["id", "run_id", "dataset_id", "summary", "information"])
+        super().__init__(partial=["run_id", "dataset_id", "summary", "information"])
 
     @pre_load
     def check_format(self, document: dict[str, Any], **_: Any) -> dict[str, Any]:

@@ -102,6 +102,11 @@ def test_only_an_imported_tree_is_deleted_by_itself(client, run, document):
     assert (listed(client), client.get("/v1/trees/@live").status_code) == ([], 404)
 
 
+def test_a_document_needs_no_ids(client, document):
+    for body in (without_origin(document), document | {"id": None, "run_id": None, "dataset_id": None}):
+        assert client.post("/v1/trees", json=body).status_code == 201
+
+
 def test_a_document_may_be_larger_than_other_json_bodies(client, document):
     assert client.post("/v1/trees", data=json.dumps(document) + " " * (5 << 20)).status_code == 201
 
