@@ -210,6 +210,8 @@ class Client:
         with open_body(rows) as body:
             query = tags_as_words(options)
             if body.frame is not None:
+                if query["target"] is None:
+                    query["target"] = body.frame.last_column()
                 query["categorical"] = categorical_option(body.frame.categorical_columns(), query)
             dataset = Dataset(self, body.post(self.connection, "datasets", query).json())
             if dataset.classes and (own := body.target(dataset.target)):

@@ -5,6 +5,7 @@ import os
 import random
 import time
 import uuid
+import weakref
 from collections.abc import Iterator, Mapping
 from typing import IO, Any
 from urllib.parse import quote
@@ -42,6 +43,7 @@ class Connection:
         self._has_connected = False
         headers = _authorization(key or address.password)
         self._http = httpx.Client(base_url=f"{self.url}/v1/", headers=headers, timeout=_TIMEOUT)
+        weakref.finalize(self, self._http.close)  # few notebooks close their client
 
     def close(self) -> None:
         self._http.close()

@@ -43,6 +43,7 @@ def typed_frame():
         "took": pd.to_timedelta(numbers, unit="m"),
         "band": pd.cut(numbers, [-1, 10, 30]),
         "month": pd.period_range("2024-01", periods=24, freq="Q"),
+        "start": pd.Categorical(pd.to_datetime(["2024-01-01", "2025-01-01"] * 12)),
         "mixed": pd.array([1, "one", 2.5] * 8, dtype=object),
         "sparse": pd.arrays.SparseArray(numbers % 2),
         7: numbers,
@@ -89,6 +90,7 @@ def test_text_that_a_csv_reader_left_unread_is_read_by_the_service(client, eithe
     frame = pd.DataFrame({"day": ["2024-01-01", "2024-01-02"], "price": ["$5", "$7"], "paid": ["1.5", " "]})
     types = types_of(client.upload(frame.assign(y=["a", "b"])))
     assert types == {"day": "date", "price": "numeric", "paid": "numeric", "y": "categorical"}
+    assert client.upload(frame.assign(y=["1", "2"]), task="regression").task == "regression"
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,9 @@ class Frame(Protocol):
         `numbered` allows an extra column, which keeps a text format's reader from leaving out any row.
         """
 
+    def last_column(self) -> str | None:
+        """The default target."""
+
     def categorical_columns(self) -> list[str]:
         """The columns of text or categories that the service would otherwise read as numbers or dates."""
 

@@ -53,6 +53,9 @@ class PandasFrame:
         table.to_csv(file, index=numbered, index_label="(row)", lineterminator="\r\n", encoding="utf-8")
         return _CSV_OPTIONS
 
+    def last_column(self) -> str | None:
+        return next(reversed(self._table.columns), None)
+
     def categorical_columns(self) -> list[str]:
         def needs_naming(cells: pd.Series) -> bool:
             return not self._has_arrow if cells.dtype == "category" else _is_numbers_as_text(cells)
@@ -86,11 +89,11 @@ def _storable(cells: pd.Series) -> pd.Series:
     if isinstance(cells.dtype, pd.SparseDtype):
         return cells.sparse.to_dense()
     if isinstance(cells.dtype, pd.CategoricalDtype):
-        return (
-            cells
-            if _is_plain(cells.cat.categories)
-            else cells.map(str, na_action="ignore").astype("category")
-        )
+        categories = cells.cat.categories
+        # Parquet and CSV spell a time differently, and a category is known by its spelling.
+        if _is_plain(categories) and categories.dtype.kind not in "mM":
+            return cells
+        return cells.map(str, na_action="ignore").astype("category")
     return cells if _is_plain(cells) else cells.astype(object).map(str, na_action="ignore")
 
 

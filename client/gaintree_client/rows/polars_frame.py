@@ -21,6 +21,9 @@ class PolarsFrame:
         self._frame.write_parquet(file)
         return {"format": "parquet"}
 
+    def last_column(self) -> str | None:
+        return next(reversed(self._frame.columns), None)
+
     def categorical_columns(self) -> list[str]:
         return [cells.name for cells in self._frame if _is_numbers_as_text(cells.alias(""))]
 
