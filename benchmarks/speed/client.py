@@ -16,7 +16,7 @@ from ..harness import print_table, seconds, serving
 from .scoring import mixed
 
 SIZES = [100_000, 1_000_000]
-TIMES = 7
+TIMES = 5
 TIMED_IMPORT = "import time; t = time.perf_counter(); import gaintree_client; print(time.perf_counter() - t)"
 
 
@@ -25,7 +25,7 @@ def with_client(client: Client, frame: pd.DataFrame) -> None:
 
 
 def from_frame(service: Service, frame: pd.DataFrame) -> None:
-    """The quickest that a caller with a frame can do with httpx."""
+    """As a caller with a frame would, with httpx and Parquet."""
     tree_id = service.build(service.upload(frame.to_parquet()), validation=None)["tree_id"]
     answer = service.client.post(
         f"/v1/trees/{tree_id}/predictions.csv", content=io.BytesIO(frame.to_parquet())

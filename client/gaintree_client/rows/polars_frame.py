@@ -18,7 +18,7 @@ class PolarsFrame:
         return len(self._frame)
 
     def write(self, file: IO[bytes], numbered: bool) -> dict[str, Any]:
-        self._frame.write_parquet(file)
+        self._frame.write_parquet(file, compression="uncompressed", statistics=False)  # three times as fast
         return {"format": "parquet"}
 
     def last_column(self) -> str | None:
