@@ -17,7 +17,7 @@ def shrunk_probabilities(tree: Tree, strength: float, class_weights: np.ndarray 
         # The root is given one more row, spread evenly, so that even a class without rows stays possible.
         trust = tree.weights[0] / (tree.weights[0] + min(strength, 1.0))
         root = trust * probabilities[0] + (1 - trust) / len(tree.classes)
-        probabilities = _shrunk(tree, probabilities, root, strength, trust)
+        probabilities = _shrunk(tree, probabilities, root, np.minimum(_shares(tree.weights, strength), trust))
     if class_weights is not None:
         probabilities *= class_weights
         probabilities /= probabilities.sum(axis=1, keepdims=True)
@@ -27,13 +27,22 @@ def shrunk_probabilities(tree: Tree, strength: float, class_weights: np.ndarray 
 
 
 def shrunk_values(tree: Tree, means: np.ndarray, strength: float) -> np.ndarray:
-    return _shrunk(tree, means[:, None], means[:1], strength, 1.0)[:, 0] if strength else means
+    """Here n is less for a lopsided split. A few far-off rows that are peeled off a large node would
+    otherwise keep their whole distance from it. An even split in two has the n of its weight."""
+    if not strength:
+        return means
+    squares = np.bincount(tree.parents[1:], tree.weights[1:] ** 2, len(tree))
+    evidence = 2 * (tree.weights - squares / tree.weights)
+    return _shrunk(tree, means[:, None], means[:1], _shares(evidence, strength))[:, 0]
 
 
-def _shrunk(tree: Tree, means: np.ndarray, root: np.ndarray, strength: float, most: float) -> np.ndarray:
+def _shares(evidence: np.ndarray, strength: float) -> np.ndarray:
+    return evidence / (evidence + strength)
+
+
+def _shrunk(tree: Tree, means: np.ndarray, root: np.ndarray, shares: np.ndarray) -> np.ndarray:
     shrunk = np.empty(means.shape)
     shrunk[0] = root
-    shares = np.minimum(tree.weights / (tree.weights + strength), most)
     _shrink(np.ascontiguousarray(means), tree.parents, shares, shrunk)
     return shrunk
 

@@ -11,7 +11,7 @@ from ...threads import thread_map
 from ..data.samples import Samples, training_samples
 from ..options import Configuration, Options, with_defaults
 from ..pruning.losses import score_name
-from ..scoring.built_in import gain_ratio, gini, information_gain, variance, variance_ratio
+from ..scoring.built_in import gain_ratio, gini, information_gain, variance
 from .choice import HeldOutScores
 from .fallback import plain_configuration, why_no_choice
 from .inner_cv import Fit, inner_cv
@@ -35,9 +35,10 @@ _FOR_ANY_CLASSES = [(gain_ratio.name, {"min_cases": 1}), (information_gain.name,
 _KINDS: dict[str, list[tuple[str, dict[str, Any]]]] = {
     "log_loss": [*_FOR_ANY_CLASSES, (information_gain.name, {"min_cases": 30})],
     "brier": [*_FOR_ANY_CLASSES, (gini.name, {"min_cases": 2, "threshold_penalty": False})],
+    # Shrinkage makes good use of weak splits, but only the penalty withstands a column of many categories.
     "squared_error": [
-        (variance.name, {"min_cases": 2, "threshold_penalty": False}),
-        (variance_ratio.name, {"min_cases": 2}),
+        (variance.name, {"min_cases": 2}),
+        (variance.name, {"min_cases": 1, "threshold_penalty": False}),
         (variance.name, {"min_cases": 10, "threshold_penalty": False}),
     ],
 }

@@ -11,7 +11,8 @@ NATS_PER_DOUBLING, MIN_NATS_PER_DOUBLING = 2.0, 0.0002
 """What twice the leaves must save: so many nats over all the rows, and at least so many a row."""
 LARGE, SHARE_PER_LARGE_DOUBLING = 256, 0.015
 """Nobody reads more leaves than this, so past it twice the leaves must also save this share of the loss."""
-ERROR_PER_DOUBLING, ERROR_ROWS = 0.003, 0.5
+ERROR_PER_DOUBLING = 0.0025
+"""In regression, twice the leaves must lower the RMSE by this share of a single leaf's."""
 LOSS_SHARE = 0.2
 """Cost moves in steps, as classes flip, so a choice by cost is steadied by this much of the proper score."""
 
@@ -43,9 +44,7 @@ class HeldOutScores(NamedTuple):
         if not charge_size:
             return merit
         if not classes:
-            error = np.sqrt(merit.clip(0) / (merit.max() or 1))
-            price = max(ERROR_PER_DOUBLING, ERROR_ROWS / self.rows)
-            return error + price * np.log2(self.leaves)
+            return np.sqrt(merit.clip(0) / (merit.max() or 1)) + ERROR_PER_DOUBLING * np.log2(self.leaves)
         merit = merit * (1 + SHARE_PER_LARGE_DOUBLING * np.log2(np.maximum(self.leaves / LARGE, 1)))
         price = max(NATS_PER_DOUBLING / self.rows, MIN_NATS_PER_DOUBLING)
         return merit * nats_per_loss(classes) + price * np.log2(self.leaves)
