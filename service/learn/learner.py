@@ -7,19 +7,20 @@ from typing import Any
 import numpy as np
 
 from ..table import Table
-from ..tree import Estimates, Tree
+from ..tree import Tree
 from .builder.builder import Progress, TreeBuilder
 from .data.matrix import encode
 from .data.samples import training_samples
 from .options import Configuration, Options, check_options, columns_in_use, with_defaults
 from .params import make_params
 from .pruning.post_pruning import post_prune
+from .regression.estimates import with_estimates
+from .regression.intervals import with_intervals
+from .regression.smoothing import smooth
 from .scoring.registry import AUTO, find_criterion
 from .selection import auto
 from .selection.complexity import choose_complexity
 from .selection.ids import find_ids
-from .selection.intervals import with_intervals
-from .target.moments import WEIGHT, mean_and_deviation
 
 
 class Cancelled(Exception):
@@ -71,6 +72,7 @@ class Learner:
         if options.pruning == "cost_complexity" and options.complexity is None:
             options = replace(options, complexity=choose_complexity(table, config, rows, self._fit, threads))
         samples = training_samples(table, options, rows)
+        table = smooth(table, self._matrix, self._attributes, samples, options, self._check_cancelled)
         params = make_params(table, self._matrix, samples, find_criterion(criterion, table.task), options)
         nodes = TreeBuilder(self._matrix, params, samples, on_progress or self._check_cancelled).build(
             threads
@@ -78,11 +80,7 @@ class Learner:
         tree = Tree(
             nodes, self._attributes, table.target, table.classes, table.conventions, criterion, vars(options)
         )
-        if params.regression:  # the builder's totals are moments, not counts
-            mean, deviation = mean_and_deviation(nodes.counts)
-            nodes = nodes._replace(counts=nodes.counts[:, [WEIGHT]].copy())
-            tree = replace(tree, nodes=nodes, estimates=Estimates(mean, deviation, mean, mean, mean))
-        return post_prune(tree, options, samples.class_weights)
+        return post_prune(with_estimates(tree) if params.regression else tree, options, samples.class_weights)
 
     def _check_cancelled(self, share: float) -> None:
         if self._cancelled:

@@ -34,6 +34,8 @@ class Options:
     """The rows' worth of evidence with which a node's estimate is drawn toward its ancestors'."""
     costs: Mapping[str, float | Mapping[str, float]] | None = None
     """By actual class: the cost of missing it, or of each class that may be predicted in its place."""
+    smoothing: float = 0
+    """The share by which a regression's targets are moved toward a boosted fit before the tree is grown."""
 
 
 class Bounds(NamedTuple):
@@ -53,17 +55,20 @@ BOUNDS = {
     "class_weights": Bounds(0, 10**15, allows_least=False),
     "shrinkage": Bounds(0, 10**15),
     "costs": Bounds(0, 10**15),
+    "smoothing": Bounds(0, 1),
 }
 """Of an option's number, or of each number in it."""
 CHOICES = {
     option: get_args(get_type_hints(Options)[option])
     for option in ("pruning", "thresholds", "categorical_splits", "missing_values")
 }
-_FOR_CLASSES = {
-    "class_weights": "To give some rows more weight, use weight_column.",
-    "costs": "A regression tree lowers the squared error.",
-    "subtree_raising": "A regression tree is only ever cut back.",
+_TASK_OF = {
+    "class_weights": "classification",
+    "costs": "classification",
+    "subtree_raising": "classification",
+    "smoothing": "regression",
 }
+"""The options that only one task has."""
 
 
 def with_defaults(options: Mapping[str, Any], task: Task) -> dict[str, Any]:
@@ -86,14 +91,12 @@ def check_options(
     options: Mapping[str, Any], columns: Mapping[str, str], target: str, classes: Collection[str]
 ) -> None:
     """Refuse options that do not fit a dataset, given the type of each of its columns."""
+    task = "classification" if columns[target] == "categorical" else "regression"
     for option, value in options.items():
         _check_value(option, value)
-    for option, advice in _FOR_CLASSES.items():
-        if columns[target] != "categorical" and options.get(option):
-            message = (
-                f"{option} is an option for classification, but the dataset's task is regression. {advice}"
-            )
-            raise Refusal("wrong_task", message, option=option)
+        if value and _TASK_OF.get(option, task) != task:
+            message = f"{option} is an option for {_TASK_OF[option]}, but the dataset's task is {task}."
+            raise Refusal("wrong_task", f"{message} Leave it out.", option=option)
     weight, class_weights = options.get("weight_column"), options.get("class_weights")
     named = [("ignore", name) for name in options.get("ignore") or ()]
     if weight is not None:
@@ -128,7 +131,7 @@ def _check_value(option: str, value: Any) -> None:
         raise Refusal("invalid_value", message, option=option)
     if option not in BOUNDS or value is None or (option, value) == ("class_weights", "balanced"):
         return
-    if option in _FOR_CLASSES and isinstance(value, Mapping):
+    if option in ("class_weights", "costs") and isinstance(value, Mapping):
         for inner in value.values():
             _check_value(option, inner)
         return

@@ -32,7 +32,7 @@ def warm_up() -> None:
     find_unseen(tree, cells)
     explain(tree, cells[:, 0])
     quantities = Table(columns, "number")
-    regression_tree = Learner(quantities, "auto", {}).fit()
+    regression_tree = Learner(quantities, "auto", {"smoothing": 0.5}).fit()
     write_document(regression_tree)
     node_gain_table(quantities, regression_tree, 0)
     predict_values(regression_tree, quantities.cells(regression_tree.inputs))

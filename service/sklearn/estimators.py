@@ -60,6 +60,7 @@ class _TreeEstimator(BaseEstimator):
         categorical_splits: str | None = None,
         missing_values: str | None = None,
         shrinkage: float | None = None,
+        smoothing: float | None = None,
         ignore: Sequence[str] | None = None,
         weight_unit: float | None = None,
         class_weights: Mapping[Any, float] | str | None = None,
@@ -79,6 +80,7 @@ class _TreeEstimator(BaseEstimator):
         self.categorical_splits = categorical_splits
         self.missing_values = missing_values
         self.shrinkage = shrinkage
+        self.smoothing = smoothing
         self.ignore = ignore
         self.weight_unit = weight_unit
         self.class_weights = class_weights

@@ -98,3 +98,6 @@ class OptionsSchema(Schema):
             additionalProperties={"oneOf": [_COST, {"type": "object", "additionalProperties": _COST}]},
         ),
     )
+    smoothing = _number(
+        "smoothing", metadata=about("In regression, how far noisy targets are moved toward a boosted fit.")
+    )

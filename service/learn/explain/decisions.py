@@ -43,7 +43,8 @@ def _summary(tree: Tree, node: int, any_scores: bool) -> str:
         name = tree.attributes[attribute].name
         return f"The test on {name} was chosen on only some of these rows; then pruning raised its subtree."
     if attribute != LEAF:
-        return f"{tree.attributes[attribute].name} has the best {tree.criterion} score."
+        basis = " on the smoothed targets" if options.get("smoothing") else ""
+        return f"{tree.attributes[attribute].name} has the best {tree.criterion} score{basis}."
     if tree.estimates and not tree.estimates.deviation[node]:
         return f"This is a leaf because all its rows have the same {tree.target}."
     if tree.classes and tree.weights[node] - tree.nodes.counts[node].max() <= TOLERANCE:

@@ -14,6 +14,7 @@ from ..data.samples import Samples, training_samples
 from ..options import Options, columns_in_use
 from ..params import BuildParams, make_params
 from ..partitioner.sample_stack import SampleStack
+from ..regression.smoothing import smooth
 from ..scoring.criterion import Criterion, RegressionSplit, Split
 from ..scoring.registry import RAISED, call_criterion, compiled, criteria
 from ..splitter.candidates import CANDIDATE, Outcome
@@ -48,7 +49,8 @@ class AttributeScorer:
         criterion: Criterion | None = None,
         rows: np.ndarray | None = None,
     ) -> None:
-        self.table, self.columns = table, columns_in_use(table, options)
+        self.table, self.options = table, options
+        self.columns = columns_in_use(table, options)
         memory.charge(_encoded_bytes(table, self.columns))
         self.matrix, self.training = encode(table, self.columns), training_samples(table, options, rows)
         criterion = criterion or next(iter(criteria(table.task).values()))
@@ -59,7 +61,14 @@ class AttributeScorer:
 
     def builders_candidates(self, samples: Samples) -> np.ndarray:
         """As the builder sees them, under the criterion and options."""
-        totals, params = self.figures(samples).totals, self.params._replace(exhaustive=True)
+        attributes, params = (
+            [column.attribute for column in self.columns],
+            self.params._replace(exhaustive=True),
+        )
+        table = smooth(self.table, self.matrix, attributes, self.training, self.options, lambda _: None)
+        if self.options.smoothing:
+            params = params._replace(quantities=table.quantities)
+        totals = figures_of(table, samples, params.classes).totals
         with memory.charged(self._histogram_bytes(samples)):
             candidates = self._candidates(samples, totals, params)
         choose_attribute(self.params, candidates)

@@ -23,6 +23,7 @@ from ...tree import (
     predict_values,
 )
 from ..data.samples import Samples
+from ..regression.estimates import sum_moments
 from .shrinkage import shrunk_probabilities, shrunk_values
 
 
@@ -126,12 +127,7 @@ class SquaredLoss:
         return rates, rates
 
     def held_out(self, table: Table, test: Samples) -> np.ndarray:
-        cells = table.cells(self.tree.inputs, test.rows)
-        distances = table.quantities[test.rows] - self.estimates.mean[0]
-        sums = [
-            count_ends(self.tree, cells, test.labels, test.weights * distances**power) for power in range(3)
-        ]
-        return np.concatenate(sums, axis=2)
+        return sum_moments(self.tree, table, test, self.estimates.mean[0])
 
     def row_errors(self, table: Table, rows: np.ndarray) -> np.ndarray:
         values = predict_values(self.tree, table.cells(self.tree.inputs, rows))[0]

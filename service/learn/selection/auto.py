@@ -39,11 +39,20 @@ _KINDS: dict[str, list[tuple[str, dict[str, Any]]]] = {
     "squared_error": [
         (variance.name, {"min_cases": 2}),
         (variance.name, {"min_cases": 1, "threshold_penalty": False}),
-        (variance.name, {"min_cases": 10, "threshold_penalty": False}),
+        (variance.name, {"min_cases": 2, "threshold_penalty": False, "smoothing": 0.7}),
     ],
 }
 """By the proper score."""
-_DESCRIBED = ("min_cases", "max_leaves", "shrinkage", "ignore", "weight_unit", "threshold_penalty", *_SHARED)
+_DESCRIBED = (
+    "min_cases",
+    "max_leaves",
+    "shrinkage",
+    "smoothing",
+    "ignore",
+    "weight_unit",
+    "threshold_penalty",
+    *_SHARED,
+)
 
 
 def choose(

@@ -13,7 +13,8 @@ from ...table import Table
 from ...tree import INTERVAL_DEVIATIONS, Tree, predict_values
 from ..data.samples import Samples, training_samples
 from ..options import Configuration
-from .inner_cv import Fit, inner_cv
+from ..selection.inner_cv import Fit, inner_cv
+from .estimates import with_true_figures
 
 PERCENTILES = (5, 95)
 ENOUGH_TESTS = 2_000
@@ -33,8 +34,13 @@ def with_intervals(
     if len(targets) < 2:
         return tree
 
+    def finished(tree: Tree, rows: np.ndarray | None) -> Tree:
+        if not config.options.smoothing:
+            return tree
+        return with_true_figures(tree, table, training_samples(table, config.options, rows))
+
     def find_misses(train: np.ndarray, test: Samples, threads: int) -> np.ndarray:
-        fold_tree = _widened(fit(config, train, threads), -1, 1, (-np.inf, np.inf))
+        fold_tree = _widened(finished(fit(config, train, threads), train), -1, 1, (-np.inf, np.inf))
         value, lower, upper = predict_values(fold_tree, table.cells(fold_tree.inputs, test.rows))
         # A fold whose rows are all equal has no spread of its own.
         spread = np.where(upper > lower, np.maximum(upper - value, value - lower), targets.std() or 1)
@@ -44,7 +50,7 @@ def with_intervals(
     enough = min(ENOUGH_TESTS, len(targets))
     misses, weights = np.hstack(inner_cv(table, sample, find_misses, threads, enough))
     low, high = np.percentile(misses, PERCENTILES, weights=weights, method="inverted_cdf")
-    return _widened(tree, min(low, 0), max(high, 0), bounds)
+    return _widened(finished(tree, rows), min(low, 0), max(high, 0), bounds)
 
 
 def _widened(tree: Tree, low: float, high: float, bounds: tuple[float, float]) -> Tree:
@@ -54,7 +60,7 @@ def _widened(tree: Tree, low: float, high: float, bounds: tuple[float, float]) -
     for start, end in pairwise(tree.levels[1:]):
         trust = tree.weights[start:end] / (tree.weights[start:end] + BORROWED_ROWS)
         variances[start:end] = trust * variances[start:end] + (1 - trust) * variances[tree.parents[start:end]]
-    # Where shrinkage has moved a value away from its rows, that distance is part of their miss.
+    # Where shrinkage or smoothing has moved a value away from its rows, that distance is part of their miss.
     spread = INTERVAL_DEVIATIONS * np.sqrt(variances + (value - tree.estimates.mean) ** 2)
     lower, upper = (np.clip(value + factor * spread, *bounds) for factor in (low, high))
     return replace(tree, estimates=tree.estimates._replace(lower=lower, upper=upper))

@@ -1,0 +1,1 @@
+"""The steps that only regression trees have, before and after the builder."""

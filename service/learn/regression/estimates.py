@@ -1,0 +1,33 @@
+"""The mean and deviation of the rows at each node."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...table import Table
+from ...tree import Estimates, Tree, count_ends
+from ..data.samples import Samples
+from ..target.moments import WEIGHT, mean_and_deviation
+
+
+def with_estimates(tree: Tree) -> Tree:
+    """For a tree as the builder leaves it, with moments in the place of counts."""
+    mean, deviation = mean_and_deviation(tree.nodes.counts)
+    nodes = tree.nodes._replace(counts=tree.nodes.counts[:, [WEIGHT]].copy())
+    return replace(tree, nodes=nodes, estimates=Estimates(mean, deviation, mean, mean, mean))
+
+
+def sum_moments(tree: Tree, table: Table, samples: Samples, origin: float) -> np.ndarray:
+    """(2, nodes, 3): the moments about `origin` of the samples that end at each node, and that reach it."""
+    cells, distances = table.cells(tree.inputs, samples.rows), table.quantities[samples.rows] - origin
+    sums = [count_ends(tree, cells, samples.labels, samples.weights * distances**power) for power in range(3)]
+    return np.concatenate(sums, axis=2)
+
+
+def with_true_figures(tree: Tree, table: Table, samples: Samples) -> Tree:
+    """A tree of smoothed targets keeps its values, but tells the mean and deviation of the real ones."""
+    assert tree.estimates
+    origin = tree.estimates.mean[0]
+    moments = sum_moments(tree, table, samples, origin)[1]
+    mean, deviation = mean_and_deviation(np.column_stack([moments, np.full(len(tree), origin)]))
+    return replace(tree, estimates=tree.estimates._replace(mean=mean, deviation=deviation))
