@@ -10,8 +10,8 @@ install: .venv/installed
 	touch $@
 
 # The tools for tests and benchmarks are extras, so that serving does not wait for them.
-.venv/with-%: .venv/installed
-	$(BIN)/pip install --quiet --constraint requirements.txt --editable '.[$*]'
+.venv/with-%: .venv/installed client/pyproject.toml
+	$(BIN)/pip install --quiet --constraint requirements.txt --editable '.[$*]' --editable client
 	touch $@
 
 run: install

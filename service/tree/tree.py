@@ -181,10 +181,6 @@ class Tree:
         return np.where(self.nodes.attribute == LEAF, 0, np.maximum(held - left, 0))
 
     @property
-    def entropy_removed(self) -> np.ndarray:
-        return self.impurity_removed
-
-    @property
     def importances(self) -> np.ndarray:
         """Each attribute's share of all the impurity that the splits remove."""
         removed = np.bincount(self.nodes.attribute + 1, self.impurity_removed, len(self.attributes) + 1)[1:]
