@@ -41,7 +41,7 @@ class Timing(NamedTuple):
         ) / self.whole_seconds
 
 
-def time_service(path: Path, rounds: int) -> tuple[float, float, float, int, int]:
+def time_service(path: Path, criterion: str, rounds: int) -> tuple[float, float, float, int, int]:
     """Each round uploads afresh, so that no worker has the table in memory. The median round counts."""
     figures = []
     with serving() as service, peak_memory(service) as peak:
@@ -51,7 +51,7 @@ def time_service(path: Path, rounds: int) -> tuple[float, float, float, int, int
             started = time.perf_counter()
             dataset = upload(service.url, path)
             uploaded = time.perf_counter()
-            run = service.build(dataset, validation=None)
+            run = service.build(dataset, criterion=criterion, validation=None)
             built = time.perf_counter()
             tree = service.client.get(f"/v1/trees/{run['tree_id']}")
             figures.append((built - uploaded, run["timing"]["build_seconds"], time.perf_counter() - started))
@@ -63,10 +63,12 @@ def time_shape(shape: str, seed: int, names: list[str]) -> Timing:
         frame, path = SHAPES[shape](seed), Path(folder, "table.csv")
         frame.write_csv(path)
         rows, huge = len(frame), len(frame) > 1_000_000
+        criterion = "variance" if frame.dtypes[-1].is_float() else "gain_ratio"
         del frame
-        ours, fits = time_service(path, 1 if huge else 5), dict[str, peers.Fit | None]()
+        ours, fits = time_service(path, criterion, 1 if huge else 5), dict[str, peers.Fit | None]()
         # A peer is stopped once it cannot be the fastest. At ten million rows only YDF is worth the wait.
-        for name in names[:1] if huge else names:
+        # C5.0 and J48 build no regression trees.
+        for name in names[:1] if huge else names[:2] if criterion == "variance" else names:
             best = min((fit.seconds for fit in fits.values() if fit), default=1800 if huge else 300)
             fits[name] = peers.fit(name, path, 8 + rows / 100_000 + 1.5 * best)
     return Timing(shape, rows, *ours, fits)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 import ydf
-from sklearn.tree import DecisionTreeClassifier
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 WEKA = Path(os.environ.get("WEKA_JAR", "/usr/share/java/weka.jar"))
 
@@ -68,6 +68,10 @@ def _best_of_a_few(action: Callable[[], Any]) -> tuple[float, Any]:
     return min(times), result
 
 
+def _is_regression(frame: pd.DataFrame) -> bool:
+    return frame.dtypes.iloc[-1].kind == "f"
+
+
 def _ydf(frame: pd.DataFrame) -> tuple[float, int]:
     """The table is put in YDF's own form before the clock starts."""
     ydf.verbose(0)
@@ -76,6 +80,7 @@ def _ydf(frame: pd.DataFrame) -> tuple[float, int]:
     )
     learner = ydf.CartLearner(
         label=frame.columns[-1],
+        task=ydf.Task.REGRESSION if _is_regression(frame) else ydf.Task.CLASSIFICATION,
         max_depth=-1,
         min_examples=2,
         validation_ratio=0.0,
@@ -87,10 +92,11 @@ def _ydf(frame: pd.DataFrame) -> tuple[float, int]:
 
 def _scikit_learn(frame: pd.DataFrame) -> tuple[float, int]:
     """Categories are numbered, the quickest form for it, before the clock starts."""
+    model = DecisionTreeRegressor() if _is_regression(frame) else DecisionTreeClassifier(criterion="entropy")
+    model.set_params(min_samples_leaf=2, random_state=0)
     for name in frame.select_dtypes(exclude="number"):
         frame[name] = frame[name].astype("category").cat.codes.where(frame[name].notna())
     cells, labels = frame.iloc[:, :-1].to_numpy("float32"), frame.iloc[:, -1].to_numpy()
-    model = DecisionTreeClassifier(criterion="entropy", min_samples_leaf=2, random_state=0)
     return _best_of_a_few(lambda: model.fit(cells, labels))[0], model.get_n_leaves()
 
 

@@ -1,4 +1,4 @@
-"""The tables that builders are timed on. The last column is the class."""
+"""The tables that builders are timed on. The last column is the target."""
 
 import os
 from collections.abc import Callable
@@ -20,6 +20,7 @@ def synthetic(
     wide: int = 0,
 ) -> pl.DataFrame:
     """Eight columns decide the class, alone and in pairs, under noise. One label in twenty is random.
+    With no `classes`, the target is the noisy quantity from which they are otherwise cut.
 
     Numbers have five decimals, and categorical columns 2 to 12 values; one more has `wide` values.
     Every column loses the share `missing` of its cells, at random.
@@ -38,6 +39,8 @@ def synthetic(
             effects.append(np.sin(2 * effect) if index % 3 == 2 else effect)
         columns[f"x{index}"] = cells.scatter(np.flatnonzero(random.random(rows) < missing), None)
     signal = sum(effects) + effects[0] * effects[1] + effects[3] * effects[4] + random.normal(0, 0.5, rows)
+    if not classes:
+        return pl.DataFrame(columns | {"y": signal.round(5)})
     labels = np.searchsorted(np.quantile(signal, np.arange(1, classes) / classes), signal)
     labels = np.where(random.random(rows) < 0.05, random.integers(classes, size=rows), labels)
     return pl.DataFrame(columns | {"y": "c" + pl.Series(labels).cast(pl.String)})
@@ -62,6 +65,7 @@ SHAPES: dict[str, Callable[[int], pl.DataFrame]] = {
     "flights": lambda seed: flights(),
     "numeric": lambda seed: synthetic(seed, 1_000_000, numeric=20),
     "categorical": lambda seed: synthetic(seed, 1_000_000, categorical=20),
+    "regression": lambda seed: synthetic(seed, 1_000_000, numeric=20, classes=0),
     "missing-5": lambda seed: synthetic(seed, 200_000, 10, 10, missing=0.05),
     "missing-30": lambda seed: synthetic(seed, 200_000, 10, 10, missing=0.3),
     "2000-columns": lambda seed: synthetic(seed, 10_000, 1000, 1000),

@@ -115,7 +115,7 @@ class _TreeEstimator(BaseEstimator):
     def document(self) -> dict[str, Any]:
         """The tree's document, which `POST /v1/trees` imports."""
         check_is_fitted(self)
-        return orjson.loads(_write(self.tree_))
+        return orjson.loads(write_document(self.tree_))
 
     @_as_value_errors()
     def export(self, format: str = "text", **options: Any) -> str:
@@ -141,7 +141,7 @@ class _TreeEstimator(BaseEstimator):
     def __getstate__(self) -> dict[str, Any]:
         """A pickle holds the tree as its document, which every later release can read."""
         state = dict(super().__getstate__())
-        return state | {"tree_": _write(self.tree_)} if "tree_" in state else state
+        return state | {"tree_": write_document(self.tree_)} if "tree_" in state else state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state | {"tree_": read_document(state["tree_"])} if "tree_" in state else state)
@@ -239,10 +239,6 @@ def _free_name(own: Any, default: str, columns: Sequence[Column]) -> str:
     while any(column.name == name for column in columns):
         name += "_"
     return name
-
-
-def _write(tree: Tree) -> bytes:
-    return write_document(tree, id=None, run_id=None, dataset_id=None)
 
 
 def _compile_once() -> None:

@@ -11,7 +11,7 @@ NATS_PER_DOUBLING, MIN_NATS_PER_DOUBLING = 2.0, 0.0002
 """What twice the leaves must save: so many nats over all the rows, and at least so many a row."""
 LARGE, SHARE_PER_LARGE_DOUBLING = 256, 0.015
 """Nobody reads more leaves than this, so past it twice the leaves must also save this share of the loss."""
-ERROR_PER_DOUBLING = 0.004
+ERROR_PER_DOUBLING = 0.0045
 """In regression, twice the leaves must lower the RMSE by this share of a single leaf's."""
 LOSS_SHARE = 0.2
 """Cost moves in steps, as classes flip, so a choice by cost is steadied by this much of the proper score."""
