@@ -10,6 +10,7 @@ from flask import redirect, request
 from marshmallow import Schema, ValidationError, fields
 from werkzeug import Response
 
+from .. import memory
 from ..api.http.headers import preferred_wait
 from ..api.http.parsing import parser, unknown
 from ..api.schemas.analysis import PrecisionQuery
@@ -86,6 +87,7 @@ def read_file(**choices: Any) -> tuple[BinaryIO, ReadOptions]:
         given.setdefault("format", format_of("", file.filename))
         return cast(BinaryIO, file.stream), ReadOptions(**given)
     if (text := request.form.get("table", "")).strip():
+        memory.charge(4 * len(text))
         given.pop("encoding", None)  # the browser has decoded it already
         return io.BytesIO(text.replace("\r\n", "\n").encode()), ReadOptions(**given)
     raise Refusal("no_file", "Choose a file, or paste a table, first.", option="file")

@@ -80,11 +80,13 @@ def listed(names: Sequence[str], most: int = 8) -> str:
 
 
 def name(resource: Mapping[str, Any]) -> str:
-    """A run or a tree that has no name is called after its criterion and dataset."""
+    """What has no name is called after its dataset, if it has one."""
     if resource["name"]:
         return resource["name"]
+    if "tree_ids" in resource and resource.get("dataset_name"):
+        return f"Evaluation on {label(resource['dataset_name'], 40)}"
     if resource.get("criterion") and resource.get("dataset_name"):
-        criterion = "" if resource["criterion"] == AUTO else f", by {resource['criterion']}"
+        criterion = "" if resource["criterion"] == AUTO else f", by {resource['criterion'].replace('_', ' ')}"
         return f"Tree for {label(resource['dataset_name'], 40)}{criterion}"
     return f"Unnamed {resource['id'][-6:]}"
 

@@ -63,6 +63,6 @@ def check_installed_copy(environment, is_first_start):
         assert bool(service.logged("Compiling")) == is_first_start
         run = service.build(service.upload(TENNIS))
         assert service.get(f"/v1/trees/{run['tree_id']}")["summary"] == {"nodes": 8, "leaves": 5, "depth": 2}
-        for page in ["/?example=tennis", "/static/pages.css", "/docs", "/openapi.json"]:
+        for page in ["/?example=tennis", "/static/styles/frame.css", "/docs", "/openapi.json"]:
             assert service.client.get(page).status_code == 200
         assert Path(service.folder.name, "gaintree.db").exists()

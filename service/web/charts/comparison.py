@@ -17,11 +17,20 @@ def means(bars: Sequence[Bar], metric: str, baseline: float | None, note: str) -
     """The best figures, each with its interval if it has one."""
     shown = sorted(bars, key=lambda bar: -METRICS[metric].sign * bar.value)[:_MOST_RUNS]
     values = [value for bar in shown for value in (bar.value, *(bar.interval or ()))]
-    axis = scale.linear(values if baseline is None else [*values, baseline], METRICS[metric].is_share)
+    axis = _scale_of(values, metric)
+    # A baseline far below would squeeze the figures together, so it is drawn only where it falls.
+    reference = baseline if baseline is not None and 0 <= axis.at(baseline) <= 1 else None
     if baseline is not None:
-        note += f" The dashed line is one answer for every row, which gets {figure(baseline, metric)}."
+        dashed = "" if reference is None else " (dashed)"
+        note += f" One answer for every row gets {figure(baseline, metric)}{dashed}."
     title = f"{words(metric)}, {'higher' if METRICS[metric].sign > 0 else 'lower'} is better"
-    return Bars(title, note, axis, shown, as_dots=True, reference=baseline)
+    return Bars(title, note, axis, shown, as_dots=True, reference=reference)
+
+
+def _scale_of(values: Sequence[float], metric: str) -> scale.Scale:
+    """It spans at least 2% of the highest value, so that a trifle does not look like a gap."""
+    highest = max(values)
+    return scale.linear([*values, highest - abs(highest) / 50], METRICS[metric].is_share)
 
 
 def of_runs(runs: Sequence[Document], metric: str, baseline: float | None) -> list[Bars | Plot]:
@@ -34,7 +43,7 @@ def of_runs(runs: Sequence[Document], metric: str, baseline: float | None) -> li
 
 def _by_size(runs: Sequence[Document], metric: str) -> Plot:
     across = scale.linear([0, 4, *(run["leaves"] for run in runs)])
-    up = scale.linear([run["mean"] for run in runs], METRICS[metric].is_share)
+    up = _scale_of([run["mean"] for run in runs], metric)
 
     def would_hide(a: Point, b: Point) -> bool:
         return abs(across.at(a[0]) - across.at(b[0])) < 0.06 and abs(up.at(a[1]) - up.at(b[1])) < 0.06

@@ -31,8 +31,10 @@ SHARES = Scale([0, 0.25, 0.5, 0.75, 1], is_share=True)
 def linear(values: Sequence[float], is_share: bool = False) -> Scale:
     """At most six round ticks that enclose the values."""
     low, high = min(values), max(values)
-    if high - low <= 1e-12 * abs(high):
-        low, high = (high - abs(high) / 50, high) if high else (0, 1)
+    if max(-low, high) < 1e-100:
+        low, high = 0, 1
+    elif high - low <= 1e-12 * abs(high):
+        low = high - abs(high) / 50
     rough = (high - low) / 4
     step = next(step for digit in (1, 2, 5, 10) if (step := digit * 10 ** floor(log10(rough))) >= rough)
     first, last = floor(low / step + 1e-9), ceil(high / step - 1e-9)

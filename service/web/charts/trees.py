@@ -24,7 +24,7 @@ def score_by_size(head: Document) -> Plot | None:
     """Only `auto` measures this."""
     selection = head.get("selection") or {}
     points = [(size["leaves"], size["score"]) for size in selection.get("sizes", ())]
-    if len(points) < 2:
+    if len(points) < 2 or any(abs(score) > 1e100 for _, score in points):  # an import may hold any number
         return None
     leaves, up = head["summary"]["leaves"], scale.linear([score for _, score in points])
     own = Series("reference", [(leaves, up.ticks[0]), (leaves, up.ticks[-1])])

@@ -13,7 +13,7 @@ from ...api.schemas.curves import CurvesQuery
 from ...api.schemas.evaluations import NewEvaluationSchema
 from ...api.schemas.fields import Text
 from ...errors import Refusal
-from ...usecases import browse, evaluations
+from ...usecases import browse, evaluations, trees
 from ...usecases.backend import Document
 from .. import forms
 from ..charts import comparison as comparison_charts
@@ -35,8 +35,14 @@ class NewEvaluationQuery(Schema):
 @blueprint.get("/evaluations/new")
 def ask_for_evaluation() -> str:
     ticked = forms.read_query(NewEvaluationQuery())["tree"]
-    trees = newest_trees(ticked)
-    return page("jobs/new_evaluation.html", ticked=ticked, trees=trees, datasets=datasets_with_rows())
+    offered, datasets = newest_trees(ticked), datasets_with_rows()
+    if ticked:  # only what fits the first tree is offered, and its own training rows last
+        tree_id, tree = trees.load(backend, ticked[0])
+        trained_on = trees.read_entry(backend, tree_id).dataset_id
+        offered = newest_trees(ticked, task=tree.task)
+        datasets = [dataset for dataset in datasets if dataset["target"] == tree.target]
+        datasets.sort(key=lambda dataset: dataset["id"] == trained_on)
+    return page("jobs/new_evaluation.html", ticked=ticked, trees=offered, datasets=datasets)
 
 
 @blueprint.post("/evaluations")

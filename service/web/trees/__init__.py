@@ -1,3 +1,3 @@
 """A tree's pages, and the aliases that put trees to use."""
 
-from . import aliases, changes, nodes, predictions, views
+from . import aliases, diff, drift, nodes, predictions, transfer, views

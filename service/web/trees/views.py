@@ -1,32 +1,23 @@
-"""A tree's main page, and the page from which it is put to use."""
+"""A tree's main page."""
 
 from contextlib import suppress
 from typing import Any
 
 import numpy as np
-import orjson
-from flask import request
 from marshmallow import Schema, fields, validate
 
-from ... import memory
 from ...api.http.context import backend
-from ...api.schemas.common import LabelsSchema
-from ...api.schemas.tree_document import ImportedTreeSchema
-from ...errors import Refusal
-from ...export import FORMATS, MAX_DEPTH, depth_that_fits
+from ...export import depth_that_fits
 from ...store.queries import Conflict
 from ...tree import Tree
 from ...usecases import browse, runs, trees
 from .. import forms
 from ..charts import curves as curve_charts
 from ..charts import trees as tree_charts
-from ..rendering import MAX_ROWS, page
 from ..site import blueprint
 from . import rules
 from .context import tree_page
 from .drawing import Drawing
-
-_MEMORY_PER_JSON_BYTE = 30
 
 
 class TreeQuery(Schema):
@@ -78,33 +69,3 @@ def _choose_class(tree: Tree, asked: str | None) -> str | None:
         return asked
     counts = tree.nodes.counts[0]
     return tree.classes[int(counts[1] <= counts[0]) if len(counts) == 2 else int(np.argmax(counts))]
-
-
-@blueprint.get("/trees/<reference>/use")
-def use_tree(reference: str) -> str:
-    tree_id, tree = trees.load(backend, reference)
-    depths = dict.fromkeys(FORMATS, tree.depth) | {"svg": depth_that_fits(tree), "nested": MAX_DEPTH}
-    known = browse.find(backend, "aliases", MAX_ROWS, sort="name").items
-    return tree_page("use.html", tree_id, tree, depths=depths, known_aliases=known)
-
-
-@blueprint.get("/trees/import")
-def ask_for_tree() -> str:
-    return page("trees/import.html")
-
-
-@blueprint.post("/trees")
-def import_tree() -> Any:
-    if not (file := request.files.get("file")):
-        raise Refusal("no_file", "Choose the tree's file first.", option="file")
-    memory.charge(_MEMORY_PER_JSON_BYTE * (request.content_length or 0))
-    try:
-        document = orjson.loads(file.read())
-    except orjson.JSONDecodeError:
-        message = "This file is not a tree's document. Download one from a tree's page, under “Put to use”."
-        raise Refusal("invalid_json", message, option="file") from None
-    labels = forms.load(
-        LabelsSchema(), {"name": forms.filled("name").get("name") or forms.file_stem() or None}
-    )
-    entry = trees.import_document(backend, forms.load(ImportedTreeSchema(), document), None, **labels)
-    return forms.see(f"/trees/{entry.id}")

@@ -180,6 +180,15 @@ def test_the_tree_is_walked_by_keyboard_and_its_panel_is_one_tab_away(open_page,
     expect(page.locator(".box:focus")).to_contain_text("wind")
 
 
+def test_a_slow_answer_shows_progress(open_page, tennis):
+    page, held = open_page(f"/trees/{tennis['tree_id']}"), []
+    page.route("**/panel", lambda route: held.append(route))
+    page.locator(".box").first.click()
+    expect(page.get_by_text("Working…")).to_be_visible()
+    held[0].continue_()
+    expect(page.get_by_text("Working…")).to_be_hidden()
+
+
 def test_a_large_tree_comes_in_parts(open_page, service):
     rows = [
         f"k{key:02},{size},{'abcd'[2 * (key % 2) + (key // 2 + size) % 2]}\n"

@@ -55,9 +55,11 @@ function announce(ids) {
   if (document.activeElement.matches("button")) verdict.scrollIntoView({ block: "nearest" });
 }
 
-/** Sends the form by GET, and gives the page the same address. */
-async function ask(fields, ids, signal) {
-  const address = `${location.pathname}?${new URLSearchParams([...fields].filter(([, value]) => value))}`;
+/** Sends the form by GET, and gives the page the same address. A list starts again from its first page. */
+async function ask(form, fields, ids, signal) {
+  const others = [...new URLSearchParams(location.search)].filter(([name]) => name !== "cursor" && !form.elements.namedItem(name));
+  const query = new URLSearchParams([...others, ...fields].filter(([, value]) => value));
+  const address = `${location.pathname}?${query}`;
   const page = await fetchPage(address, signal);
   history.replaceState(null, "", address);
   swapParts(ids, page);
@@ -88,7 +90,7 @@ on("submit", "form", (form, event) => {
   const fields = new FormData(form, button);
   const address = button?.getAttribute("formaction") ?? form.getAttribute("action") ?? location.href;
   clearProblem(form);
-  const action = (signal) => (form.method === "get" ? ask(fields, ids, signal) : post(form, address, fields, ids, signal));
+  const action = (signal) => (form.method === "get" ? ask(form, fields, ids, signal) : post(form, address, fields, ids, signal));
   attempt(form, action, (error) => {
     storing.delete(form);
     showProblem(form, error);

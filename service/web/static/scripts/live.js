@@ -4,7 +4,7 @@ import { fetchPage, showBanner } from "./requests.js";
 import { swap } from "./swap.js";
 
 const PAUSE_MS = 1000;
-const PATIENCE_MS = 15_000;
+const PATIENCE_MS = 30_000;
 
 async function refresh() {
   const address = location.href;

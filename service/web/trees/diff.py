@@ -1,17 +1,14 @@
-"""What has changed: new rows against a tree's training rows, and one tree against another."""
+"""Where two trees part, and the rows that they answer differently."""
 
 from typing import Any
 
 from marshmallow import Schema
 
-from ...api.http.access import only_reads
 from ...api.http.context import backend
 from ...api.schemas.fields import Text
 from ...errors import Refusal
-from ...table import FORMATS
-from ...usecases import analysis, drift, trees
+from ...usecases import analysis, trees
 from .. import forms
-from ..charts import trees as tree_charts
 from ..lists.choices import datasets_with_rows, newest_trees
 from ..site import blueprint
 from .context import tree_page
@@ -22,23 +19,6 @@ _DIFFERENCES_SHOWN = 20
 class DiffQuery(Schema):
     other = Text(load_default=None)
     dataset_id = Text(load_default=None)
-
-
-@blueprint.get("/trees/<reference>/drift")
-def ask_for_new_rows(reference: str) -> str:
-    return tree_page("drift.html", *trees.load(backend, reference), formats=FORMATS)
-
-
-@blueprint.post("/trees/<reference>/drift")
-@only_reads
-def measure_drift(reference: str) -> str:
-    tree_id, tree = trees.load(backend, reference)
-    found = drift.measure_file(backend, tree_id, *forms.read_file())
-    charts = [
-        *tree_charts.drift(found),
-        *([tree_charts.answers(found["predictions"])] if tree.classes else []),
-    ]
-    return tree_page("drift.html", tree_id, tree, formats=FORMATS, drift=found, charts=charts)
 
 
 @blueprint.get("/trees/<reference>/diff")
