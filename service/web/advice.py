@@ -44,6 +44,9 @@ LABELS = {
 
 _PHRASES = {
     "list it in a run's options.ignore": "leave it out, or tick it under “Columns to ignore” when you build",
+    "name the column in categorical=": "choose “Read as: Categories” for it",
+    "drop= must leave": "You must keep",
+    " Send it as the request's body, or as the multipart field named file.": "",
     "Send task=regression": "Choose “Read as: Numbers”",
     '"criterion": "auto"': "the criterion “Automatic”",
     "auto left out": "The automatic choice left out",
@@ -51,7 +54,7 @@ _PHRASES = {
     "send null or an empty cell": "add the column with empty cells",
     "No endpoint has this path. /docs lists them.": "No page has this address. Check it for a typing error.",
 }
-_VALUES = {"true": "Yes", "false": "No"}
+_VALUES = {"true": "Yes", "false": "No", ".": "Point", ",": "Comma"}
 
 _COST = re.compile(r'("[^"]*"):([0-9.]+)')
 _NAMES = "|".join(sorted(LABELS, key=len, reverse=True))
@@ -62,7 +65,7 @@ _MENTION = re.compile(
     | "costs":\ (?P<costs>\{{.*\}})\ in\ options
     | "[^"]*" | (?<!\w)'[^']*'  # users' text, which stays as it is
     | (?P<send>\b[Ss]end\ (?:it\ with\ )?)? \b(?P<assigned>{_NAMES})=
-      (?P<value>[\w%/-]+|[.,](?=\ (?:or|and|to)\b|[.,]))?
+      (?P<value>[\w%/-]+|(?<=decimal=)[.,](?=\ (?:or|and|to)\b|[.,]))?
     | \b(?:options|validation)\.(?P<nested>{_NAMES})\b
     | \b(?P<bare>{_COMPOUND_NAMES})\b
     | ^(?P<leading>{_NAMES})(?=[:.])

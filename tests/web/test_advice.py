@@ -14,10 +14,11 @@ from gaintree.web.advice import reword
         ("Send it with format=xlsx.", "Choose “File format: xlsx”.", ["format"]),
         (
             "Send decimal=, or decimal=. to say.",
-            "Choose “Decimal mark: ,” or “Decimal mark: .” to say.",
+            "Choose “Decimal mark: Comma” or “Decimal mark: Point” to say.",
             ["decimal"],
         ),
         ('Try "costs": {"a":2,"b":9} in options.', 'Try 2 for "a", 9 for "b".', ["costs"]),
+        ("Use target=, or stop.", "Use “Column to predict”, or stop.", ["target"]),
         ("Add it to missing=.", "Add it to “Missing values”.", ["missing"]),
         ("List it under options.ignore.", "List it under “Columns to ignore”.", ["ignore"]),
         ("max_depth is 0. Raise it.", "“Most levels” is 0. Raise it.", ["max_depth"]),

@@ -108,6 +108,11 @@ def test_an_experiment_without_folds_shows_what_it_can(service, validation, mess
     assert message in answer.text
 
 
+@pytest.mark.parametrize("content", [b"[1]", b"x,y", b"{}"])
+def test_a_file_that_is_no_tree_is_refused(service, content):
+    assert service.client.post("/trees", files={"file": ("tree.json", content)}).status_code == 422
+
+
 def test_a_deletion_takes_nothing_that_its_confirmation_did_not_name(service):
     run = service.build(service.upload(TENNIS), validation=None)
     answer = service.client.post(f"/datasets/{run['dataset_id']}/delete")

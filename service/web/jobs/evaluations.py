@@ -36,12 +36,12 @@ class NewEvaluationQuery(Schema):
 def ask_for_evaluation() -> str:
     ticked = forms.read_query(NewEvaluationQuery())["tree"]
     offered, datasets = newest_trees(ticked), datasets_with_rows()
-    if ticked:  # only what fits the first tree is offered, and its own training rows last
+    if ticked:  # only what fits the first tree is offered, with the likeliest dataset first
         tree_id, tree = trees.load(backend, ticked[0])
         trained_on = trees.read_entry(backend, tree_id).dataset_id
         offered = newest_trees(ticked, task=tree.task)
         datasets = [dataset for dataset in datasets if dataset["target"] == tree.target]
-        datasets.sort(key=lambda dataset: dataset["id"] == trained_on)
+        datasets.sort(key=lambda each: (set(each["classes"]) != set(tree.classes), each["id"] == trained_on))
     return page("jobs/new_evaluation.html", ticked=ticked, trees=offered, datasets=datasets)
 
 

@@ -62,13 +62,18 @@ def _describe(reference: str, node: int) -> dict[str, Any]:
 
 
 def _standings(attributes: list[Document]) -> dict[str, list[Document]]:
-    """The attributes that competed, winner first, and those that score higher but were not admitted."""
+    """All the attributes, winner first, and those that score above the first but were not admitted."""
+
+    def score(attribute: Document) -> float:
+        return attribute["decision"]["score"] or 0
+
+    def is_out(attribute: Document) -> bool:
+        return attribute["decision"]["outcome"] == "below_average_gain"
 
     def merit(attribute: Document) -> tuple[bool, bool, float]:
-        outcome, score = attribute["decision"]["outcome"], attribute["decision"]["score"]
-        return outcome in ("won", "raised"), outcome != "below_average_gain", -1 if score is None else score
+        has_won = attribute["decision"]["outcome"] in ("won", "raised")
+        return has_won, score(attribute) > 0 and not is_out(attribute), score(attribute)
 
     ranked = sorted(attributes, key=merit, reverse=True)
-    best = merit(ranked[0])[2] if ranked else 0
-    barred = [each for each in ranked if not merit(each)[1] and merit(each)[2] > best]
+    barred = [each for each in ranked if is_out(each) and score(each) > score(ranked[0])]
     return {"ranked": ranked, "barred": barred}

@@ -1,5 +1,6 @@
 """Taking a tree elsewhere, and importing one."""
 
+from contextlib import suppress
 from typing import Any
 
 import orjson
@@ -38,11 +39,12 @@ def import_tree() -> Any:
     if not (file := request.files.get("file")):
         raise Refusal("no_file", "Choose the tree's file first.", option="file")
     memory.charge(_MEMORY_PER_JSON_BYTE * (request.content_length or 0))
-    try:
+    document = None
+    with suppress(orjson.JSONDecodeError):
         document = orjson.loads(file.read())
-    except orjson.JSONDecodeError:
+    if not isinstance(document, dict):
         message = "This file is not a tree's document. Download one from a tree's page, under “Put to use”."
-        raise Refusal("invalid_json", message, option="file") from None
+        raise Refusal("invalid_json", message, option="file")
     labels = forms.load(
         LabelsSchema(), {"name": forms.filled("name").get("name") or forms.file_stem() or None}
     )

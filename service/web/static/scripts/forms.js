@@ -57,7 +57,8 @@ function announce(ids) {
 
 /** Sends the form by GET, and gives the page the same address. A list starts again from its first page. */
 async function ask(form, fields, ids, signal) {
-  const others = [...new URLSearchParams(location.search)].filter(([name]) => name !== "cursor" && !form.elements.namedItem(name));
+  const isKept = ([name]) => name !== "cursor" && !form.elements.namedItem(name);
+  const others = [...new URLSearchParams(location.search)].filter(isKept);
   const query = new URLSearchParams([...others, ...fields].filter(([, value]) => value));
   const address = `${location.pathname}?${query}`;
   const page = await fetchPage(address, signal);
