@@ -52,8 +52,27 @@ def fill(service, url):
         path = (
             f"/v1/experiments/{service.ended(service.submit('experiments', **request), 'experiments')['id']}"
         )
+        questions += fill_what_is_in_use(service, dataset_ids[1])
     service.submit(dataset_id=dataset_ids[1], name="unfinished")
     return [*questions, [path, None], ["/v1/runs?tag=kept&sort=-accuracy", None]]
+
+
+def fill_what_is_in_use(service, dataset_id):
+    """A version, a regression tree, an imported copy of it, an alias that has moved, and an evaluation."""
+    post = service.client.post
+    as_quantity = {"target": "size", "task": "regression"}
+    version = post(f"/v1/datasets/{dataset_id}/versions", params=as_quantity).raise_for_status().json()["id"]
+    run = service.build(version, criterion="auto", validation={"folds": 2})
+    copy = (
+        post("/v1/trees?name=copy", json=service.get(f"/v1/trees/{run['tree_id']}")).raise_for_status().json()
+    )
+    tree_ids = [run["tree_id"], copy["id"]]
+    for tree_id in tree_ids:
+        service.client.put("/v1/aliases/size", json={"tree_id": tree_id}).raise_for_status()
+    evaluation = service.submit("evaluations", wait=60, tree_ids=tree_ids, dataset_id=version)
+    paths = [f"datasets/{version}", f"runs/{run['id']}", f"evaluations/{evaluation['id']}"]
+    questions = [[f"/v1/{path}", None] for path in [*paths, "trees/@size", "aliases/size/history"]]
+    return [*questions, ["/v1/trees/@size/predictions", MIXED], ["/v1/trees/@size/drift", MIXED]]
 
 
 def make_backup(kind, url, folder, target):
