@@ -22,6 +22,7 @@ from ..read.upload import Upload
 from ..read.warnings import column_warnings
 from ..table import Column, Table
 from .columns import ColumnJoiner, conventions_of
+from .new_rows import new_rows_warnings
 from .splice import empty_column, take_rows
 from .warnings import absent_target_warnings, parent_warnings
 
@@ -74,6 +75,7 @@ def make_version(
     table = Table(columns, target, conventions_of(columns, joiner.conventions))
 
     warnings = [*(added.warnings if added else ()), *absent_target_warnings(old, added, target, is_absent)]
+    warnings += new_rows_warnings(table, first_new=len(old_rows))
     warnings += joiner.warnings + parent_warnings(parent, table, is_task_given=target in given)
     warnings += [warning for column in columns for warning in column_warnings(column, table)]
     return Upload(table, warnings, _reading(parent.reading, added, table, int(is_absent.sum())))

@@ -185,3 +185,28 @@ def test_a_doubt_about_the_task_lasts_until_it_is_settled():
     assert "target_may_be_quantity" in codes(version(parent, "x,y\nb,95\n"))
     settled = version(parent, "x,y\nb,95\n", task="regression")
     assert (settled.table.quantities[-1], codes(settled)) == (95, set())
+
+
+def weekly_rows(week, minutes=lambda value: value):
+    draw = random.Random(week)
+    lines = [f"{week},{minutes(draw.randrange(1, 500))},{draw.choice('ab')}\n" for _ in range(40)]
+    return "week,minutes,y\n" + "".join(lines)
+
+
+def test_rows_that_the_parent_has_already_are_noticed():
+    history = version(version(weekly_rows(1), weekly_rows(2)), weekly_rows(3))
+
+    assert "rows_added_twice" in codes(version(history, weekly_rows(2))) & codes(
+        version(history, weekly_rows(3))
+    )
+    assert "rows_added_twice" not in codes(history) | codes(version(history, weekly_rows(3) + "3,7,a\n"))
+
+
+@pytest.mark.parametrize(
+    ("minutes", "named"),
+    [(lambda value: value, []), (lambda value: value * 60, ["minutes"]), (lambda value: "", ["minutes"])],
+)
+def test_a_column_that_is_blank_or_in_another_unit_is_named_but_not_a_counter(minutes, named):
+    made = version(weekly_rows(1), weekly_rows(2, minutes))
+
+    assert [each["column"] for each in made.warnings if each["code"] == "new_rows_differ"] == named
