@@ -105,6 +105,15 @@ def test_dates_and_counters_may_move_on(start, later, change):
     assert (found["change"], found["drifted"], found["out_of_range"]) == (change, change == "values", 1)
 
 
+def test_a_measurement_that_the_training_rows_were_sorted_by_is_no_counter():
+    area, later = np.split(np.random.default_rng(0).lognormal(7, 0.4, 5300).round(), [300])
+    area.sort()
+    tree = profiled_tree(make_table({"area": area, "y": (area > 1000).astype(int)}))
+    drift = drift_of(tree, {"area": (later * 2.2).round(), "y": np.zeros(5000, int)})
+
+    assert drift["drifted"] == ["area"]
+
+
 def test_a_tree_without_a_profile_gets_one_from_its_rows(tree):
     table, changed = make_table(customers(5000, 0)), FRESH | {"age": FRESH["age"] * 12}
     training = TrainingData(describe(table), lambda: table)

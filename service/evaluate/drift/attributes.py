@@ -143,5 +143,8 @@ def _counts_on(profile: Mapping[str, Any], cells: np.ndarray) -> bool:
     step, first, last = profile["step"], profile["edges"][0], profile["edges"][-1]
     if last <= np.nanmin(cells) <= last + step + (last - first) / 10:
         return True
+    # A measurement that the rows were sorted by rises too, but it thins out at its ends and has no pace.
+    if np.diff(profile["edges"]).max(initial=0) > max((last - first) / 4, step):
+        return False
     later = np.unique(cells[cells > last])
     return len(later) > 1 and np.ptp(later) / (len(later) - 1) <= 1.5 * step
