@@ -10,7 +10,7 @@ from ..errors import Refusal
 from ..store import aliases
 from ..store.lists import Page
 from ..store.models import Alias, AliasMove
-from ..store.queries import Conflict, NotFound, get
+from ..store.queries import Conflict, NotFound
 from .backend import Backend
 from .idempotency import RequestKey, write_once
 from .trees import resolve
@@ -30,7 +30,9 @@ def search(backend: Backend, **query: Any) -> Page:
 
 def read(backend: Backend, name: str) -> Alias:
     with backend.read() as session:
-        return get(session, Alias, name)
+        if (alias := session.get(Alias, name)) is None:
+            raise _not_found(session, name)
+        return alias
 
 
 def history(backend: Backend, name: str, **query: Any) -> Page:
@@ -85,8 +87,16 @@ def delete(backend: Backend, name: str, precondition: Precondition) -> None:
 
 def _latest_move(session: Session, name: str) -> AliasMove:
     if (latest := aliases.latest_move(session, name)) is None:
-        raise NotFound("alias", name)
+        raise _not_found(session, name)
     return latest
+
+
+def _not_found(session: Session, name: str) -> NotFound:
+    if name.startswith("@"):
+        return NotFound("alias", name, "Here its name goes without the @.")
+    if aliases.latest_move(session, name):
+        return NotFound("alias", name, "It was deleted with its tree. Roll it back, or PUT another tree.")
+    return NotFound("alias", name)
 
 
 def _move_before(session: Session, latest: AliasMove) -> AliasMove:
