@@ -31,6 +31,7 @@ def find_warnings(
     messages = {
         "probable_leak": _probable_leak(tree, table),
         "training_rows": adjustments.get("training_rows"),
+        "target_changed": adjustments.get("target_changed"),
         "single_leaf": _single_leaf(tree, table),
         "no_better_than_baseline": _no_better_than_baseline(tree, metrics),
         "class_never_predicted": _class_never_predicted(tree) if tree.classes else None,

@@ -193,3 +193,30 @@ def test_what_cannot_be_evaluated_is_refused_from_the_description():
         with pytest.raises(Refusal, match=cause):
             check_evaluation(*arguments)
     assert [check_evaluation([tree], dataset, None) for tree in (plain, quantity)] == ["accuracy", "r2"]
+
+
+def test_the_summary_does_not_prefer_a_tree_for_knowing_its_training_rows():
+    document = evaluate([entry("honest", OLD), entry("learnt", NEW, pruning="none")], NEW)
+
+    assert document["pairs"][0]["verdict"] == "b_better"
+    assert document["summary"].startswith("These rows include training rows of learnt")
+    assert "Prefer" not in document["summary"]
+
+
+def test_the_summary_tells_of_new_classes_and_of_costs_that_accuracy_ignores():
+    renamed = NEW | {"churn": np.where(NEW["churn"] == "yes", "gone", "no")}
+    costly = entry("a", OLD, costs={"yes": 10})
+
+    assert "a class that a never saw" in evaluate([costly], renamed)["summary"]
+    assert "judge by cost" in evaluate([costly], NEW)["summary"]
+    assert "judge by cost" not in evaluate([costly], NEW, "cost")["summary"]
+
+
+@pytest.mark.parametrize(("factor", "warned"), [(1, []), (1.1, []), (100, ["target_changed"])])
+def test_a_target_in_another_unit_is_named(factor, warned):
+    tree = profiled_tree(quantity_table(OLD | {"churn": OLD["minutes"]}), "variance", max_depth=2)
+    table = quantity_table(NEW | {"churn": NEW["minutes"] * factor})
+    document = evaluate_trees([EvaluatedTree("a", tree, "a")], table, "r2").document
+
+    assert codes(document) == warned
+    assert ("another unit" in document["summary"]) == bool(warned)

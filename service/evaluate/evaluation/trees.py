@@ -25,7 +25,7 @@ from .summary import Standing, summarize
 
 Document = dict[str, Any]
 
-_WARNED_OF = ("training_rows", "new_classes")
+_WARNED_OF = ("training_rows", "new_classes", "target_changed")
 
 
 class EvaluatedTree(NamedTuple):

@@ -3,13 +3,17 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 from ...table import Table
 from ...tree import Tree
 from ..held_out import HeldOut
-from ..prose import join_words
+from ..prose import join_words, say_quantity
 from ..tasks import Classes, Curves, new_report
 from ..training_data import TrainingData
 from .overlap import describe_overlap
+
+_FEW_ROWS = 10
 
 
 def evaluate_tree(
@@ -31,7 +35,7 @@ def score_dataset(
     curves: Curves | None = None,
 ) -> dict[str, Any]:
     """`classes` begins with the tree's own. Those that only the test rows have are added to it."""
-    adjustments = dict(adjustments)
+    adjustments = {**adjustments, **_describe_changed_target(tree, test)}
     if new := sorted(set(test.table.classes) - set(classes.names)):
         names = join_words(map(repr, new))
         adjustments["new_classes"] = f"Only the test dataset has {names}. Log loss leaves those rows out."
@@ -41,3 +45,18 @@ def score_dataset(
     if curves:
         curves.add(result.scores.for_curves)
     return report.write()
+
+
+def _describe_changed_target(tree: Tree, test: HeldOut) -> dict[str, str]:
+    """A note, by its code, if most quantities lie outside the interval that held 90% of them in training."""
+    if not tree.estimates or len(test.rows) < _FEW_ROWS:
+        return {}
+    actual = test.table.quantities[test.rows]
+    lower, upper = tree.estimates.lower[0], tree.estimates.upper[0]
+    if np.mean((actual < lower) | (actual > upper)) <= 0.5:
+        return {}
+    message = (
+        f"{tree.target!r} has a median of {say_quantity(np.median(actual))} in these rows, but was mostly "
+        f"from {say_quantity(lower)} to {say_quantity(upper)} in training. Check that its unit is the same."
+    )
+    return {"target_changed": message}
