@@ -129,6 +129,7 @@ def test_without_a_profile_or_rows_the_nodes_show_what_they_can(tree, is_importe
     fresh = drift_of(old, FRESH | {"balance": FRESH["balance"].round()}, training=training)
     assert not is_flagged(fresh)
     assert "no profile" in fresh["note"]
+    assert "only a partial check" in fresh["summary"]
     for name, factor in [("minutes", 60), ("balance", 100), ("age", np.nan)]:
         assert drift_of(old, FRESH | {name: FRESH[name] * factor}, training=training)["drifted"] == [name]
 

@@ -55,7 +55,7 @@ def measure_drift(
         "drifted": [drift.attribute.name for drift in attributes if drift.drifted],
         "attributes": [drift.as_json() for drift in attributes],
         "predictions": predictions,
-        "summary": _summarize(attributes, predictions, rows),
+        "summary": _summarize(attributes, predictions, rows, is_partial=not profile),
         "note": None if profile else NOTE,
     }
 
@@ -73,13 +73,17 @@ def _find_profile(tree: Tree, training: TrainingData | None) -> Mapping[str, Any
     return None if table is None else profile_training(tree, table)
 
 
-def _summarize(attributes: Sequence[AttributeDrift], predictions: Document, rows: int) -> str:
+def _summarize(
+    attributes: Sequence[AttributeDrift], predictions: Document, rows: int, is_partial: bool
+) -> str:
     drifted = [drift for drift in attributes if drift.drifted]
     if not attributes:
         sentences = ["The tree tests no attribute, so none can drift."]
     elif drifted:
         names = join_words(repr(drift.attribute.name) for drift in drifted)
         sentences = [f"{names} {'has' if len(drifted) == 1 else 'have'} drifted."]
+    elif is_partial:
+        sentences = ["No attribute has clearly drifted, though this tree allows only a partial check."]
     elif rows < _FEW_ROWS:
         sentences = ["No attribute has clearly drifted, though so few rows could show only a large change."]
     else:
