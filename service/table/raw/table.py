@@ -96,8 +96,8 @@ class RawTable:
         return [found[name] for name in parts]
 
 
-def suggest(name: str, known: Sequence[str]) -> str:
+def suggest(name: str, known: Sequence[str], noun: str = "columns") -> str:
     if close := get_close_matches(name[:100], [other[:100] for other in known], 1):
         return f"The nearest name is {quote(close[0])}."
     listed = ", ".join(map(quote, known[:8])) + (" and more" if len(known) > 8 else "")
-    return f"The columns are {listed}." if known else "There are no columns."
+    return f"The {noun} are {listed}." if known else "There are no columns."

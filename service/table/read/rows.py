@@ -114,8 +114,9 @@ def refuse_absent(
         return
     used = {raw.name for raw in raws.values()}
     spare = [raw.name for raw in table.columns if raw.name and raw.name not in used]
+    hint = suggest(name, spare, "unused columns") if spare else ""
     message = (
         f"No row has the column {quote(name)}, which {need}. If its value is not known, send "
-        f"null or an empty cell. {suggest(name, spare) if spare else ''}"
+        f"null or an empty cell. {hint}"
     )
     raise Refusal("missing_column", message.strip(), column=name)

@@ -144,6 +144,7 @@ def test_another_target_gets_its_task_from_its_values():
 def test_the_new_rows_need_every_column_that_is_kept_and_may_have_more():
     parent = "a,b,y\n1,2,x\n"
     assert refused(parent, "a,y\n3,z\n").code == "missing_column"
+    assert str(refused(parent, "a,other,y\n3,4,z\n")).endswith('The unused columns are "other".')
     assert list(version(parent, "a,y\n3,z\n", drop=["b"]).table.by_name) == ["a", "y"]
     assert "columns_left_out" in codes(version(parent, "a,b,c,y\n3,4,5,z\n"))
     assert "columns_left_out" not in codes(version(parent, "a,b,c,y\n3,4,5,z\n", drop=["c"]))
