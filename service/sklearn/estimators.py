@@ -1,14 +1,16 @@
 """The two estimators. scikit-learn's conventions give the names `X` and `y`."""
 
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
 import orjson
-from joblib import cpu_count
+from joblib import effective_n_jobs
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
@@ -22,13 +24,13 @@ from sklearn.utils.validation import (
 
 from .. import kernels, learn
 from ..errors import Refusal
-from ..evaluate import profile_training
-from ..export import export
+from ..evaluate import find_warnings, profile_training
+from ..export import FORMATS, export
 from ..table import Column, Table
 from ..table.cells import clean
 from ..table.encode import encode_numbers
 from ..tree import Tree, predict, predict_values, read_document, write_document
-from .frames import as_frame_or_array, cells_for, encode_columns
+from .frames import as_frame_or_array, cells_for, column_names, encode_columns
 
 
 @contextmanager
@@ -43,6 +45,8 @@ class _TreeEstimator(BaseEstimator):
     """The parameters are a run's options. One that is None is left to `auto`, or has its default."""
 
     tree_: Tree
+    _names: list[str]
+    """What the tree calls each column of X."""
 
     def __init__(
         self,
@@ -97,7 +101,9 @@ class _TreeEstimator(BaseEstimator):
         X = as_frame_or_array(X)
         validate_data(self, X, y, skip_check_array=True)
         check_consistent_length(X, y, sample_weight)
-        columns, conventions = encode_columns(X, self._names())
+        self._names = column_names(X)
+        _refuse_twins(self._names, "X has two columns")
+        columns, conventions = encode_columns(X, self._names)
         target = self._encode_target(_free_name(getattr(y, "name", None), "target", columns), y)
         columns, options = [*columns, target], self._options()
         if sample_weight is not None:
@@ -106,10 +112,13 @@ class _TreeEstimator(BaseEstimator):
         table = Table(columns, target.name, conventions)
 
         _compile_once()
-        threads = self.n_jobs if self.n_jobs and self.n_jobs > 0 else cpu_count()
+        threads = effective_n_jobs(self.n_jobs or -1)
         tree = learn.Learner(table, self.criterion, options).fit(threads=threads)
         built_with = learn.built_with(tree.criterion)
         self.tree_ = replace(tree, built_with=built_with, training=profile_training(tree, table))
+        for note in find_warnings(tree, table, validation=None, metrics=None):
+            if note["code"] != "class_never_predicted":  # usual in a search, and harmless to probabilities
+                warnings.warn(f"{note['message']} ({note['code']})", stacklevel=3)
         return self
 
     def document(self) -> dict[str, Any]:
@@ -118,17 +127,22 @@ class _TreeEstimator(BaseEstimator):
         return orjson.loads(write_document(self.tree_))
 
     @_as_value_errors()
-    def export(self, format: str = "text", **options: Any) -> str:
-        """The tree in one of the service's export formats."""
+    def export(self, format: str = "text", max_depth: int | None = None, **options: Any) -> str:
+        """The tree in one of the service's export formats. `class_` is for `class`."""
         check_is_fitted(self)
-        return export(self.tree_, format, **options).decode()
+        if format not in FORMATS:
+            raise ValueError(f"There is no format {format!r}. Use one of: {', '.join(FORMATS)}.")
+        if "class_" in options:
+            options["class_"] = _class_name(options["class_"])
+        tree = self.tree_ if max_depth is None else self.tree_.trimmed(max_depth)
+        return export(tree, format, **options).decode()
 
     @property
     def feature_importances_(self) -> np.ndarray:
         check_is_fitted(self)
         names = (attribute.name for attribute in self.tree_.attributes)
         importances = dict(zip(names, self.tree_.importances, strict=True))
-        return np.array([importances.get(name, 0.0) for name in self._names()])
+        return np.array([importances.get(name, 0.0) for name in self._names])
 
     def get_depth(self) -> int:
         check_is_fitted(self)
@@ -149,15 +163,10 @@ class _TreeEstimator(BaseEstimator):
     def _encode_target(self, name: str, y: Any) -> Column:
         raise NotImplementedError
 
-    def _names(self) -> list[str]:
-        if hasattr(self, "feature_names_in_"):
-            return list(map(clean, self.feature_names_in_))
-        return [f"x{index}" for index in range(self.n_features_in_)]
-
     def _options(self) -> dict[str, Any]:
         given = {name: _plain(value) for name, value in self.get_params().items() if value is not None}
         if "ignore" in given:
-            given["ignore"] = list(map(clean, np.atleast_1d(given["ignore"]).tolist()))
+            given["ignore"] = [clean(str(name)) for name in np.atleast_1d(given["ignore"]).tolist()]
         return {name: value for name, value in given.items() if name not in ("criterion", "n_jobs")}
 
     @_as_value_errors()
@@ -166,7 +175,7 @@ class _TreeEstimator(BaseEstimator):
         X = as_frame_or_array(X)
         validate_data(self, X, skip_check_array=True, reset=False)
         _compile_once()
-        return cells_for(self.tree_, X, self._names())
+        return cells_for(self.tree_, X, self._names)
 
 
 class TreeClassifier(ClassifierMixin, _TreeEstimator):
@@ -182,11 +191,20 @@ class TreeClassifier(ClassifierMixin, _TreeEstimator):
         return predict(self.tree_, cells)[1][:, np.argsort(self._class_order())]
 
     def _encode_target(self, name: str, y: Any) -> Column:
+        if hasattr(y, "iloc"):
+            if y.isna().to_numpy().any():
+                raise ValueError("y has missing values. Leave those rows out, or give them a class.")
+            y = (
+                y.to_numpy()
+            )  # scikit-learn would make floats of nullable or categorical booleans and integers
         y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
         check_classification_targets(y)
         self.classes_, labels = np.unique(y, return_inverse=True)
         order = self._class_order()
         names = np.array([_class_name(label) for label in self.classes_[order]], object)
+        if "" in names:
+            raise ValueError("y has blank values. Leave those rows out, or give them a class.")
+        _refuse_twins(names, "y has two classes")
         return Column(
             name, "categorical", names, np.argsort(order).astype(np.min_scalar_type(len(order)))[labels]
         )
@@ -220,11 +238,17 @@ def _as_weights(sample_weight: Any) -> np.ndarray:
     return weights
 
 
+def _refuse_twins(names: Iterable[str], subject: str) -> None:
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise ValueError(f"{subject} named {name!r}, apart from spaces or Unicode forms. Rename one.")
+
+
 def _class_name(label: Any) -> str:
-    """As the service spells it: booleans in lower case, and whole numbers without a point."""
+    """As a tree's document holds it: trimmed, booleans in lower case, and whole numbers without a point."""
     if isinstance(label, bool | np.bool_):
         return str(label).lower()
-    return str(int(label)) if isinstance(label, float | np.floating) else str(label)
+    return str(int(label)) if isinstance(label, float | np.floating) else clean(str(label))
 
 
 def _plain(value: Any) -> Any:

@@ -10,6 +10,7 @@ from sklearn.utils.validation import check_array
 
 from ..errors import Refusal
 from ..table import Column, Conventions, ReadOptions
+from ..table.cells import clean
 from ..table.encode import encode_categories, encode_numbers
 from ..table.formats.parquet.types import to_column, to_series
 from ..table.raw import RawColumn, RawTable
@@ -20,11 +21,17 @@ from ..tree import Tree
 
 def as_frame_or_array(data: Any) -> Any:
     """A frame stays as it is, with each column's own type."""
-    if hasattr(data, "columns") and all(data.shape):
+    if (hasattr(data, "iloc") or isinstance(data, pl.DataFrame)) and data.shape[1:] and all(data.shape):
         return data
     if isinstance(data, list):  # beside text, NumPy would turn numbers into text too
         data = np.array(data, object)
     return check_array(data, dtype=None, ensure_all_finite=False, input_name="X")
+
+
+def column_names(data: Any) -> list[str]:
+    """A frame's own names as the service would read them, and otherwise x0, x1 and so on."""
+    names = data.columns if hasattr(data, "columns") else [""] * data.shape[1]
+    return [clean(str(name)) or f"x{index}" for index, name in enumerate(names)]
 
 
 def encode_columns(data: Any, names: Sequence[str]) -> tuple[list[Column], Conventions]:
@@ -57,7 +64,7 @@ def _tested(tree: Tree, names: Sequence[str]) -> list[int]:
 
 
 def _raw_column(data: Any, index: int, name: str) -> RawColumn:
-    cells = data.iloc[:, index] if hasattr(data, "iloc") else data[:, index]
+    cells = _with_labels_as_text(data.iloc[:, index]) if hasattr(data, "iloc") else data[:, index]
     if isinstance(cells, pl.Series):
         return to_column(name, cells, is_categorical=cells.dtype in (pl.Categorical, pl.Enum))
     try:
@@ -69,6 +76,15 @@ def _raw_column(data: Any, index: int, name: str) -> RawColumn:
     if pyarrow.types.is_null(array.type):
         array = array.cast(pyarrow.float64())
     return to_column(name, to_series(array), is_categorical=pyarrow.types.is_dictionary(array.type))
+
+
+def _with_labels_as_text(cells: Any) -> Any:
+    """Intervals, periods and categories of times are spelt as pandas shows them, which the client sends."""
+    is_categorical = cells.dtype.name == "category"
+    dtype = cells.cat.categories.dtype if is_categorical else cells.dtype
+    if dtype.name.startswith(("interval", "period")) or (is_categorical and dtype.kind in "mM"):
+        return cells.astype("category").cat.rename_categories(str)
+    return cells
 
 
 def _as_text(cell: Any) -> str | None:

@@ -16,6 +16,8 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from gaintree.sklearn import TreeClassifier, TreeRegressor
 
+pytestmark = pytest.mark.filterwarnings(r"ignore:.*\((single_leaf|probable_leak)\)")
+
 
 @pytest.fixture(scope="module")
 def frame():
@@ -82,6 +84,53 @@ def test_classes_keep_their_type_and_order():
     assert model.classes_.tolist() == [-1, 9, 10]
     assert model.predict([[0], [1], [2]]).tolist() == [10, 9, -1]
     assert model.predict_proba([[0], [1], [2]]).tolist() == [[0, 0, 1], [0, 1, 0], [1, 0, 0]]
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        pd.Series([False, True], dtype="boolean"),
+        pd.Series([False, True], dtype="category"),
+        pd.Series([0, 1], dtype="Int64"),
+        pd.Series([" <=50K", " >50K"]),
+    ],
+    ids=lambda labels: str(labels.dtype),
+)
+def test_classes_come_back_as_the_target_held_them_even_from_a_pickle(labels):
+    classes = labels.tolist()
+    model = TreeClassifier("gini", costs={classes[1]: 2}).fit(np.arange(8)[:, None], labels.repeat(4))
+    predicted = pickle.loads(pickle.dumps(model)).predict([[0], [7]]).tolist()
+    assert [(type(each), each) for each in predicted] == [(type(each), each) for each in classes]
+    assert "precision" in model.export("rules", class_=classes[1])
+
+
+@pytest.mark.parametrize(
+    ("names", "labels", "message"),
+    [
+        (["a", "a "], ["no", "yes"], "X has two columns named 'a'"),
+        (["a", "b"], ["no", "no "], "y has two classes named 'no'"),
+        (["a", "b"], ["no", " "], "y has blank values"),
+        (["a", "b"], ["no", None], "y has missing values"),
+    ],
+)
+def test_names_that_a_document_cannot_hold_are_refused(names, labels, message):
+    with pytest.raises(ValueError, match=message):
+        TreeClassifier().fit(pd.DataFrame(np.eye(2), columns=names), pd.Series(labels))
+
+
+def test_an_export_takes_a_depth_and_names_the_formats(frame):
+    model = TreeRegressor("variance").fit(inputs(frame), frame.bill)
+    assert len(model.export(max_depth=1)) < len(model.export()) / 4
+    with pytest.raises(ValueError, match=r"no format 'png'\. Use one of: text"):
+        model.export("png")
+
+
+def test_a_fit_warns_of_a_column_that_it_left_out():
+    rows = pd.DataFrame({"id": range(200), "x": [0, 1] * 100})
+    with pytest.warns(UserWarning, match=r"\(ids_left_out\)") as caught:
+        TreeClassifier().fit(rows, rows["id"] < 100)
+    [warning] = [each for each in caught if "left out 'id'" in str(each.message)]
+    assert warning.filename == __file__
 
 
 def test_costs_name_classes_as_the_target_holds_them():
