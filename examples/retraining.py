@@ -4,13 +4,17 @@ Start `gaintree serve`, and run `python examples/retraining.py`. It needs gaintr
 To use it on your own rows, keep `start` and `retrain`, and call `retrain` once a week.
 """
 
+from collections.abc import Collection
+
 import numpy as np
 import pandas as pd
 
-from gaintree_client import Client
+from gaintree_client import Client, GaintreeError
 
 NAME = "weekly-churn"
 """Of the alias that programs predict with, and of the dataset whose newest version is the history."""
+TEST_NAME = f"{NAME}-test"
+"""Of the datasets that trees are judged on."""
 METRIC = "roc_auc"
 HISTORY_ROWS = 4_000
 HELD_BACK = 0.3
@@ -22,10 +26,13 @@ def start(client: Client, history: pd.DataFrame) -> str:
     return f"started with {dataset.rows:,} rows"
 
 
-def retrain(client: Client, week: pd.DataFrame) -> str:
-    """`week` has the week's labelled rows, oldest first. The result says what was done."""
+def retrain(client: Client, week: pd.DataFrame, expected: Collection[str] = ()) -> str:
+    """`week` has the week's labelled rows, oldest first, and `expected` the columns that may drift.
+
+    The result says what was done.
+    """
     drift = client.tree(f"@{NAME}").drift(week)
-    if drift.drifted:
+    if set(drift.drifted) - set(expected):
         return f"stopped. {drift.summary}"
 
     steps = []
@@ -38,7 +45,8 @@ def retrain(client: Client, week: pd.DataFrame) -> str:
     earlier, latest = week.iloc[:split], week.iloc[split:]
     history = next(client.datasets(name=NAME)).new_version(earlier, keep_last=HISTORY_ROWS)
     challenger = client.build(history, validation=None)
-    promotion = client.promote(challenger, NAME, latest, metric=METRIC)
+    test = client.upload_for(challenger, latest, name=TEST_NAME)
+    promotion = client.promote(challenger, NAME, test, metric=METRIC)
     steps.append(f"{'promoted' if promotion else 'declined'} the challenger ({promotion.reason})")
 
     history.new_version(latest, keep_last=HISTORY_ROWS)
@@ -50,7 +58,13 @@ def was_better_before(client: Client, week: pd.DataFrame) -> bool:
     latest, *earlier = client.history(NAME)
     if latest["rollback"] or not earlier:
         return False
-    evaluation = client.evaluate([earlier[0]["tree_id"], latest["tree_id"]], week, metric=METRIC)
+    try:
+        trees = [client.tree(earlier[0]["tree_id"]), client.tree(latest["tree_id"])]
+    except GaintreeError as error:
+        if error.code != "not_found":
+            raise
+        return False  # the earlier tree has been deleted
+    evaluation = client.evaluate(trees, client.upload_for(trees, week, name=TEST_NAME), metric=METRIC)
     return evaluation.pairs[0]["verdict"] == "a_better"
 
 

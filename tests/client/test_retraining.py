@@ -1,6 +1,7 @@
 """The script of docs/retraining.md, on both databases."""
 
 import os
+import runpy
 import subprocess
 import sys
 
@@ -10,7 +11,7 @@ from gaintree_client import Client
 from tests.support.service import Service
 from tests.support.tables import ROOT
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::gaintree_client.GaintreeWarning")]
 
 
 def test_the_script_promotes_stops_declines_and_rolls_back(database_url):
@@ -30,3 +31,11 @@ def test_the_script_promotes_stops_declines_and_rolls_back(database_url):
         assert len(list(client.datasets(name="weekly-churn"))) == 7
         # An evaluation warns if any of its trees was trained on its rows.
         assert [evaluation.warnings for evaluation in client.evaluations()] == [[]] * 5
+        assert len(list(client.datasets(name="weekly-churn-test"))) == 5
+
+        # Neither an earlier champion that is gone nor a drift that is expected stops the job.
+        script = runpy.run_path(ROOT / "examples/retraining.py")
+        client.set_alias("weekly-churn", promoted["tree_id"])
+        client.tree(first["tree_id"]).run.delete(cascade=True)
+        week = script["invent_week"](6, rows=500).eval("minutes = minutes * 60")
+        assert "the challenger" in script["retrain"](client, week, expected=["minutes"])
