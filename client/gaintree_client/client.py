@@ -2,12 +2,14 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import IO, Any, Self, TypeVar
 
 from .connection import Connection, Document, segment
 from .errors import warn_of
-from .options import as_list, categorical_option, given, plan, reading_for, tags_as_words
+from .options import as_list, categorical_option, column_name, given, plan, reading_for, tags_as_words
 from .promotion import Promotion, promote
 from .resources.aliases import Alias
 from .resources.base import Resource, id_of
@@ -19,6 +21,8 @@ from .rows.bodies import Rows, open_body
 from .rows.classes import Target
 
 DEFAULT_URL = "http://127.0.0.1:8000"
+_ID = re.compile("[0-9a-f]{24}")
+_LARGEST_PAGE = 1000
 _ADVICE_ON_TRAINING = ("id_column", "constant_column", "empty_column", "target_leak")
 
 Kind = TypeVar("Kind", bound=Resource)
@@ -44,7 +48,6 @@ class Client:
         progress: bool | None = None,
     ) -> None:
         url = url or os.environ.get("GAINTREE_URL") or DEFAULT_URL
-        key = os.environ.get("GAINTREE_KEY") if key is None else key
         self.connection = Connection(url, key, retry_seconds, progress)
         """For an endpoint that has no method here."""
         self._targets: dict[str, Target] = {}
@@ -56,7 +59,7 @@ class Client:
         The target is the last column unless told, and dicts must name it. The options include `name`, `tags`,
         `task`, `categorical`, `numeric` and `missing`, and for a file `delimiter` and `date_format`.
         """
-        dataset = self._store(rows, options | {"target": target})
+        dataset = self._store(rows, options | {"target": column_name("target", target)})
         warn_of(dataset["warnings"])
         return dataset
 
@@ -96,9 +99,8 @@ class Client:
 
         `grid={"min_cases": [2, 10]}` tries values of other options. The rest is as for `build`.
         """
-        return Experiment._perform(self, _experiment_request(datasets, criteria, options)).comparison(
-            metric, rope
-        )
+        experiment = Experiment._perform(self, _experiment_request(datasets, criteria, options))
+        return experiment.comparison(metric, rope)
 
     def start_experiment(
         self, datasets: Datasets, criteria: Sequence[str] | None = None, **options: Any
@@ -171,7 +173,7 @@ class Client:
         return self._fetch(Alias, name.removeprefix("@"))
 
     def datasets(self, **filters: Any) -> Iterator[Dataset]:
-        """Newest first, through all pages, as every list is. The filters include `name` and `tag`."""
+        """Newest first, through all pages, as every list is. It takes `name`, `tag`, `limit` and more."""
         return self._list(Dataset, filters)
 
     def runs(self, **filters: Any) -> Iterator[Run]:
@@ -219,12 +221,12 @@ class Client:
         return dataset
 
     def _fetch(self, kind: type[Kind], id: str) -> Kind:
-        return kind(self, self.connection.get(f"{kind.collection}/{segment(id)}"))
+        return kind(self, self.connection.get(f"{kind.collection}/{segment(id_of(id))}"))
 
     def _list(self, kind: type[Kind], filters: dict[str, Any]) -> Iterator[Kind]:
-        return (
-            kind(self, item, is_whole=False) for item in self.connection.items(kind.collection, **filters)
-        )
+        limit = filters.pop("limit", None)
+        items = self.connection.items(kind.collection, **filters, limit=limit and min(limit, _LARGEST_PAGE))
+        return (kind(self, item, is_whole=False) for item in islice(items, limit))
 
     def _as_tree(self, tree: TreeLike) -> Tree:
         """Without asking the service."""
@@ -238,7 +240,7 @@ class Client:
 def is_stored(rows: Dataset | Rows) -> bool:
     """Whether this is a dataset or its id. Any other string is a path."""
     if isinstance(rows, str):
-        return rows.isalnum() and not os.path.exists(rows)
+        return bool(_ID.fullmatch(rows)) and not os.path.exists(rows)
     return isinstance(rows, Dataset)
 
 
@@ -254,8 +256,8 @@ def _experiment_request(
     return given(dataset_ids=ids, criteria=as_list(criteria) or None) | plan(options)
 
 
-def _dataset_id(dataset: object) -> str:
-    if not isinstance(dataset, Dataset | str):
-        kind = type(dataset).__name__
-        raise TypeError(f"Give a dataset, not a {kind}. client.upload(rows, target=...) makes one.")
+def _dataset_id(dataset: Any) -> str:
+    if not is_stored(dataset):
+        wrong = repr(dataset) if isinstance(dataset, str) else f"a {type(dataset).__name__}"
+        raise TypeError(f"Give a dataset or its id, not {wrong}. client.upload(rows, target=...) makes one.")
     return id_of(dataset)

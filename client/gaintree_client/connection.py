@@ -22,7 +22,7 @@ _FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.1, 2.0
 _FIRST_CONTACT_SECONDS = 3.0
 """How long to try an address that has never answered, since it is more often wrong than restarting."""
 _TIMEOUT = httpx.Timeout(900, connect=10)
-_CHUNK_BYTES = 1 << 20
+CHUNK_BYTES = 1 << 20
 
 
 def segment(name: str) -> str:
@@ -41,12 +41,17 @@ class Connection:
         self.retry_seconds = retry_seconds
         self.progress = progress
         self._has_connected = False
+        key = os.environ.get("GAINTREE_KEY") if key is None else key
         headers = _authorization(key or address.password)
         self._http = httpx.Client(base_url=f"{self.url}/v1/", headers=headers, timeout=_TIMEOUT)
         weakref.finalize(self, self._http.close)  # few notebooks close their client
 
     def close(self) -> None:
         self._http.close()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle holds no key, so the process that loads it takes its own GAINTREE_KEY."""
+        return Connection, (self.url, None, self.retry_seconds, self.progress)
 
     def get(self, path: str, **query: Any) -> Document:
         return self.request("GET", path, query).json()
@@ -158,14 +163,14 @@ def _retry_after(answer: httpx.Response) -> float:
 def _chunks(file: IO[bytes], progress: Progress) -> Iterator[bytes]:
     size = file.seek(0, os.SEEK_END)
     file.seek(0)
-    while chunk := file.read(_CHUNK_BYTES):
+    while chunk := file.read(CHUNK_BYTES):
         yield chunk
         progress.update("Sending", file.tell() / size)
 
 
 def _plain(value: Any) -> Any:
     """The value in JSON's types. Options often come from a frame, as NumPy's numbers or an index of names."""
-    if isinstance(value, Mapping):
+    if hasattr(type(value), "items"):  # a mapping, or a pandas series such as a weight for each class
         return {_plain(key): _plain(item) for key, item in value.items()}
     if hasattr(value, "tolist"):
         return value.tolist()

@@ -6,11 +6,16 @@ from typing import Any
 from .connection import Document
 
 _VALIDATION = ("folds", "repeats", "seed", "holdout", "group_by", "time_column", "test_dataset_id")
+_COLUMN_KEYWORDS = ("group_by", "time_column", "weight_column")
 _OWN_FIELDS = ("name", "tags", "grid", "validation")
 
 
 def plan(keywords: Mapping[str, Any]) -> Document:
     """The fields of a run or an experiment. Any other keyword is an option, which the service checks."""
+    keywords = {
+        name: column_name(name, value) if name in _COLUMN_KEYWORDS else value
+        for name, value in keywords.items()
+    }
     options = {name: value for name, value in keywords.items() if name not in (*_VALIDATION, *_OWN_FIELDS)}
     options = {**options.pop("options", {}), **options}
     if "ignore" in options:
@@ -19,6 +24,15 @@ def plan(keywords: Mapping[str, Any]) -> Document:
     if validation := given(**{name: keywords.get(name) for name in _VALIDATION}):
         fields["validation"] = (fields.get("validation") or {}) | validation
     return fields | {"options": options}
+
+
+def column_name(keyword: str, column: Any) -> str | None:
+    """A frame may name its columns by numbers or tuples, which the service knows as text."""
+    if column is None:
+        return None
+    if isinstance(column, Iterable) and not isinstance(column, str | tuple):
+        raise TypeError(f"{keyword} takes the name of one column of the rows, not a {type(column).__name__}.")
+    return str(column)
 
 
 def given(**fields: Any) -> Document:

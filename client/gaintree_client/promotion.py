@@ -19,7 +19,7 @@ _SUMMARIES = {
     "worse": "@{alias} stays, since the challenger is clearly worse.",
     "equivalent": "@{alias} stays, since the challenger is no different in practice.",
     "undecided": "@{alias} stays, since these rows do not show that the challenger is better.",
-    "training_rows": "@{alias} stays, since the challenger was trained on these rows. Judge it on others.",
+    "training_rows": "@{alias} stays, since one of the trees was trained on these rows. Use other rows.",
     "alias_moved": "@{alias} was moved by someone else in the meantime, and stays where they put it.",
 }
 _REASON_FOR_VERDICT = {"a_better": "worse", "b_better": "better"}
@@ -53,7 +53,8 @@ class Promotion(Report):
         return self.promoted
 
     def _blocks(self) -> list[Block]:
-        return [*self.evaluation._blocks(), self.summary]
+        roles = f"The champion is {self.champion_id}, and the challenger is {self.challenger_id}."
+        return [*([roles] if self.champion_id else []), *self.evaluation._blocks(), self.summary]
 
 
 def promote(client: "Client", challenger: str, alias: str, rows: Rows, options: dict[str, Any]) -> Promotion:
@@ -83,8 +84,10 @@ def _judge(evaluation: Evaluation) -> str:
     if not evaluation.pairs:
         return "first"
     verdict: str = evaluation.pairs[0]["verdict"]
-    has_seen_rows = any(note["code"] == "training_rows" for note in evaluation.results[-1]["warnings"])
-    if verdict == "b_better" and has_seen_rows:
+    # A tree that has seen the rows has a head start, so only its defeat can be believed.
+    champion, challenger = evaluation.results
+    favoured = challenger if verdict == "b_better" else champion
+    if any(note["code"] == "training_rows" for note in favoured["warnings"]):
         return "training_rows"
     return _REASON_FOR_VERDICT.get(verdict, verdict)
 

@@ -47,6 +47,7 @@ def test_keywords_go_to_the_options_the_validation_and_the_labels(client, custom
     tree = client.build(
         client.upload(frame),
         costs=costs,
+        class_weights=pd.Series({0: 1, 1: 2}),
         ignore="plan",
         max_depth=np.int64(2),
         folds=3,
@@ -106,9 +107,11 @@ def test_a_terminal_gets_a_progress_bar_and_an_interrupt_cancels_the_run(service
     assert re.search(r"\rBuilding \[[#.]+\] \d+% \d+ s *\r +\r$", terminal.getvalue())
 
 
-def test_lists_follow_their_pages_and_items_fetch_what_they_lack(client, good, fresh, name):
+def test_lists_follow_their_pages_and_items_fetch_what_they_lack(client, good, fresh, name, monkeypatch):
     made = [client.upload(TENNIS, tags={"set": name}) for _ in range(5)]
-    assert list(client.datasets(tag=f"set:{name}", limit=2)) == made[::-1]
+    monkeypatch.setattr("gaintree_client.client._LARGEST_PAGE", 2)
+    assert list(client.datasets(tag=f"set:{name}", limit=9)) == made[::-1]
+    assert list(client.datasets(tag=f"set:{name}", limit=3)) == made[:1:-1]
     client.evaluate(good, fresh, name=name)
     [listed] = client.evaluations(name=name)
     assert listed.results[0]["tree_id"] == listed["tree_ids"][0] == good.id
@@ -181,6 +184,13 @@ def test_a_tree_is_exported_saved_and_imported(client, good, weak, customers, tm
         copy.delete()
 
 
+def test_a_pickled_tree_takes_its_key_from_the_process_that_loads_it(good, keys, customers, monkeypatch):
+    pickled = pickle.dumps(good)
+    assert keys["api_keys"].encode() not in pickled
+    monkeypatch.setenv("GAINTREE_KEY", keys["predict_keys"])
+    assert pickle.loads(pickled).predict(customers()).equals(good.predict(customers()))
+
+
 def test_only_a_better_challenger_is_promoted(client, dataset, fresh, good, weak, name):
     def challenge(tree, rows=fresh):
         promotion = client.promote(tree, name, rows)
@@ -190,6 +200,7 @@ def test_only_a_better_challenger_is_promoted(client, dataset, fresh, good, weak
     assert challenge(good, dataset) == (False, "training_rows", weak)
     assert challenge(good) == (True, "better", good)
     assert challenge(weak) == (False, "worse", good)
+    assert challenge(weak, dataset) == (False, "training_rows", good)
     assert challenge(good) == (False, "equivalent", good)
     assert client.rollback(f"@{name}").tree == weak
     assert [move["tree_id"] for move in client.history(name)] == [weak.id, good.id, weak.id]
@@ -207,6 +218,7 @@ def test_a_regression_challenger_is_judged_by_a_metric_where_less_is_better(clie
     promotion = client.promote(challenger, name, bills(1), metric="mae")
     assert promotion.reason == "better"
     assert "rmse" in repr(promotion)
+    assert f"the challenger is {challenger.id}" in repr(promotion)
     assert "variance_ratio" in repr(client.compare(dataset, folds=2)) + repr(dataset.gains())
     assert "minutes" in challenger._repr_svg_()
     assert challenger.drift(bills(1)).drifted == []

@@ -55,7 +55,7 @@ def test_one_line_takes_a_file_to_a_tree_a_gain_table_or_a_comparison(ctl):
     built = ctl("build", TENNIS_FILE, "-c", "gain_ratio")
     assert built.out.startswith("outlook = overcast: yes (4)\n")
     assert "has 5 leaves. On held-out rows: accuracy" in built.out
-    assert built.err.startswith("warning: ")
+    assert built.err.startswith("note: The target is 'play'. --target names another.\nwarning: ")
     assert "0.2467 *" in ctl("gains", stdin=TENNIS).out
     compared = ctl(
         "compare", "-", "-c", "gini,gain_ratio", "--grid", "max_depth=1,null", "--json", stdin=TENNIS
@@ -112,7 +112,8 @@ def test_a_regression_tree(ctl, customers, name):
         "held-out rows: r2 0.9"
         in ctl("build", "--task", "regression", "--alias", name, "--folds", 2, stdin=rows).out
     )
-    assert ctl("predict", f"@{name}", stdin=rows).out.startswith("value,lower,upper")
+    assert ctl("predict", f"@{name}", "--quiet", stdin=rows).out.startswith("value,lower,upper")
+    assert "upper" in ctl("export", f"@{name}", "-f", "sql", "--interval").out
     assert "coverage" in ctl("evaluate", f"@{name}", "-", stdin=rows).out
 
 
@@ -121,11 +122,13 @@ def test_a_failure_is_one_line_with_the_services_message(ctl):
     assert (refused.status, refused.out, refused.err.count("\n")) == (1, "", 1)
     assert refused.err.endswith('The nearest name is "play". (unknown_column)\n')
     assert json.loads(ctl("export", "@nothing", "--json").err)["status"] == 404
-    assert ctl("build", "no.csv") == (
+    assert ctl("build", "rows") == (
         1,
         "",
-        "error: Cannot read no.csv: No such file or directory. (file_error)\n",
+        "error: Cannot read rows: No such file or directory. (file_error)\n",
     )
+    with pytest.raises(SystemExit, match="2"):
+        ctl("build", TENNIS_FILE, "--cost", 5)
 
 
 def test_a_terminal_gets_no_control_characters_and_a_closed_pipe_no_traceback(ctl, tmp_path):

@@ -80,7 +80,7 @@ def test_later_pages_are_asked_of_the_address_that_was_given(relay, relayed, nam
     """The service's links name its own port here, as they do behind a proxy that does not pass on Host."""
     for _ in range(3):
         relayed.upload(TENNIS, name=name)
-    assert len(list(relayed.datasets(name=name, limit=1))) == 3
+    assert len(list(relayed.connection.items("datasets", name=name, limit=1))) == 3
     assert sum(request.startswith("GET") for request in relay.requests) == 3
 
 

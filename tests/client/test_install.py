@@ -61,16 +61,16 @@ def repository(tmp_path):
     return folder
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_copy_goes_from_a_frame_to_predictions(source, repository, service, keys, tmp_path):
+def test_an_installed_copy_goes_from_a_frame_to_predictions(repository, service, keys, tmp_path):
+    """pip installs a git URL by building its wheel, so one build tries both ways."""
     venv.create(folder := tmp_path / "environment", symlinks=True)
     python, libraries = folder / "bin/python", Path(sysconfig.get_path("purelib", "venv", {"base": folder}))
     pip = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
-    package = f"git+{repository.as_uri()}#subdirectory=client"
-    if source == "wheel":
-        call(*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, repository / "client")
-        [package] = tmp_path.glob("*.whl")
-    call(*pip, "--python", python, "install", "--no-deps", package)
+    call(
+        *pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, f"git+{repository.as_uri()}#subdirectory=client"
+    )
+    [wheel] = tmp_path.glob("*.whl")
+    call(*pip, "--python", python, "install", "--no-deps", wheel)
     [installed] = metadata.distributions(path=[str(libraries)])
     borrow(installed, libraries)
 

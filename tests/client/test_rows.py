@@ -11,6 +11,7 @@ import polars as pl
 import pytest
 from pandas.testing import assert_index_equal, assert_series_equal
 
+from gaintree.sklearn import TreeClassifier
 from gaintree_client import Client, GaintreeError
 from gaintree_client.rows import pandas_frame
 from tests.support.tables import TENNIS
@@ -62,13 +63,37 @@ def test_a_pandas_frame_keeps_its_types_with_pyarrow_or_without(client, monkeypa
     monkeypatch.setattr(pandas_frame, "find_spec", lambda name: None)
     without = client.upload(frame)
 
-    numeric = dict.fromkeys(["id", "float", "float32", "nullable", "took", "sparse", "7"], "numeric")
+    numeric = dict.fromkeys(["float", "float32", "nullable", "took", "sparse", "7"], "numeric")
     expected = dict.fromkeys(map(str, frame), "categorical") | numeric | {"day": "date", "moment": "date"}
     assert types_of(with_arrow) == types_of(without) == expected
     assert list(with_arrow.records()) == list(without.records())
     assert (with_arrow.reading["format"], without.reading["format"]) == ("parquet", "csv")
     assert (with_arrow.fingerprint, with_arrow.target) == (without.fingerprint, "y")
     assert frame.equals(typed_frame())
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("name", ["band", "month", "start", "moment", "took", "float32", "codes", "zip", 7])
+def test_an_estimators_tree_predicts_the_same_in_the_service(client, name):
+    rows = pd.concat([typed_frame()[[name]]] * 2)
+    labels = (rows[name] == rows[name].iloc[-1]).map({False: " <=50K", True: " >50K"})
+    model = TreeClassifier("gini", pruning="none", threshold_penalty=False).fit(rows, labels)
+    served = client.import_tree(model.document()).predict(rows).filter(like="probability")
+    assert model.get_n_leaves() > 1
+    assert served.to_numpy() == pytest.approx(model.predict_proba(rows))
+
+
+def test_no_tree_learns_from_an_index(client, customers):
+    frame = customers().set_index(["churn", "plan"]).assign(left=customers()["churn"].to_numpy())
+    assert list(types_of(client.upload(frame))) == ["calls", "minutes", "left"]
+
+
+def test_columns_may_be_named_by_numbers_or_tuples(client, customers):
+    frame = customers().set_axis(range(4), axis=1)
+    tree = client.build(client.upload(frame, target=3), "gini", ignore=0, group_by=1, folds=2)
+    assert (tree.target, tree.run.validation["group_by"], len(tree.predict(frame))) == ("3", "1", 600)
+    nested = pd.concat({"a": customers()}, axis=1)
+    assert client.upload(nested, target=("a", "plan")).target == "('a', 'plan')"
 
 
 def test_a_polars_frame_keeps_its_types(client):
@@ -170,7 +195,6 @@ def test_every_row_gets_a_prediction_even_if_it_is_blank_or_like_a_total(client,
     new = pd.DataFrame({"shop": ["a", None, "b", "Total"], "x": [1, None, 6, 7]})
     assert tree.predict(new)["probability_1"].tolist() == [0, 0.5, 1, 1]
     assert tree.predict(new[["x"]])["probability_1"].tolist() == [0, 0.5, 1, 1]
-    assert tree.predict(new.set_index("x")[[]])["probability_1"].tolist() == [0, 0.5, 1, 1]
 
     nothing = tree.predict(new.head(0))
     assert (len(nothing), nothing.dtypes.to_dict()) == (0, tree.predict(new).dtypes.to_dict())
@@ -180,7 +204,7 @@ def test_every_row_gets_a_prediction_even_if_it_is_blank_or_like_a_total(client,
 
 def test_a_regression_tree_gives_a_value_between_two_bounds(client, customers, either_way):
     frame = customers().assign(bill=lambda frame: frame["minutes"] / 3 + frame["calls"])
-    tree = client.build(client.upload(frame, task="regression"), folds=2)
+    tree = client.build(client.upload(frame, task="regression"), "variance", validation=None)
     predicted = tree.predict(frame.tail(100))
     assert_index_equal(predicted.index, frame.index[-100:])
     assert predicted["value"].between(predicted["lower"], predicted["upper"]).all()
@@ -219,5 +243,9 @@ def test_rows_that_cannot_be_sent_are_explained(client, customers):
         client.upload(customers()[["plan", "plan", "churn"]])
     with pytest.raises(TypeError, match=r"not a DataFrame\. client\.upload"):
         client.build(customers())
+    with pytest.raises(TypeError, match=r"not 'rows\.csv'\. client\.upload"):
+        client.build("rows.csv")
+    with pytest.raises(TypeError, match="target takes the name of one column of the rows, not a Series"):
+        client.upload(customers(), target=customers()["churn"])
     with pytest.raises(TypeError, match="keep and explain are for records and files"):
         client.predict("@any", customers(), explain=True)

@@ -3,6 +3,7 @@
 import json
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from ..client import DEFAULT_URL
@@ -29,11 +30,9 @@ def make_parser() -> ArgumentParser:
     _add_common(parser)
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
-    def add(name: str, command: Callable[..., Any], *aliases: str) -> ArgumentParser:
+    def add(name: str, command: Callable[..., Any]) -> ArgumentParser:
         about = command.__doc__
-        added = subparsers.add_parser(
-            name, aliases=aliases, help=about, description=about, argument_default=SUPPRESS
-        )
+        added = subparsers.add_parser(name, help=about, description=about, argument_default=SUPPRESS)
         added.set_defaults(command=command)
         _add_common(added)
         return added
@@ -45,7 +44,7 @@ def make_parser() -> ArgumentParser:
 
 
 def _add_learning_commands(add: Callable[..., ArgumentParser]) -> None:
-    build = add("build", commands.build, "tree")
+    build = add("build", commands.build)
     build.add_argument("data", nargs="?", default="-", help=_DATA)
     build.add_argument("-c", "--criterion", help="auto unless told; `list criteria` has the others")
     build.add_argument("--alias", help="a name to give the tree, or to move to it")
@@ -102,6 +101,7 @@ def _add_tree_commands(add: Callable[..., ArgumentParser]) -> None:
     export.add_argument("--table", help="for sql: the table to read")
     export.add_argument("--keep", action="append", metavar="COLUMN", help="for sql: a column to select too")
     export.add_argument("--probabilities", action="store_true", help="for sql: select these too")
+    export.add_argument("--interval", action="store_true", help="for sql, in regression: select its ends too")
 
     alias = add("alias", commands.alias)
     alias.add_argument("alias")
@@ -224,10 +224,10 @@ def _grid_line(text: str) -> tuple[str, list[Any]]:
 
 def _cost(text: str) -> tuple[str, float]:
     name, _, cost = text.rpartition("=")  # a class may hold the sign, as <=50K does
-    try:
-        return name, float(cost)
-    except ValueError:
-        raise ArgumentTypeError(f"{text!r} is not like yes=10") from None
+    with suppress(ValueError):
+        if name:
+            return name, float(cost)
+    raise ArgumentTypeError(f"{text!r} is not like yes=10")
 
 
 def _count(text: str) -> int:

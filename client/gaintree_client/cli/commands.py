@@ -83,7 +83,7 @@ def drift(client: Client, arguments: Namespace) -> Output:
 def export(client: Client, arguments: Namespace) -> Output:
     """Print a tree as text, rules, a picture or code."""
     path = f"trees/{segment(arguments.tree)}"
-    options = _pick(arguments, "max_depth", "class", "table", "keep", "probabilities")
+    options = _pick(arguments, "max_depth", "class", "table", "keep", "probabilities", "interval")
     if arguments.format == "json" or ("json" in arguments and arguments.format == "text"):
         document = client.connection.get(path, **options)
         return Output(lambda: json.dumps(document), lambda: document)
@@ -155,10 +155,13 @@ def _rows(data: str) -> Rows:
 def _dataset(client: Client, data: str, arguments: Namespace) -> Dataset:
     """A stored dataset gets another target or other types as a new version."""
     options = _pick(arguments, *_READING, *_TYPING)
-    if not is_stored(data):
-        return client.upload(_rows(data), **options, **_pick(arguments, *_LABELS))
-    dataset = client.dataset(data)
-    return dataset.new_version(**options) if options else dataset
+    if is_stored(data):
+        dataset = client.dataset(data)
+        return dataset.new_version(**options) if options else dataset
+    dataset = client.upload(_rows(data), **options, **_pick(arguments, *_LABELS))
+    if "target" not in arguments:  # no tree or table names its target, so a wrong one would go unnoticed
+        print(f"note: The target is {dataset.target!r}. --target names another.", file=sys.stderr)
+    return dataset
 
 
 def _test_dataset(client: Client, trees: list[str], arguments: Namespace) -> Dataset | str:
@@ -168,7 +171,7 @@ def _test_dataset(client: Client, trees: list[str], arguments: Namespace) -> Dat
 
 
 def _report(answer: Any, *ids: str) -> Output:
-    return Output(lambda: str(answer), lambda: answer.document, ids)
+    return Output(lambda: str(answer), lambda: answer.document, ids or None)
 
 
 def _moved(alias: Alias) -> Output:

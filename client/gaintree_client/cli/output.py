@@ -14,7 +14,8 @@ class Output(NamedTuple):
 
     text: Callable[[], str]
     document: Callable[[], Any]
-    ids: Sequence[str] = ()
+    ids: Sequence[str] | None = None
+    """What `--quiet` prints. A command that makes and lists nothing prints its text even then."""
     passed: bool = True
     """What `--check` asks."""
 
@@ -22,8 +23,10 @@ class Output(NamedTuple):
 def write(output: Output, form: str) -> None:
     if form == "json":
         text = json.dumps(output.document(), indent=2)
+    elif form == "id" and output.ids is not None:
+        text = "\n".join(output.ids)
     else:
-        text = "\n".join(output.ids) if form == "id" else output.text()
+        text = output.text()
     if sys.stdout.isatty():
         # CSV and exported code hold users' text as it is, which is right for a file but not for a terminal.
         text = "\n".join(map(printable, text.split("\n")))

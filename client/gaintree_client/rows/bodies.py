@@ -13,7 +13,7 @@ from urllib.parse import quote
 
 import httpx
 
-from ..connection import Connection
+from ..connection import CHUNK_BYTES, Connection
 from .classes import Target
 from .frames import Frame, as_frame
 from .records import as_records, target_of, write_records
@@ -23,7 +23,6 @@ Rows = Any
 
 _MEMORY_BYTES = 16 << 20
 """A larger body waits in a temporary file."""
-_CHUNK_BYTES = 1 << 20
 
 
 @dataclass
@@ -78,6 +77,6 @@ def _spool() -> IO[bytes]:
 
 
 def _copy(source: IO[Any], spool: IO[bytes]) -> IO[bytes]:
-    while chunk := source.read(_CHUNK_BYTES):
+    while chunk := source.read(CHUNK_BYTES):
         spool.write(chunk.encode() if isinstance(chunk, str) else chunk)
     return spool

@@ -6,6 +6,8 @@ from typing import IO, Any, Protocol
 from .classes import Target
 
 PLAIN_NUMBER = r"^[+-]?[0-9]+(?:\.[0-9]+)?$"
+SAMPLE_ROWS = 100
+"""These first rows settle, for nearly every column of text, that it is not one of plain numbers."""
 
 
 class Frame(Protocol):

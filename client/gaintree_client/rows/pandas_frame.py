@@ -9,7 +9,7 @@ import pandas as pd
 from pandas.api import types
 
 from .classes import Target, csv_class_values
-from .frames import PLAIN_NUMBER
+from .frames import PLAIN_NUMBER, SAMPLE_ROWS
 
 _CSV_OPTIONS = {
     "format": "csv",
@@ -19,7 +19,6 @@ _CSV_OPTIONS = {
     "header": True,
     "skip": 0,
 }
-_SAMPLE_ROWS = 100
 
 
 class PandasFrame:
@@ -32,10 +31,8 @@ class PandasFrame:
 
     @cached_property
     def _table(self) -> pd.DataFrame:
-        """The named levels of the index and then the columns, in types that a file can hold."""
-        frame = self._frame
-        levels = [name for name in frame.index.names if name is not None and name not in frame.columns]
-        frame = (frame.reset_index(levels) if levels else frame).reset_index(drop=True)
+        """The columns, in types that a file can hold. The index names the rows, so no tree may learn it."""
+        frame = self._frame.reset_index(drop=True)
         columns = {str(name): _storable(cells) for name, cells in frame.items()}
         if len(columns) < len(frame.columns):
             names = frame.columns.map(str)
@@ -121,8 +118,7 @@ def _as_parquet_reads(cells: pd.Series) -> pd.Series:
 def _is_numbers_as_text(cells: pd.Series) -> bool:
     if types.infer_dtype(cells) != "string":
         return False
-    # The first rows settle it for nearly every column.
-    parts = cells.head(_SAMPLE_ROWS), cells
+    parts = cells.head(SAMPLE_ROWS), cells
     return all(part.dropna().str.match(PLAIN_NUMBER).all() for part in parts) and bool(cells.notna().any())
 
 

@@ -5,9 +5,7 @@ from typing import IO, Any
 import polars as pl
 
 from .classes import Target, csv_class_values
-from .frames import PLAIN_NUMBER
-
-_SAMPLE_ROWS = 100
+from .frames import PLAIN_NUMBER, SAMPLE_ROWS
 
 
 class PolarsFrame:
@@ -54,5 +52,4 @@ class PolarsFrame:
 def _is_numbers_as_text(cells: pl.Series) -> bool:
     if cells.dtype != pl.String or cells.null_count() == len(cells):
         return False
-    # The first rows settle it for nearly every column.
-    return all(part.str.contains(PLAIN_NUMBER).all() for part in (cells.head(_SAMPLE_ROWS), cells))
+    return all(part.str.contains(PLAIN_NUMBER).all() for part in (cells.head(SAMPLE_ROWS), cells))
