@@ -76,6 +76,8 @@ class TreeCache:
         """The id of the tree that an id or `@alias` names now."""
         kind, key = ("alias", reference[1:]) if reference.startswith("@") else ("tree", reference)
         if (tree_id := self._lookups[hash(key) % LOOKUPS_AT_ONCE].find(kind, key)) is None:
+            if kind == "tree" and self._database.lookup(_FIND["alias"], key):
+                raise NotFound(kind, key, f"For the alias of that name, write @{key}.")
             raise NotFound(kind, key)
         return tree_id
 

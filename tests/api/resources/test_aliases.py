@@ -191,6 +191,7 @@ def test_equal_puts_of_a_new_alias_all_succeed(client, build):
 def test_an_alias_that_is_not_found_says_why(client, runs, trees):
     put(client, trees[0])
     assert "without the @" in client.post("/v1/aliases/@live/rollback").json["detail"]
+    assert "write @live" in client.get("/v1/trees/live").json["detail"]
 
     client.delete(f"/v1/runs/{runs[0]['id']}?cascade=true")
     assert "deleted with its tree" in client.get(LIVE).json["detail"]
