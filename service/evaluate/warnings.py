@@ -21,6 +21,8 @@ Metrics = Mapping[str, Any]
 
 _USEFUL_AUC, _USEFUL_R2 = 0.7, 0.2
 """A tree that does this well is not called useless, even where the folds are too few to prove its lead."""
+_LOW_COVERAGE, _COVERAGE_ROWS = 0.8, 100
+"""On so many rows, intervals that hold 90% hardly ever do this badly by chance."""
 
 
 def find_warnings(
@@ -35,6 +37,7 @@ def find_warnings(
         "single_leaf": _single_leaf(tree, table),
         "no_better_than_baseline": _no_better_than_baseline(tree, metrics),
         "class_never_predicted": _class_never_predicted(tree) if tree.classes else None,
+        "intervals_too_narrow": _intervals_too_narrow(metrics),
         "shuffled_dates": _shuffled_dates(tree, validation),
         "ids_left_out": _ids_left_out(tree),
     }
@@ -141,6 +144,17 @@ def _class_never_predicted(tree: Tree) -> str | None:
         f"{fact} If such rows matter, say what missing one costs: "
         f'"costs": {orjson.dumps(costs).decode()} in options would be a start. '
         "Or act on the probabilities, and not on the class."
+    )
+
+
+def _intervals_too_narrow(metrics: Metrics | None) -> str | None:
+    if not metrics or (coverage := metrics.get("coverage")) is None:
+        return None
+    if coverage >= _LOW_COVERAGE or sum(fold["test_rows"] for fold in metrics["folds"]) < _COVERAGE_ROWS:
+        return None
+    return (
+        f"The intervals should hold 90% of new rows, but held only {coverage:.0%} of the tested ones. "
+        "Expect the same wherever new rows differ from the training rows, as later ones may."
     )
 
 

@@ -162,6 +162,19 @@ def test_warnings(change, codes):
     assert [warning["code"] for warning in warnings] == codes
 
 
+@pytest.mark.parametrize(
+    ("factor", "codes"),
+    [(1, []), (1.3, ["intervals_too_narrow"]), (100, ["target_changed", "intervals_too_narrow"])],
+)
+def test_warnings_when_the_tested_prices_have_risen(factor, codes):
+    table, later = quantity_table(houses()), houses(seed=1)
+    tree = Learner(table, "auto", {}).fit()
+    metrics = evaluate_tree(tree, table, quantity_table(later | {"price": later["price"] * factor}), 0)
+    found = [warning["code"] for warning in find_warnings(tree, table, None, metrics)]
+
+    assert [code for code in found if code != "no_better_than_baseline"] == codes
+
+
 def test_the_bias_probe_does_not_depend_on_the_unit():
     large, small = (probe_bias(quantity_table(houses(unit=unit)), trials=10) for unit in (1000, 1e-6))
 
