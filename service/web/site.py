@@ -25,7 +25,9 @@ def _allow_large_forms() -> None:
 @blueprint.after_request
 def _restrict(response: Response) -> Response:
     response.headers["Content-Security-Policy"] = POLICY
-    response.headers["Cache-Control"] = "private, no-cache"
+    # Without this a browser asks about each style sheet and script again before it shows any page.
+    is_lasting = request.endpoint == "pages.static" and response.status_code < 400
+    response.headers["Cache-Control"] = "private, max-age=300" if is_lasting else "private, no-cache"
     return response
 
 

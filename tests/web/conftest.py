@@ -46,10 +46,14 @@ def open_page(browser, service, errors):
         if message.type == "error" and not is_refusal:
             errors.append(message.text)
 
-    def open_page(path, key="write-key", width=1366, **options):
+    def open_page(path, key="write-key", width=1366, is_tour=False, **options):
+        # Playwright turns the cache off to answer a prompt, so a tour of many pages sends the key unasked.
+        login = {"http_credentials": {"username": "", "password": key}}
+        if is_tour:
+            login = {"extra_http_headers": {"Authorization": f"Bearer {key}"}}
         context = browser.new_context(
             base_url=service.url,
-            http_credentials={"username": "", "password": key},
+            **login,
             viewport={"width": width, "height": 625},
             **options,
         )

@@ -49,7 +49,7 @@ def serious_violations(page):
 
 def test_axe_finds_no_serious_violation_on_any_page(open_page, pages):
     for_all, for_writers = pages
-    page, found = open_page("/"), []
+    page, found = open_page("/", is_tour=True), []
     for path in [*for_writers, *for_all]:
         page.goto(path)
         expect(page.locator("[aria-busy]")).to_have_count(0)
@@ -66,7 +66,7 @@ def test_axe_finds_none_in_the_dark_on_a_phone(open_page, churn):
 
 def test_a_read_key_sees_no_control_that_would_fail(open_page, pages):
     for_all, for_writers = pages
-    page = open_page("/", "read-key")
+    page = open_page("/", "read-key", is_tour=True)
     only_read = ("/preview", "/predict", "/predictions", "/drift")
     only_write = ("/rename", "/delete", "/build", "/add", "/new", "/import", "/promotion")
     for path in [*for_all, *for_writers]:
@@ -86,7 +86,7 @@ def test_awkward_text_stays_text_and_every_page_fits_a_phone(open_page, service)
     experiment = service.submit("experiments", 60, name=NAME, dataset_ids=[dataset_id], options=UNPRUNED)
     first, second = (service.get(f"/v1/runs/{run_id}")["tree_id"] for run_id in experiment["run_ids"][:2])
     evaluation = service.submit("evaluations", 60, name=NAME, dataset_id=dataset_id, tree_ids=[first, second])
-    page, tree = open_page("/", width=360), f"/trees/{first}"
+    page, tree = open_page("/", width=360, is_tour=True), f"/trees/{first}"
     for path, texts in {
         "/": [],
         **{f"/{kind}": [NAME] for kind in LISTS if kind != "aliases"},
