@@ -1,3 +1,4 @@
+from gaintree.web.charts import curves
 from gaintree.web.charts.kinds import Ranks
 from gaintree.web.charts.scale import linear, sizes
 
@@ -18,3 +19,13 @@ def test_labels_tell_ticks_apart_at_any_size():
 def test_the_diagram_joins_only_the_longest_stretches_within_the_critical_difference():
     assert Ranks("", "", "abcd", [1.9, 2.0, 2.9, 3.2], 1.25).cliques == [(1.9, 2.9), (2.0, 3.2)]
     assert Ranks("", "", "ab", [1.0, 3.0], 1.25).cliques == []
+
+
+def test_the_errors_of_two_trees_share_a_scale():
+    def off_by(error):
+        bins = [{"low": -error, "high": error, "rows": 9}]
+        groups = [{"predicted": 1, "actual": 2, "actual_range": [0, 3]}]
+        return {"task": "regression", "residuals": bins, "actual_against_predicted": groups}
+
+    _, good, bad = curves.draw([("good", off_by(1)), ("bad", off_by(100))])
+    assert good.across.scale.ticks == bad.across.scale.ticks

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..wording import count
 from .kinds import Axis, Plot, Series
-from .scale import SHARES, linear
+from .scale import SHARES, Scale, linear
 
 Document = Mapping[str, Any]
 Named = Sequence[tuple[str, Document]]
@@ -14,7 +14,7 @@ Named = Sequence[tuple[str, Document]]
 
 def draw(trees: Named) -> list[Plot]:
     if trees[0][1]["task"] == "regression":
-        return [_actual_against_predicted(trees), *(_residuals(*each) for each in trees)]
+        return [_actual_against_predicted(trees), *_residuals(trees)]
     return _of_class(trees)
 
 
@@ -87,17 +87,27 @@ def _actual_against_predicted(trees: Named) -> Plot:
     )
 
 
-def _residuals(name: str, curves: Document) -> Plot:
+def _residuals(trees: Named) -> list[Plot]:
+    """All have one scale of errors, or a worse tree could look the narrower."""
+    ends = [each[end] for _, curves in trees for each in _inner_bins(curves) for end in ("low", "high")]
+    return [_histogram(name, curves, linear([0, *ends])) for name, curves in trees]
+
+
+def _inner_bins(curves: Document) -> list[Document]:
+    """The first and last bin hold the far tails, which would flatten the rest."""
     bins = curves["residuals"]
-    # The first and last bin hold the far tails, which would flatten the rest.
-    shown = bins[1:-1] if len(bins) > 10 else bins
-    beyond = sum(each["rows"] for each in bins) - sum(each["rows"] for each in shown)
+    return bins[1:-1] if len(bins) > 10 else bins
+
+
+def _histogram(name: str, curves: Document, errors: Scale) -> Plot:
+    shown = _inner_bins(curves)
+    beyond = sum(each["rows"] for each in curves["residuals"]) - sum(each["rows"] for each in shown)
     corners = [corner for each in shown for corner in [(each["low"], each["rows"]), (each["high"], 0)]]
     note = "To the right of 0 the tree predicted too little, and to the left too much."
     return Plot(
         f"Errors of {name}" if name else "Errors",
         f"{note} The farthest {count(round(beyond), 'row')} are not drawn." if beyond >= 2 else note,
-        Axis("Actual minus predicted", linear([0, *(error for error, _ in corners)])),
+        Axis("Actual minus predicted", errors),
         Axis("Rows", linear([4, *(rows for _, rows in corners)])),
         [Series("bars", corners)],
     )

@@ -26,13 +26,16 @@ def score_by_size(head: Document) -> Plot | None:
     points = [(size["leaves"], size["score"]) for size in selection.get("sizes", ())]
     if len(points) < 2 or any(abs(score) > 1e100 for _, score in points):  # an import may hold any number
         return None
+    metric = selection.get("metric", "score")
+    if metric == "squared_error":  # its root has the target's unit
+        metric, points = "rmse", [(size, abs(score) ** 0.5) for size, score in points]
     leaves, up = head["summary"]["leaves"], scale.linear([score for _, score in points])
     own = Series("reference", [(leaves, up.ticks[0]), (leaves, up.ticks[-1])])
     return Plot(
         "Score at each size",
         "Lower is better. Where the line flattens, more leaves add nothing. The dashed line is this tree.",
         Axis("Leaves", scale.sizes(max(leaves, *(size for size, _ in points)))),
-        Axis(words(selection.get("metric", "score")), up),
+        Axis(words(metric), up),
         [own, Series("line", points), Series("dots", points)],
     )
 
