@@ -29,10 +29,10 @@ def _source(model: Any, *names: str) -> _Source:
 
 
 def _trees() -> _Source:
-    """A tree has the name of its run or import."""
+    """A tree has the name of its run or import. Only its document knows the target of an import."""
     entries = (
         _source(StoredTree, "run_id", "dataset_id", "criterion", "summary", "task")
-        .entries.add_columns(func.coalesce(Run.name, Import.name).label("name"), Run.metrics)
+        .entries.add_columns(func.coalesce(Run.name, Import.name).label("name"), Run.metrics, Dataset.target)
         .outerjoin(Run, Run.id == StoredTree.run_id)
         .outerjoin(Import, Import.id == StoredTree.id)
     )

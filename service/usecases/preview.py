@@ -7,9 +7,21 @@ from typing import BinaryIO
 import numpy as np
 
 from .. import learn
-from ..table import Changes, ReadOptions, Upload, describe, make_version, read_table, table_as_records
+from ..errors import Refusal
+from ..table import (
+    Changes,
+    ReadOptions,
+    Upload,
+    describe,
+    make_version,
+    match_names,
+    read_rows,
+    read_table,
+    table_as_records,
+)
 from ..table.formats import read_raw_table
 from ..table.raw import Source, read_content
+from ..tree import Tree
 from . import datasets
 from .backend import Backend, Document
 
@@ -42,6 +54,21 @@ def save(
 ) -> Document:
     """Stores the file as a dataset, without the columns in `drop`."""
     return datasets.store(backend, _read_without(backend, file, options, drop), None, name=name)
+
+
+def save_as_test(
+    backend: Backend, file: BinaryIO, options: ReadOptions, trees: Sequence[Tree], name: str | None
+) -> Document:
+    """Stores the file with the trees' target and categorical columns, so that codes keep their zeros."""
+    first, inputs = trees[0], {each.name: each for tree in trees for each in tree.inputs}
+    if not match_names([first.target], first_cells(backend, file, options)):
+        message = f"The file has no column {first.target!r}, which holds the right answers."
+        raise Refusal("dataset_does_not_fit", message, option="file")
+    # What the trees could not read is refused now, while nothing is stored.
+    read_rows(file, options, backend.limits, list(inputs.values()), first.conventions)
+    categorical = [each.name for each in inputs.values() if each.type == "categorical"]
+    options = replace(options, target=first.target, task=first.task, categorical=categorical)
+    return datasets.upload(backend, file, options, name=name)
 
 
 def _read(backend: Backend, file: BinaryIO, options: ReadOptions, drop: Sequence[str]) -> Upload:

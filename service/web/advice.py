@@ -8,6 +8,7 @@ LABELS = {
     "target": "Column to predict",
     "categorical": "Read as: Categories",
     "numeric": "Read as: Numbers",
+    "task": "Read as",
     "format": "File format",
     "encoding": "Encoding",
     "delimiter": "Separator",
@@ -24,7 +25,7 @@ LABELS = {
     "costs": "Costs",
     "ignore": "Columns to ignore",
     "pruning": "Pruning",
-    "shrinkage": "Smoothing",
+    "shrinkage": "Shrinkage",
     "categorical_splits": "Branches of a category",
     "missing_values": "Rows with a missing value",
     "weight_column": "Row weights",
@@ -42,26 +43,34 @@ LABELS = {
 }
 """The label of the field for each option."""
 
-_PHRASES = {
+PHRASES = {
     "list it in a run's options.ignore": "leave it out, or tick it under “Columns to ignore” when you build",
     "name the column in categorical=": "choose “Read as: Categories” for it",
     "drop= must leave": "You must keep",
     " Send it as the request's body, or as the multipart field named file.": "",
-    "Send task=regression": "Choose “Read as: Numbers”",
     '"criterion": "auto"': "the criterion “Automatic”",
     "auto left out": "The automatic choice left out",
     "Move it to another tree with PUT.": "Promote another tree instead.",
     "send null or an empty cell": "add the column with empty cells",
+    "Send at least one below": "Add at least one below",
     "No endpoint has this path. /docs lists them.": "No page has this address. Check it for a typing error.",
 }
-_VALUES = {"true": "Yes", "false": "No", ".": "Point", ",": "Comma"}
+"""Advice that only a program could follow. A test checks that the service still says each of these."""
+_VALUES = {
+    "true": "Yes",
+    "false": "No",
+    ".": "Point",
+    ",": "Comma",
+    "regression": "Numbers",
+    "classification": "Categories",
+}
 
 _COST = re.compile(r'("[^"]*"):([0-9.]+)')
 _NAMES = "|".join(sorted(LABELS, key=len, reverse=True))
 _COMPOUND_NAMES = "|".join(name for name in LABELS if "_" in name)
 _MENTION = re.compile(
     rf"""
-    (?P<phrase>{"|".join(map(re.escape, _PHRASES))})
+    (?P<phrase>{"|".join(map(re.escape, PHRASES))})
     | "costs":\ (?P<costs>\{{.*\}})\ in\ options
     | "[^"]*" | (?<!\w)'[^']*'  # users' text, which stays as it is
     | (?P<send>\b[Ss]end\ (?:it\ with\ )?)? \b(?P<assigned>{_NAMES})=
@@ -86,7 +95,7 @@ def reword(problem: Mapping[str, Any]) -> Advice:
 
     def in_page_words(match: re.Match[str]) -> str:
         if match["phrase"]:
-            return _PHRASES[match["phrase"]]
+            return PHRASES[match["phrase"]]
         if match["costs"]:
             fields.append("costs")
             return ", ".join(f"{cost} for {name}" for name, cost in _COST.findall(match["costs"]))

@@ -14,6 +14,7 @@ from ..export import class_bar, colour, describe
 from ..store.models import ACTIVE
 from . import advice, wording
 from .charts.kinds import WIDTH
+from .names import with_names
 
 MAX_ROWS = 200
 """Of a table or a choice that has no pages."""
@@ -38,12 +39,15 @@ def svg_address(svg: str) -> str:
 _templates = Environment(
     loader=PackageLoader(__package__), autoescape=True, trim_blocks=True, lstrip_blocks=True
 )
-_templates.filters.update(wording.FILTERS, advice=advice.reword, colour=colour, svg_address=svg_address)
+_templates.filters.update(
+    wording.FILTERS, advice=advice.reword, colour=colour, svg_address=svg_address, with_names=with_names
+)
 _templates.globals.update(
     request=request,
     address=address,
     may_write=lambda: may_write(request, backend.settings),
     ACTIVE=ACTIVE,
+    CHOICES=wording.CHOICES,
     LABELS=advice.LABELS,
     MAX_ROWS=MAX_ROWS,
     METRICS=METRICS,

@@ -1,20 +1,33 @@
 """How figures and names are written on a page."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from heapq import nlargest
 from typing import Any
 
 import orjson
 
 from .. import export
-from ..evaluate import METRICS
+from ..evaluate import METRICS, TASK_METRICS
 from ..evaluate.prose import say_quantity
 from ..export import amount
 from ..export.labels import one_line
-from ..learn import AUTO, with_defaults
+from ..learn import AUTO, criteria, with_defaults
+from .advice import LABELS
 
 NOTHING = "–"
 _DEFAULTS = [orjson.loads(orjson.dumps(with_defaults({}, task))) for task in ("classification", "regression")]
+CHOICES = {
+    "pruning": {
+        "error_based": "By estimated errors",
+        "cost_complexity": "By cost and complexity",
+        "proper_score": "By a proper score",
+        "none": "None",
+    },
+    "categorical_splits": {"multiway": "One for each value", "grouped": "Two groups"},
+    "missing_values": {"fractional": "Shared among branches", "best_side": "Sent to the best branch"},
+}
+"""The words for each value of these options."""
 _SPELLINGS = {
     "auto": "Automatic",
     "b_better": "B better",
@@ -64,6 +77,22 @@ def words(identifier: str) -> str:
     return _SPELLINGS.get(identifier) or text[:1].upper() + text[1:]
 
 
+def in_sentence(identifier: str) -> str:
+    """Its words, with no capital unless they begin with a symbol or an abbreviation."""
+    text = words(identifier)
+    return text if text.split()[0].isupper() else text.lower()
+
+
+def spell_out(text: str, kept: Iterable[str | None] = ()) -> str:
+    """A summary with words in place of its criteria, metrics and options. Users' names are `kept`."""
+    spellings = {name: words(name) for task in TASK_METRICS for name in (AUTO, *criteria(task))}
+    spellings |= {metric: METRICS[metric].title for metric in METRICS if "_" in metric}
+    spellings |= {option: title.lower() for option, title in LABELS.items() if "_" in option}
+    spellings |= {name: name for name in kept if name}
+    longest_first = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
+    return re.sub(rf"(?<!\w)(?:{longest_first})(?!\w)", lambda match: spellings[match[0]], text)
+
+
 def label(text: str, longest: int) -> str:
     """On one line, and without the control characters that SVG may not hold.
 
@@ -83,11 +112,13 @@ def name(resource: Mapping[str, Any]) -> str:
     """What has no name is called after its dataset, if it has one."""
     if resource["name"]:
         return resource["name"]
-    if "tree_ids" in resource and resource.get("dataset_name"):
-        return f"Evaluation on {label(resource['dataset_name'], 40)}"
+    if "tree_ids" in resource:
+        return f"Evaluation on {label(resource['dataset_name'] or 'a dataset', 40)}"
     if resource.get("criterion") and resource.get("dataset_name"):
-        criterion = "" if resource["criterion"] == AUTO else f", by {resource['criterion'].replace('_', ' ')}"
+        criterion = "" if resource["criterion"] == AUTO else f", by {in_sentence(resource['criterion'])}"
         return f"Tree for {label(resource['dataset_name'], 40)}{criterion}"
+    if "criteria" in resource:
+        return f"Comparison of {count(len(resource['criteria']), 'criterion', 'criteria')}"
     return f"Unnamed {resource['id'][-6:]}"
 
 
@@ -121,10 +152,15 @@ def changed_options(options: Mapping[str, Any]) -> str:
     def spell(value: Any) -> str:
         if isinstance(value, Mapping):
             return listed([f"{key} {spell(inner)}" for key, inner in value.items()], 3)
+        if isinstance(value, bool):
+            return "yes" if value else "no"
         return listed(value, 3) if isinstance(value, list) else cell(value)
 
-    chosen = chosen_options(options).items()
-    return "; ".join(f"{option.replace('_', ' ')}: {spell(value)}" for option, value in chosen)
+    def describe(option: str, value: Any) -> str:
+        setting = CHOICES[option].get(value, value).lower() if option in CHOICES else spell(value)
+        return f"{LABELS.get(option, words(option)).lower()}: {setting}"
+
+    return "; ".join(describe(*each) for each in chosen_options(options).items())
 
 
 def testing(validation: Mapping[str, Any] | None) -> str:
@@ -148,6 +184,6 @@ FILTERS = {
     function.__name__: function
     for function in (
         *(amount, cell, count, figure, fixed, percent, quantity, tally),
-        *(branch_test, changed_options, label, listed, name, testing, words),
+        *(branch_test, changed_options, in_sentence, label, listed, name, spell_out, testing, words),
     )
 }

@@ -1,11 +1,14 @@
 """What the pages answer, without a browser."""
 
+import re
+from html import unescape
+
 import httpx
 import pytest
 
 from gaintree.web.datasets.upload import EXAMPLES
 from gaintree.web.lists.views import LISTS
-from tests.web.support import HTML, TENNIS, spreadsheet_rows
+from tests.web.support import HTML, TENNIS, customers, spreadsheet_rows
 
 pytestmark = pytest.mark.slow
 
@@ -118,3 +121,49 @@ def test_a_deletion_takes_nothing_that_its_confirmation_did_not_name(service):
     answer = service.client.post(f"/datasets/{run['dataset_id']}/delete")
     assert answer.status_code == 409
     assert service.get(f"/v1/runs/{run['id']}")["tree_id"]
+
+
+def test_a_browser_may_keep_the_scripts_but_no_page(service):
+    assert "max-age" in service.client.get("/static/scripts/main.js").headers["Cache-Control"]
+    assert "no-cache" in service.client.get("/").headers["Cache-Control"]
+
+
+def test_a_refusal_has_names_in_place_of_ids(service, churn, prices):
+    runs = {"run": [churn.run["id"], prices.run["id"]]}
+    answer = service.client.get("/comparison", params=runs, headers=HTML)
+    assert 'Run "Good churn" predicts classes and run "Good prices"' in unescape(answer.text)
+
+
+def test_a_confirmation_names_only_the_experiments_that_would_go(service):
+    doomed, other = service.upload(TENNIS), service.upload(TENNIS + "sunny,70,70,no,no\n")
+    for name, datasets in {"alone": [doomed], "shared": [doomed, other]}.items():
+        service.submit("experiments", 60, name=name, dataset_ids=datasets, criteria=["gini"], validation=None)
+    text = unescape(service.client.get(f"/datasets/{doomed}/delete").text)
+    assert 'delete the experiment "alone"' in text
+    assert "shared" not in text
+
+
+def test_only_trees_of_the_same_target_are_offered_as_rivals(service, churn, tennis):
+    service.client.put("/v1/aliases/rivalled", json={"tree_id": churn.good})
+    for path in (f"/trees/{churn.good}/diff", "/aliases/rivalled"):
+        text = service.client.get(path).text
+        assert (churn.stump in text, tennis["tree_id"] in text) == (True, False)
+
+
+def test_the_gains_of_a_price_lead_with_a_share_and_have_no_decimals(service, prices):
+    text = service.client.get(f"/datasets/{prices.dataset}").text
+    assert text.index("Variation explained") < text.index("Variance removed")
+    assert re.findall(r"\d,\d{3}\.\d+", text) == []
+
+
+def test_a_version_links_to_its_parent(service, tennis):
+    path = f"/datasets/{tennis['dataset_id']}"
+    answer = service.client.post(f"{path}/add", data={"table": TENNIS}, follow_redirects=True)
+    assert f'a version of <a href="{path}">tennis</a>' in answer.text
+
+
+def test_the_file_of_a_refused_evaluation_is_not_kept(service, churn):
+    before, form = service.get("/v1/datasets", limit=1), {"tree_ids": churn.good, "metric": "r2"}
+    answer = service.client.post("/evaluations", data=form, files={"file": ("new.csv", customers(4))})
+    assert (answer.status_code, answer.json()["option"]) == (422, "metric")
+    assert service.get("/v1/datasets", limit=1) == before

@@ -19,6 +19,9 @@ _OF_TABLE = {
     "classification": ("entropy", "informative_value"),
     "regression": ("mean", "variance", "deviation"),
 }
+_IN_TARGET_UNITS = ("mean", "deviation", "conditional_variance", "weighted_variance")
+_LARGE_DEVIATION = 1000
+"""For a target such as a house's price, decimals only hide the size of those figures and of the scores."""
 
 
 def best_first(gains: Document) -> Document:
@@ -35,6 +38,7 @@ def best_first(gains: Document) -> Document:
         ],
         "figures": _OF_ATTRIBUTES[gains["task"]],
         "branch_figures": _OF_BRANCHES[gains["task"]],
+        "large_figures": _IN_TARGET_UNITS if gains.get("deviation", 0) > _LARGE_DEVIATION else (),
     }
 
 

@@ -9,7 +9,7 @@ from ...api.http.context import backend
 from ...api.schemas.datasets import VersionQuery
 from ...errors import Refusal
 from ...table import FORMATS, Changes, ReadOptions
-from ...usecases import analysis, datasets, deletions, rows
+from ...usecases import analysis, browse, datasets, deletions, rows
 from ...usecases.preview import SAMPLE_ROWS
 from .. import forms
 from ..rendering import page
@@ -32,6 +32,8 @@ def dataset(dataset_id: str) -> str:
             shown["gains"] = gains.best_first(analysis.dataset_gains(backend, dataset_id))
         except Refusal as refusal:  # such as too little memory, which need not hide the rest
             shown["refusal"] = str(refusal)
+    if parent_id := dataset["parent_id"]:
+        shown["parent"] = browse.by_id(backend, "datasets", [parent_id]).get(parent_id)
     is_in_use = bool(deletions.effects(backend, "datasets", dataset_id))
     return page("datasets/dataset.html", dataset=dataset, choices=NO_CHOICES, is_in_use=is_in_use, **shown)
 

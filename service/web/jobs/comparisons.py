@@ -1,5 +1,6 @@
 """The comparison of ticked runs, and running them again when they were not tested alike."""
 
+from collections.abc import Sequence
 from typing import Any
 from urllib.parse import urlencode
 
@@ -16,6 +17,7 @@ from .. import forms
 from ..charts import comparison as charts
 from ..rendering import page
 from ..site import blueprint
+from ..wording import spell_out
 
 SHOWN = ("metric", "rope")
 
@@ -57,11 +59,31 @@ def run_again() -> Any:
 
 def comparison_page(found: Document | None, **values: Any) -> str:
     if found:
+        found = _in_words(found)
         values["datasets"] = [_on_dataset(found, dataset) for dataset in found["datasets"]]
         asked = {name: request.args.getlist(name) for name in ("run", *SHOWN)}
         values["download_query"] = urlencode({"format": "csv", **asked}, doseq=True)
         values["diagram"] = found["ranks"] and charts.critical_difference(found["ranks"])
     return page("jobs/comparison.html", comparison=found, **values)
+
+
+def _in_words(found: Document) -> Document:
+    """The document names criteria and metrics as the API does, and the page as its forms do."""
+    names = [dataset["name"] for dataset in found["datasets"]]
+
+    def reword(part: Document, field: str, kept: Sequence[str | None] = ()) -> Document:
+        return part | {field: part[field] and spell_out(part[field], kept)}
+
+    if ranks := found["ranks"]:
+        ranks = reword(ranks, "recommended") | {
+            "methods": [reword(each, "label") for each in ranks["methods"]]
+        }
+    return reword(found, "summary", names) | {
+        "datasets": [reword(each, "summary", names) for each in found["datasets"]],
+        "runs": [reword(each, "label") for each in found["runs"]],
+        "left_out": [reword(each, "label") for each in found["left_out"]],
+        "ranks": ranks,
+    }
 
 
 def _on_dataset(found: Document, dataset: Document) -> Document:

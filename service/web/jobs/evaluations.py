@@ -1,4 +1,4 @@
-"""Trying stored trees on a dataset, and the result."""
+"""An evaluation's result."""
 
 import re
 from collections.abc import Mapping
@@ -6,21 +6,16 @@ from contextlib import suppress
 from string import ascii_uppercase
 from typing import Any
 
-from marshmallow import Schema, fields
-
 from ...api.http.context import backend
 from ...api.schemas.curves import CurvesQuery
-from ...api.schemas.evaluations import NewEvaluationSchema
-from ...api.schemas.fields import Text
 from ...errors import Refusal
-from ...usecases import browse, evaluations, trees
+from ...usecases import browse, evaluations
 from ...usecases.backend import Document
 from .. import forms
 from ..charts import comparison as comparison_charts
 from ..charts import curves as curve_charts
 from ..charts import trees as tree_charts
 from ..charts.kinds import Bar, Plot
-from ..lists.choices import datasets_with_rows, newest_trees
 from ..rendering import page
 from ..site import blueprint
 from ..wording import figure, name
@@ -28,39 +23,13 @@ from ..wording import figure, name
 _TREES_IN_CURVES = 6
 
 
-class NewEvaluationQuery(Schema):
-    tree = fields.List(Text(), load_default=list)
-
-
-@blueprint.get("/evaluations/new")
-def ask_for_evaluation() -> str:
-    ticked = forms.read_query(NewEvaluationQuery())["tree"]
-    offered, datasets = newest_trees(ticked), datasets_with_rows()
-    if ticked:  # only what fits the first tree is offered, with the likeliest dataset first
-        tree_id, tree = trees.load(backend, ticked[0])
-        trained_on = trees.read_entry(backend, tree_id).dataset_id
-        offered = newest_trees(ticked, task=tree.task)
-        datasets = [dataset for dataset in datasets if dataset["target"] == tree.target]
-        datasets.sort(key=lambda each: (set(each["classes"]) != set(tree.classes), each["id"] == trained_on))
-    return page("jobs/new_evaluation.html", ticked=ticked, trees=offered, datasets=datasets)
-
-
-@blueprint.post("/evaluations")
-def start_evaluation() -> Any:
-    if not (tree_ids := forms.values("tree_ids")):
-        raise Refusal("no_trees", "Tick at least one tree.", option="tree_ids")
-    given = {"tree_ids": tree_ids, **forms.filled("name", "dataset_id", "metric")}
-    evaluation_id = evaluations.start(backend, forms.load(NewEvaluationSchema(), given))
-    forms.wait_briefly(lambda seconds: evaluations.wait(backend, evaluation_id, seconds))
-    return forms.see(f"/evaluations/{evaluation_id}")
-
-
 @blueprint.get("/evaluations/<evaluation_id>")
 def evaluation(evaluation_id: str) -> str:
     found = evaluations.read(backend, evaluation_id)
     dataset = browse.by_id(backend, "datasets", [found["dataset_id"]]).get(found["dataset_id"])
     shown = _describe_results(found) if found["results"] else {}
-    return page("jobs/evaluation.html", evaluation=found, dataset=dataset, **shown)
+    named = found | {"dataset_name": dataset and dataset["name"]}
+    return page("jobs/evaluation.html", evaluation=named, dataset=dataset, **shown)
 
 
 def _describe_results(found: Document) -> dict[str, Any]:

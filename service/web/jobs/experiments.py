@@ -14,7 +14,6 @@ from .. import forms
 from ..lists.choices import datasets_with_rows
 from ..rendering import MAX_ROWS, page
 from ..site import blueprint
-from ..wording import name
 from .comparisons import SHOWN, comparison_page
 from .plans import read_validation
 
@@ -35,19 +34,9 @@ def start_experiment() -> Any:
     }
     if criteria := forms.values("criteria"):
         given["criteria"] = criteria
-    try:
-        experiment_id = experiments.start(backend, forms.load(NewExperimentSchema(), given))
-    except Refusal as refusal:
-        refusal.args = (_with_dataset_names(str(refusal)),)
-        raise
+    experiment_id = experiments.start(backend, forms.load(NewExperimentSchema(), given))
     forms.wait_briefly(lambda seconds: experiments.wait(backend, experiment_id, seconds))
     return forms.see(f"/experiments/{experiment_id}")
-
-
-def _with_dataset_names(message: str) -> str:
-    for dataset_id, dataset in browse.by_id(backend, "datasets", forms.values("dataset_ids")).items():
-        message = message.replace(dataset_id, f'"{name(dataset)}"')
-    return message
 
 
 @blueprint.get("/experiments/<experiment_id>")

@@ -1,10 +1,10 @@
 """What a form offers to choose from: the newest items, and any that are chosen already."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ...api.http.context import backend
-from ...usecases import browse
+from ...usecases import browse, trees
 from ...usecases.backend import Document
 from ..rendering import MAX_ROWS
 
@@ -18,8 +18,16 @@ def newest(kind: str, chosen: Chosen = (), **wanted: Any) -> list[Document]:
     return list(entries.values())
 
 
-def newest_trees(chosen: Chosen = (), **wanted: Any) -> list[Document]:
-    return newest("trees", chosen, **wanted)
+def rivals_of(tree_id: str, chosen: Sequence[str] = ()) -> list[Document]:
+    """The other trees that predict what this one does, with those of its own dataset first."""
+    tree = trees.load(backend, tree_id)[1]
+    dataset_id = trees.read_entry(backend, tree_id).dataset_id
+    rivals = [
+        each
+        for each in newest("trees", chosen, task=tree.task)
+        if each["id"] != tree_id and (each["target"] in (tree.target, None) or each["id"] in chosen)
+    ]
+    return sorted(rivals, key=lambda each: each["dataset_id"] != dataset_id)
 
 
 def datasets_with_rows(chosen: Chosen = ()) -> list[Document]:

@@ -13,7 +13,7 @@ from ...store.models import Alias
 from ...store.queries import Conflict, NotFound
 from ...usecases import aliases, browse, trees
 from .. import forms
-from ..lists.choices import newest_trees
+from ..lists.choices import newest, rivals_of
 from ..rendering import page
 from ..site import blueprint
 
@@ -29,7 +29,6 @@ def alias(name: str) -> str:
     current = _find(name)
     ids = {move.tree_id for move in [*history.items, *([current] if current else [])]}
     entries = browse.by_id(backend, "trees", ids)
-    alike = {"task": entries[current.tree_id]["task"]} if current else {}
     return page(
         "trees/alias.html",
         name=name,
@@ -37,7 +36,7 @@ def alias(name: str) -> str:
         seen=_version(current),
         history=history,
         trees=entries,
-        others=[each for each in newest_trees(**alike) if not current or each["id"] != current.tree_id],
+        others=rivals_of(current.tree_id) if current else newest("trees"),
     )
 
 

@@ -9,7 +9,7 @@ from ...api.schemas.fields import Text
 from ...errors import Refusal
 from ...usecases import analysis, trees
 from .. import forms
-from ..lists.choices import datasets_with_rows, newest_trees
+from ..lists.choices import datasets_with_rows, rivals_of
 from ..site import blueprint
 from .context import tree_page
 
@@ -31,14 +31,13 @@ def diff(reference: str) -> str:
             shown["diff"] = analysis.diff(backend, tree_id, other_id, _DIFFERENCES_SHOWN, query["dataset_id"])
         except Refusal as refusal:  # the form stays, to choose again
             shown["refusal"] = {"message": str(refusal)}
-    others = newest_trees([other_id], task=tree.task)
     return tree_page(
         "diff.html",
         tree_id,
         tree,
         other_id=other_id,
         dataset_id=query["dataset_id"],
-        others=[each for each in others if each["id"] != tree_id],
+        others=rivals_of(tree_id, [other_id] if other_id else []),
         datasets=[
             each for each in datasets_with_rows([query["dataset_id"]]) if each["target"] == tree.target
         ],

@@ -10,6 +10,7 @@ from flask import Response
 
 from ...api.http.access import only_reads
 from ...api.http.context import backend
+from ...errors import Refusal
 from ...table import FORMATS, ReadOptions
 from ...tree import Tree
 from ...usecases import preview, trees
@@ -35,7 +36,10 @@ def predict_row(reference: str) -> str:
     # A tree that tests nothing still needs a row, and so a column.
     row = {each.name: _cell(index) for index, each in enumerate(tree.inputs)} or {tree.target: None}
     file = io.BytesIO(orjson.dumps([row]))
-    answer = predict_file(backend, tree_id, file, ReadOptions(format="json"), explained=True)
+    try:
+        answer = predict_file(backend, tree_id, file, ReadOptions(format="json"), explained=True)
+    except Refusal as refusal:
+        raise _of_its_field(refusal, tree) from None
     [prediction] = orjson.loads(answer if isinstance(answer, bytes) else b"".join(answer))["predictions"]
     ends = [path["node"] for path in prediction["explanation"]["paths"][:_PATHS_DRAWN]]
     root = Drawing(tree, ends).paths_alone()
@@ -52,6 +56,16 @@ def predict_rows(reference: str) -> Response:
     body = BOM_UTF8 + answer if isinstance(answer, bytes) else chain([BOM_UTF8], answer)
     headers = {"Content-Disposition": 'attachment; filename="predictions.csv"'}
     return Response(body, mimetype="text/csv", headers=headers)
+
+
+def _of_its_field(refusal: Refusal, tree: Tree) -> Refusal:
+    """The refusal of a file's cell speaks of rows and reading options, which this form does not have."""
+    for index, attribute in enumerate(tree.inputs):
+        if attribute.name == refusal.place.get("column"):
+            wanted = "a date like 2025-03-25" if attribute.type == "date" else "a plain number like 1250.5"
+            message = f'"{attribute.name}" cannot be "{_cell(index)}". Give {wanted}, or leave it blank.'
+            return Refusal(refusal.code, message, option=f"cell-{index}")
+    return refusal
 
 
 def _cell(index: int) -> str | None:

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.support import TENNIS, UNPRUNED, follow, press, problem
+from tests.web.support import TENNIS, UNPRUNED, drop, follow, press, problem
 
 pytestmark = pytest.mark.slow
 
@@ -24,7 +24,8 @@ def test_the_form_starts_an_experiment_on_several_datasets(open_page, service, t
     for criterion in ("Gini", "Gain ratio"):
         page.get_by_label(criterion, exact=True).check()
     press(page, "Start")
-    expect(page.get_by_role("img", name="Critical-difference diagram")).to_contain_text("gini")
+    expect(page.get_by_role("img", name="Critical-difference diagram")).to_contain_text("Gini")
+    expect(page.locator("main")).not_to_contain_text("gain_ratio")
     page.get_by_label("Metric").select_option("log_loss")
     press(page, "Show")
     expect(page.locator(".verdict")).to_contain_text("log loss")
@@ -99,7 +100,7 @@ def test_the_better_tree_of_an_evaluation_is_promoted_and_rolled_back(open_page,
     page = open_page(f"/trees/{churn.good}/use")
     follow(page, "Evaluate")
     page.get_by_label("Stump churn").check()
-    page.get_by_label("Dataset").select_option(churn.later)
+    page.get_by_label("Or a stored dataset").select_option(churn.later)
     press(page, "Evaluate")
     expect(page.locator(".verdict")).to_contain_text("Prefer tree A")
     follow(page, "Promote A. Good churn")
@@ -115,6 +116,25 @@ def test_the_better_tree_of_an_evaluation_is_promoted_and_rolled_back(open_page,
     expect(page.locator("tbody td:nth-child(2)")).to_have_text(["Rolled back", "Promoted", "Promoted"])
     press(left_open, "Roll back")
     expect(problem(left_open)).to_contain_text("has moved since")
+
+
+def test_a_tree_is_evaluated_on_a_dropped_file_and_a_slip_leaves_no_dataset(
+    open_page, service, churn, tennis
+):
+    page, before = open_page(f"/evaluations/new?tree={churn.good}"), service.get("/v1/datasets", limit=1)
+    expect(page.get_by_label("Tree for tennis")).to_have_count(0)
+    drop(page, "plan,minutes\nbasic,90\n")
+    press(page, "Evaluate")
+    expect(problem(page)).to_contain_text("no column 'churn', which holds the right answers")
+    drop(page, "churn,plan,minutes\nyes,basic,lots\nno,plus,few\n")
+    press(page, "Evaluate")
+    expect(problem(page)).to_contain_text("minutes")
+    assert service.get("/v1/datasets", limit=1) == before
+
+    drop(page, "Churn,plan,minutes\nyes,basic,90\nno,plus,5\n", "March.csv")
+    press(page, "Evaluate")
+    expect(page.locator(".verdict")).to_contain_text("100.0% accuracy")
+    expect(page.get_by_role("link", name="March", exact=True)).to_be_visible()
 
 
 def test_a_list_is_searched_filtered_and_sorted(open_page, service, tennis):

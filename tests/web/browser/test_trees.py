@@ -83,7 +83,8 @@ def test_a_row_lights_its_path_and_a_file_comes_back_with_predictions(open_page,
     page = open_page(f"/trees/{churn.good}/predict", "read-key")
     page.get_by_role("textbox", name="minutes").fill("lots")
     press(page, "Predict")
-    expect(problem(page)).to_contain_text("lots")
+    expect(problem(page)).to_contain_text('"minutes" cannot be "lots". Give a plain number')
+    expect(page.get_by_role("textbox", name="minutes")).to_have_attribute("aria-invalid", "true")
     page.get_by_role("textbox", name="minutes").fill("90")
     press(page, "Predict")
     expect(page.locator("#answer")).to_contain_text("Without plan, the answer blends 2 paths")
@@ -201,3 +202,40 @@ def test_a_large_tree_comes_in_parts(open_page, service):
     expect(page.locator(".box")).to_have_count(71)
     page.locator(".fold").last.click()
     expect(page.locator(".box")).to_have_count(73)
+
+
+def test_on_a_phone_a_rule_has_a_whole_line_and_a_box_shows_the_end_of_a_long_name(open_page, service):
+    column = "WEEKLY_MEAN_OF_MEMBERSHIP_DEMAND_2024"
+    page = open_page(unpruned(service, f"{column},y\np,a\nq,b\n"), width=360)
+    rules, name = page.get_by_role("region", name="Rules").last, page.locator(".box b").first
+    assert rules.locator("td.rule").bounding_box()["width"] == pytest.approx(rules.bounding_box()["width"])
+    expect(name).to_contain_text("2024")
+    for part in (rules, name):
+        assert part.evaluate("part => part.scrollWidth <= part.clientWidth")
+
+
+def test_the_keyboard_alone_goes_from_a_table_to_a_prediction(open_page):
+    page = open_page("/")
+
+    def tab_to(control):
+        expect(control).to_be_visible()
+        for _ in range(40):
+            page.keyboard.press("Tab")
+            if control.evaluate("control => control === document.activeElement"):
+                return
+        pytest.fail(f"Tab does not reach {control}")
+
+    tab_to(page.get_by_label("Paste a table"))
+    page.keyboard.insert_text(customers(5))
+    for role, name in [
+        ("button", "Read the table"),
+        ("button", "Save and calculate gains"),
+        ("link", "Build a tree"),
+        ("button", "Build"),
+        ("link", "Predict"),
+    ]:
+        tab_to(page.get_by_role(role, name=name, exact=True))
+        page.keyboard.press("Enter")
+    tab_to(page.get_by_role("textbox", name="minutes"))
+    page.keyboard.type("5\n")
+    expect(page.locator(".verdict")).to_contain_text("churn: no")

@@ -18,7 +18,7 @@ function startAfresh(form) {
 
 on("change", "[type=file]", ({ form, files }) => {
   startAfresh(form);
-  if (form.elements.table) form.elements.table.value = "";
+  for (const other of form.querySelectorAll("[name=table], [name=dataset_id]")) other.value = "";
   if (files.length && "sendFile" in form.dataset) send(form);
 });
 
@@ -26,6 +26,10 @@ on("input", "[name=table]", ({ form }, event) => {
   startAfresh(form);
   fileField.value = "";
   if (event.inputType === "insertFromPaste") send(form);
+});
+
+on("change", "[name=dataset_id]", () => {
+  if (fileField) fileField.value = "";
 });
 
 function onFileDrag(type, handle) {
