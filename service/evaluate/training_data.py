@@ -15,7 +15,7 @@ class TrainingData(NamedTuple):
 
 
 def count_training_rows(tree: Tree, training: TrainingData | None) -> int:
-    """For an imported tree without a profile, its weight has to do."""
+    """For an imported tree without a profile, its weight has to do, within what an integer holds."""
     if training:
         return training.description["rows"]
-    return tree.training["rows"] if tree.training else max(round(tree.weights[0]), 1)
+    return tree.training["rows"] if tree.training else int(tree.weights[0].round().clip(1, 2**40))

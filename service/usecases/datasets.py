@@ -7,11 +7,11 @@ import sqlalchemy as sql
 from sqlalchemy.orm import Session
 
 from ..store import datasets, dependents, queries
-from ..store.evaluations import cancelled_evaluations
 from ..store.lists import Page
 from ..store.models import Dataset, Experiment, Run
 from ..store.models.evaluations import Evaluation
 from ..table import Changes, ReadOptions, Upload, describe, fingerprint, make_version, pack, read_table
+from . import deletions
 from .backend import Backend, Document, public_fields
 from .idempotency import RequestKey, create_once
 from .rows import load_table
@@ -99,20 +99,14 @@ def delete(backend: Backend, dataset_id: str, cascade: bool) -> None:
 
     Its evaluations and the runs that were only tested on it stay, and are cancelled if they have not ended.
     """
-    trained, tested = Run.dataset_id == dataset_id, Run.test_dataset_id == dataset_id
+    tested = Run.test_dataset_id == dataset_id
     with backend.write() as session:
         queries.get(session, Dataset, dataset_id, lock=True)
         if not cascade:
-            dependents.require_cascade(
-                dependents.deleted_runs(session, trained),
-                dependents.deleted_aliases(session, trained),
-                dependents.cancelled_runs(session, tested),
-                cancelled_evaluations(session, dataset_id),
-            )
+            dependents.require_cascade(*deletions.of_dataset(session, dataset_id))
         backend.jobs.cancel(session, tested)
         backend.jobs.cancel(session, Evaluation.dataset_id == dataset_id, Evaluation)
         session.execute(sql.update(Run).where(tested).values(test_dataset_id=None))
-        affected = sql.select(Run.experiment_id).where(trained)
-        others = sql.select(Run.id).where(Run.experiment_id == Experiment.id, ~trained)
-        session.execute(sql.delete(Experiment).where(Experiment.id.in_(affected), ~others.exists()))
+        emptied = deletions.experiments_emptied_by(dataset_id)
+        session.execute(sql.delete(Experiment).where(Experiment.id.in_(emptied)))
         session.execute(sql.delete(Dataset).where(Dataset.id == dataset_id))

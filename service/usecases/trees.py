@@ -18,6 +18,7 @@ from ..store.queries import Conflict, NotFound, get
 from ..store.trees import compress, get_entry, newest_trees
 from ..tree import Tree, write_document
 from ..tree.validation import read_untrusted
+from . import deletions
 from .backend import Backend, Document
 from .idempotency import RequestKey, create_once
 
@@ -56,7 +57,7 @@ def delete(backend: Backend, reference: str, cascade: bool) -> None:
             message = f"A tree that was built here is deleted with its run: DELETE /v1/runs/{run_id}."
             raise Conflict("has_run", message)
         if not cascade:
-            dependents.require_cascade(dependents.deleted_aliases(session, StoredTree.id == tree_id))
+            dependents.require_cascade(*deletions.of_imported_tree(session, tree_id))
         session.execute(sql.delete(StoredTree).where(StoredTree.id == tree_id))
 
 
