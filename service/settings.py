@@ -23,7 +23,7 @@ class Settings:
 
     web_processes: int = min(CORES, 4)
     threads: int = 512
-    web_memory_bytes: int = quota.memory_bytes() // 3
+    web_memory_bytes: int = quota.memory_bytes() * 2 // 5
     tree_cache_bytes: int = 256 << 20
 
     max_body_bytes: int = Limits.body_bytes

@@ -1,6 +1,8 @@
+import multiprocessing
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import cache
 from threading import Event
 
 import numpy as np
@@ -54,6 +56,85 @@ def queued(budget):
         test_has_ended.set()
 
 
+class OtherProcess:
+    """A fork that has one request, and reports each outcome: it waits, is granted or is refused."""
+
+    def __init__(self, budget):
+        self.pipe, its_end = multiprocessing.Pipe()
+        self.process = multiprocessing.get_context("fork").Process(target=self._serve, args=(budget, its_end))
+        self.process.start()
+
+    @staticmethod
+    def _serve(budget, pipe):
+        @contextmanager
+        def waiting():
+            yield cache(lambda: pipe.send("waits"))  # once, when it has its place in the queue
+
+        with as_request(budget) as account:
+            account.waiting = waiting
+            while True:
+                step, size = pipe.recv()
+                try:
+                    if step == "charge":
+                        account.charge(size)
+                    else:
+                        memory.shared("key", size, object, keep_seconds=600)
+                        account.close()
+                    pipe.send("granted")
+                except Busy:
+                    pipe.send("refused")
+
+    def ask(self, step, mebibytes):
+        self.pipe.send((step, mebibytes * MIB))
+        return self.outcome()
+
+    def outcome(self):
+        assert self.pipe.poll(10)
+        return self.pipe.recv()
+
+    def kill(self):
+        self.process.kill()
+        self.process.join()
+
+
+@pytest.fixture
+def other(budget):
+    process = OtherProcess(budget)
+    yield process
+    process.kill()
+
+
+def test_processes_share_one_bound_and_a_dead_one_holds_nothing(other, holding, queued):
+    assert other.ask("charge", 1000) == "granted"
+    holding(500)
+    large = queued(1000)
+    other.kill()
+    large.result(10)
+
+
+def test_a_busy_process_does_not_starve_another(other, holding, queued):
+    first = holding(500)
+    assert other.ask("charge", 1400) == "waits"
+    later = queued(200)
+    first.close()
+    assert (other.outcome(), later.done()) == ("granted", False)
+
+
+def test_of_two_processes_that_wait_for_each_other_the_later_gives_up(other, holding):
+    later = holding(700)
+    assert [other.ask("charge", size) for size in (700, 500)] == ["granted", "waits"]
+    with pytest.raises(Busy):
+        later.charge(500 * MIB)
+    later.close()
+    assert other.outcome() == "granted"
+
+
+@pytest.mark.slow
+def test_what_one_process_only_keeps_makes_room_for_another(other, holding):
+    assert other.ask("keep", 1000) == "granted"
+    assert holding(1000).total == 1000 * MIB
+
+
 def test_a_request_that_could_never_fit_is_refused_at_once(holding):
     with pytest.raises(TooLarge, match=r"1,501 MiB.*1,500 MiB.*GAINTREE_WEB_MEMORY_BYTES"):
         holding(1000).charge(501 * MIB)
@@ -77,7 +158,7 @@ def test_small_requests_pass_the_queue_but_only_within_their_reserve(budget, hol
     fifth = queued(25)
     first.close()
     large.result(10)
-    assert (budget.used, fifth.done()) == (budget.capacity, False)
+    assert (budget.used, fifth.done()) == (1600 * MIB, False)
 
 
 def test_a_request_that_has_begun_may_finish_ahead_of_the_queue(holding, queued):
@@ -97,7 +178,7 @@ def test_of_two_requests_that_wait_for_each_other_the_later_gives_up(holding, qu
 
 
 def test_a_queue_that_does_not_move_ends_in_a_refusal(holding, monkeypatch):
-    monkeypatch.setattr(memory, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(memory.budget, "PATIENCE_SECONDS", 0)
     holding(1000)
     with pytest.raises(Busy):
         holding(1000)

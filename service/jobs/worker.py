@@ -13,6 +13,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from functools import lru_cache
 from itertools import count
+from pathlib import Path
 from typing import Any, NoReturn
 
 import psutil
@@ -39,7 +40,6 @@ log = logging.getLogger(__name__)
 Execution = RunExecution | EvaluationExecution
 
 _NICENESS = 5
-"""Requests go before builds."""
 _CHECK_SECONDS = 0.05
 _CHECKS_PER_REPORT = 4
 _STOP_SECONDS = 0.5
@@ -64,7 +64,7 @@ class Worker:
 
     def work(self, poll_seconds: float) -> None:
         """Never returns. DBOS polls slowly, so this thread wakes it when there is a job and room for it."""
-        os.nice(_NICENESS)
+        _give_way_to_requests()
         threading.excepthook = lambda failure: _crash(failure.exc_value)
         self.bytes_at_start = _resident_bytes()
         self._launch()
@@ -212,6 +212,13 @@ class Worker:
 
     def _grown_bytes(self) -> int:
         return _resident_bytes() - self.bytes_at_start
+
+
+def _give_way_to_requests() -> None:
+    """Requests get the CPU first. If memory runs out, Linux kills a worker, whose job is tried again."""
+    os.nice(_NICENESS)
+    with suppress(OSError):
+        Path("/proc/self/oom_score_adj").write_text("1000")
 
 
 def _explain(job: Job, error: Exception) -> Refusal:

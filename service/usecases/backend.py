@@ -32,9 +32,10 @@ class Backend:
         self.settings = settings
         self.database = Database(settings.database_url)
         self.jobs = Jobs(self.database, settings)
-        cache_bytes = min(settings.tree_cache_bytes, settings.web_memory_bytes // 4)
+        processes = settings.web_processes
+        cache_bytes = min(settings.tree_cache_bytes, settings.web_memory_bytes // 4 // processes)
         self.trees = TreeCache(self.database, cache_bytes)
-        self.budget = Budget(settings.web_memory_bytes - cache_bytes)
+        self.budget = Budget(settings.web_memory_bytes - processes * cache_bytes, processes)
         self.limits = Limits(
             settings.max_body_bytes,
             settings.max_columns,

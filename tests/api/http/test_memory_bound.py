@@ -15,7 +15,7 @@ def budget_of(client):
 
 @pytest.mark.parametrize("path", ["rows.csv", "rows.parquet", "gains", "bias?trials=1"])
 def test_work_on_a_table_is_refused_while_others_hold_the_memory(client, upload, monkeypatch, path):
-    monkeypatch.setattr(memory, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(memory.budget, "PATIENCE_SECONDS", 0)
     url, budget = f"/v1/datasets/{upload(TABLE)['id']}/{path}", budget_of(client)
     others = Account(budget)
     with monkeypatch.context() as patch:

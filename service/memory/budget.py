@@ -1,20 +1,16 @@
-"""The bound on a web process's memory.
+"""Who gets memory, and who waits for it."""
 
-Code that is about to allocate much calls `charge`, `charged` or `shared`, from the request's own thread and
-outside any transaction, since these may wait. Outside a request, as in a worker, they count nothing.
-"""
-
+import math
 import threading
 import time
 from collections.abc import Callable, Collection, Hashable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, NamedTuple
 
-from .errors import Refusal, TooLarge
+from ..errors import Refusal, TooLarge
+from .ledger import Ledger, Usage
 
-Value = TypeVar("Value")
 Waiting = Callable[[], AbstractContextManager[Callable[[], bool]]]
 """Entered for the length of a wait, which it may refuse. It gives a function that says whether to give up."""
 
@@ -22,7 +18,8 @@ FREE_BYTES = 1 << 20
 """A request is not counted until it needs more than this, so most never touch the budget."""
 PATIENCE_SECONDS = 30
 """Waiting requests are refused when their queue has not moved for this long."""
-_CHECK_SECONDS = 0.25
+_CHECK_SECONDS = 0.1
+"""How soon a waiting request notices what another process has freed."""
 
 
 class Busy(Refusal):
@@ -32,37 +29,6 @@ class Busy(Refusal):
         super().__init__("too_busy", f"{cause} Try again shortly.")
 
 
-def charge(size: int) -> None:
-    """Adds so many bytes to this request's charge. It waits until they are free, or raises a Refusal."""
-    if account := current_account.get():
-        account.charge(int(size))
-
-
-@contextmanager
-def charged(size: int) -> Iterator[None]:
-    """A charge that ends with the block."""
-    charge(size)
-    try:
-        yield
-    finally:
-        if account := current_account.get():
-            account.refund(int(size))
-
-
-def shared(key: Hashable, size: int, make: Callable[[], Value], keep_seconds: float = 0) -> Value:
-    """What `make` returns, which is made and charged once, however many requests use this key.
-
-    It stays for `keep_seconds` after its last use, unless a request needs the room.
-    """
-    if not (account := current_account.get()):
-        return make()
-    entry = account.budget.share(account, key, int(size), keep_seconds)
-    with entry.making:
-        if entry.value is None:
-            entry.value = make()
-        return entry.value
-
-
 @dataclass(eq=False)
 class _Shared:
     size: int
@@ -70,6 +36,11 @@ class _Shared:
     value: Any = None
     used_at: float = 0
     making: threading.Lock = field(default_factory=threading.Lock)
+
+
+class _Wait(NamedTuple):
+    since: float
+    size: int
 
 
 class Account:
@@ -109,25 +80,25 @@ class Account:
             self.budget.release(self)
 
 
-current_account: ContextVar[Account | None] = ContextVar("current_account", default=None)
-
-
 class Budget:
     """Grants memory in order of arrival, so that a large request never starves.
 
     A part is reserved for small requests, which may pass the queue. So may a large request that has begun,
     since the others are waiting for it to end.
+
+    The `processes` that are forked after it is made share its capacity, and take turns as one queue. Each has
+    its own part of the reserve.
     """
 
-    def __init__(self, capacity: int) -> None:
-        self.capacity = capacity
-        self.reserve = capacity // 16
+    def __init__(self, capacity: int, processes: int = 1) -> None:
+        self.reserve = capacity // 16 // processes
         self.small = self.reserve // 4
-        self.largest = capacity - self.reserve
+        self.largest = capacity - self.reserve * processes
+        self._ledger = Ledger()
         self._changed = threading.Condition()
         self._accounts: set[Account] = set()
         self._entries: dict[Hashable, _Shared] = {}
-        self._queue: dict[Account, int] = {}  # the bytes that each waits for, in order of arrival
+        self._queue: dict[Account, _Wait] = {}  # in order of arrival
         self._moved_at = 0.0
         self._is_expiring = False
 
@@ -138,17 +109,17 @@ class Budget:
             return own + sum(entry.size for entry in self._entries.values())
 
     def charge(self, account: Account, size: int) -> None:
-        with self._changed:
+        with self._changing():
             self._admit(account, lambda: size)
             account.own += size
 
     def refund(self, account: Account, size: int) -> None:
-        with self._changed:
+        with self._changing():
             account.own -= size
             self._changed.notify_all()
 
     def share(self, account: Account, key: Hashable, size: int, keep_seconds: float) -> _Shared:
-        with self._changed:
+        with self._changing():
             self._admit(account, lambda: 0 if key in self._entries else size)
             entry = self._entries.setdefault(key, _Shared(size))
             entry.keep_seconds = max(entry.keep_seconds, keep_seconds)
@@ -157,7 +128,7 @@ class Budget:
 
     def count_existing(self, account: Account, value: bytes) -> None:
         """Waiting would save nothing here. Requests that hold the same object are charged for it once."""
-        with self._changed:
+        with self._changing():
             known = next((entry for entry in self._entries.values() if entry.value is value), None)
             account.entries.add(
                 known or self._entries.setdefault(id(value), _Shared(len(value), value=value))
@@ -165,7 +136,7 @@ class Budget:
             self._count(account)
 
     def release(self, account: Account) -> None:
-        with self._changed:
+        with self._changing():
             for entry in account.entries:
                 entry.used_at = time.monotonic()
             account.own, account.entries, account.is_counted = 0, set(), False
@@ -174,6 +145,28 @@ class Budget:
                 self._is_expiring = True
                 threading.Thread(target=self._keep_expiring, daemon=True).start()
             self._changed.notify_all()
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        with self._changed:
+            try:
+                yield
+            finally:
+                self._publish()
+
+    def _publish(self, granted: int = 0) -> None:
+        """Tells the other processes what this one uses, with bytes that no account holds yet."""
+        self._ledger.write(self._usage(granted))
+
+    def _usage(self, granted: int = 0) -> Usage:
+        first = next(iter(self._queue.values()), _Wait(math.inf, 0))
+        return Usage(
+            claimed=self.used + granted - min(_held_by(self._small_accounts()), self.reserve),
+            held_in_queue=_held_by(self._queue),
+            waiting_since=first.since,
+            wanted=first.size,
+            moved_at=self._moved_at,
+        )
 
     def _count(self, account: Account) -> None:
         account.is_counted = True
@@ -187,18 +180,17 @@ class Budget:
                 f"This request needs about {total >> 20:,} MiB of memory, and one may have "
                 f"{self.largest >> 20:,} MiB. Ask for less at once, or raise GAINTREE_WEB_MEMORY_BYTES.",
             )
-        if not self._may_take(account, wanted()):
+        if not self._try_to_take(account, wanted()):
             self._wait(account, wanted)
         self._count(account)
 
     def _wait(self, account: Account, wanted: Callable[[], int]) -> None:
-        arrived_at = time.monotonic()
         try:
             with account.waiting() as should_give_up:
-                self._queue[account] = wanted()
-                while not self._may_take(account, wanted()):
-                    is_stuck = time.monotonic() > max(arrived_at, self._moved_at) + PATIENCE_SECONDS
-                    if is_stuck or self._must_yield(account) or should_give_up():
+                self._queue[account] = _Wait(time.monotonic(), wanted())
+                self._publish()
+                while not self._try_to_take(account, wanted()):
+                    if self._is_hopeless(account) or should_give_up():
                         raise Busy("Other large requests are using the server's memory.")
                     self._changed.wait(_CHECK_SECONDS)
                 if account is next(iter(self._queue)):
@@ -207,29 +199,50 @@ class Budget:
             self._queue.pop(account, None)
             self._changed.notify_all()
 
-    def _may_take(self, account: Account, size: int) -> bool:
+    def _try_to_take(self, account: Account, size: int) -> bool:
         if not size:
             return True
-        others = self._accounts - {account}
-        small = {other for other in others if other.total <= self.small}
-        if account.total + size <= self.small and _held_by({account, *small}) + size <= self.reserve:
-            return self._make_room(size)
-        has_begun, is_first = account.total > self.small, next(iter(self._queue), account) is account
-        fits = _held_by({account, *others} - small) + size <= self.largest
-        return (has_begun or is_first) and fits and self._make_room(size)
+        with self._ledger.locked():
+            elsewhere = self._ledger.others()
+            room = self.largest - sum(usage.claimed for usage in elsewhere)
+            small = self._small_accounts() - {account}
+            if account.total + size <= self.small and _held_by({account, *small}) + size <= self.reserve:
+                may_take = True
+            else:
+                has_begun = account.total > self.small
+                fits = _held_by({account, *self._accounts} - small) + size <= room
+                may_take = fits and (has_begun or self._is_first(account, elsewhere))
+            if not (may_take and self._make_room(size, room + self.reserve)):
+                return False
+            self._publish(granted=size)
+            return True
 
-    def _must_yield(self, account: Account) -> bool:
-        """If the first in the queue waits for what the queue itself holds, the last holder gives up."""
-        first, *rest = self._queue
-        holders = [other for other in rest if other.total > self.small]
-        return holders[-1:] == [account] and _held_by([first, *holders]) + self._queue[first] > self.largest
+    def _small_accounts(self) -> set[Account]:
+        return {account for account in self._accounts if account.total <= self.small}
 
-    def _make_room(self, size: int) -> bool:
+    def _is_first(self, account: Account, elsewhere: Collection[Usage]) -> bool:
+        since = self._queue[account].since if account in self._queue else math.inf
+        is_first_here = next(iter(self._queue), account) is account
+        return is_first_here and all(since <= usage.waiting_since for usage in elsewhere)
+
+    def _is_hopeless(self, account: Account) -> bool:
+        """Whether the queue has stopped, or its first request waits for what this one, a later one, holds."""
+        elsewhere = self._ledger.others()
+        usages = [self._usage(), *elsewhere]
+        moved_at = max(self._queue[account].since, *(usage.moved_at for usage in usages))
+        if time.monotonic() > moved_at + PATIENCE_SECONDS:
+            return True
+        first = min(usages, key=lambda usage: usage.waiting_since)
+        is_deadlock = sum(usage.held_in_queue for usage in usages) + first.wanted > self.largest
+        holders = [other for other in self._queue if other.total > self.small]
+        return is_deadlock and holders[-1:] == [account] and not self._is_first(account, elsewhere)
+
+    def _make_room(self, size: int, capacity: float) -> bool:
         """Drops the entries that have been idle longest, if that is enough."""
-        if _held_by(self._accounts) + size > self.capacity:
+        if _held_by(self._accounts) + size > capacity:
             return False
         for key in self._idle():
-            if self.used + size <= self.capacity:
+            if self.used + size <= capacity:
                 break
             del self._entries[key]
         return True
@@ -241,10 +254,11 @@ class Budget:
         return sorted(idle, key=lambda key: self._entries[key].used_at)
 
     def _expire(self) -> bool:
-        """Drops the idle entries whose time is up, and says whether any is left."""
+        """Drops the idle entries whose time is up, or all if another process waits. True if any is left."""
+        is_wanted = any(usage.wanted for usage in self._ledger.others())
         for key in self._idle():
             entry = self._entries[key]
-            if entry.value is None or time.monotonic() >= entry.used_at + entry.keep_seconds:
+            if is_wanted or entry.value is None or time.monotonic() >= entry.used_at + entry.keep_seconds:
                 del self._entries[key]
         return bool(self._idle())
 
@@ -252,7 +266,7 @@ class Budget:
         """So that a process that gets no more requests frees its entries too."""
         while True:
             time.sleep(1)
-            with self._changed:
+            with self._changing():
                 if not self._expire():
                     self._is_expiring = False
                     return
