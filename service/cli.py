@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from .errors import Refusal
+from .server.allocator import use_one_arena
 from .server.temporary import choose_temporary_folder
 from .threads import CORES, limit_thread_pools
 
@@ -31,6 +32,7 @@ class _Commands(click.Group):
 @click.pass_context
 def main(context: click.Context) -> None:
     """Builds, stores and compares decision trees. Settings are GAINTREE_* environment variables."""
+    use_one_arena()
     limit_thread_pools()
     choose_temporary_folder()
     from .logs import configure_logs

@@ -1,19 +1,34 @@
-"""Making glibc give freed memory back. With another C library, these do nothing."""
+"""Making glibc, and the jemalloc inside Polars, give freed memory back."""
 
 import ctypes
+import os
 import platform
+import threading
+import time
 
 _M_ARENA_MAX = -8
+_RELEASE_SECONDS = 2
 
 _glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
 def use_one_arena() -> None:
-    """Each thread's arena would keep the most that it ever held, which adds up to far more than is in use."""
+    """Each thread's arena or cache would keep the most that it ever held, which adds up to far too much.
+
+    Call it before Polars is imported and any thread starts.
+    """
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "narenas:1,tcache_max:1024")
     if _glibc:
         _glibc.mallopt(_M_ARENA_MAX, 1)
 
 
-def release_free_memory() -> None:
+def keep_releasing_free_memory() -> None:
+    """By itself, glibc gives back only what is free at the end of its heap."""
+
+    def release(glibc: ctypes.CDLL) -> None:
+        while True:
+            time.sleep(_RELEASE_SECONDS)
+            glibc.malloc_trim(0)
+
     if _glibc:
-        _glibc.malloc_trim(0)
+        threading.Thread(target=release, args=[_glibc], daemon=True).start()

@@ -8,7 +8,6 @@ import re
 import select
 import signal
 import socket
-import time
 from contextlib import suppress
 from typing import Any
 
@@ -25,7 +24,6 @@ from . import allocator
 log = logging.getLogger(__name__)
 
 _LINGER_MILLISECONDS = 20
-_RELEASE_SECONDS = 2
 _TOO_LONG = {
     LimitRequestLine: Rejection(414, "url_too_long", "The URL is over 32 KB. Ask for less at once."),
     LimitRequestHeaders: Rejection(431, "headers_too_large", "The headers are too long or too many."),
@@ -36,10 +34,8 @@ _MALFORMED = Rejection(
 
 
 class WebWorker(ThreadWorker):
-    released_at = 0.0
-
     def init_process(self) -> None:
-        allocator.use_one_arena()
+        allocator.keep_releasing_free_memory()
         # curl sends `?target=Класс` as typed, and gunicorn would refuse any query that is not ASCII.
         message.RFC9112_TARGET_INVALID = re.compile(r"[\x00-\x20\x7f]|^[^?]*[\x80-\xff]")
         message.MAX_REQUEST_LINE = self.cfg.limit_request_line  # or gunicorn would cap it at 8 KB
@@ -50,13 +46,6 @@ class WebWorker(ThreadWorker):
         """A terminal sends Ctrl-C to every process, and gunicorn would drop the requests in flight."""
         super().init_signals()
         signal.signal(signal.SIGINT, self.handle_exit)
-
-    def notify(self) -> None:
-        """gunicorn calls this at least once a second."""
-        super().notify()
-        if time.monotonic() > self.released_at + _RELEASE_SECONDS:
-            allocator.release_free_memory()
-            self.released_at = time.monotonic()
 
     def load_wsgi(self) -> None:
         app = self.app.wsgi()

@@ -28,6 +28,7 @@ from ..settings import Settings
 from ..store.database import UNAVAILABLE, Database
 from ..store.maintenance import run_maintenance
 from ..store.models import new_id
+from . import allocator
 from .http import Server
 
 log = logging.getLogger(__name__)
@@ -83,11 +84,14 @@ class Supervisor:
         new_ids = [new_id() for _ in range(self.size - len(self.workers))]
         self.recovery.beat([*self.workers, *new_ids])
         for worker_id in new_ids:
-            work = Worker(worker_id, self.jobs).work
-            self.workers[worker_id] = self._fork(partial(work, self.size * _POLL_SECONDS_PER_WORKER))
+            self.workers[worker_id] = self._fork(partial(self._work, worker_id))
         self.recovery.sweep()
         if self.settings.heartbeat_file:
             Path(self.settings.heartbeat_file).touch()
+
+    def _work(self, worker_id: str) -> None:
+        allocator.keep_releasing_free_memory()
+        Worker(worker_id, self.jobs).work(self.size * _POLL_SECONDS_PER_WORKER)
 
     def _maintain(self) -> None:
         if time.monotonic() > self.maintenance_due:

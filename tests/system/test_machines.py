@@ -78,6 +78,26 @@ print([polars.thread_pool_size(), pyarrow.cpu_count(), *pools])
     assert set(sizes) == {1}
 
 
+def test_threads_do_not_each_keep_the_memory_that_they_freed(tmp_path):
+    code = """
+from gaintree import cli
+cli.main(["migrate"], standalone_mode=False)
+import threading, polars, psutil
+def work():
+    with turn:
+        polars.Series("x", text).str.to_uppercase()
+    all_done.wait()
+text, turn, all_done = ["x" * 100] * 200_000, threading.Lock(), threading.Barrier(9)
+polars.Series("x", text).str.to_uppercase()
+before = psutil.Process().memory_info().rss
+for _ in range(8):
+    threading.Thread(target=work).start()
+all_done.wait()
+print((psutil.Process().memory_info().rss - before) >> 20)
+"""
+    assert int(python(code, GAINTREE_DATABASE_URL=f"sqlite:///{tmp_path}/db")) < 80
+
+
 def test_importing_the_package_changes_no_setting(tmp_path):
     code = """
 import os, numba, polars
@@ -87,6 +107,18 @@ print((dict(os.environ), dict(vars(numba.config))) == before)
 """
     assert python(code, NUMBA_CACHE_DIR=str(tmp_path)) == b"True\n"
     assert not any(tmp_path.iterdir())
+
+
+def test_a_workflow_that_went_with_its_job_is_not_logged_as_an_error():
+    code = """
+import logging, os
+from gaintree.logs import configure_logs
+os.dup2(1, 2)
+configure_logs("info", "json")
+for cause in ("Workflow status not found", "Another fault"):
+    logging.getLogger("dbos").error(f"Error executing workflow a: {cause}")
+"""
+    assert json.loads(python(code))["message"].endswith("Another fault")
 
 
 def test_a_damaged_cache_is_compiled_again(tmp_path):
