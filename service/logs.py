@@ -98,3 +98,5 @@ def configure_logs(level: str, form: str = "") -> None:
     dbos = logging.getLogger("dbos")
     dbos.handlers, dbos.propagate = [handler], False
     dbos.setLevel(logging.WARNING)
+    # Recovery may delete a cancelled job's workflow just as a worker takes it, which harms nothing.
+    dbos.addFilter(lambda record: not record.getMessage().endswith("Workflow status not found"))
