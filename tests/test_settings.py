@@ -3,8 +3,12 @@ from dataclasses import fields
 
 import pytest
 
+from gaintree import quota, threads
 from gaintree.errors import Refusal
 from gaintree.settings import Settings
+from gaintree.table import footprint
+from gaintree.usecases.backend import Backend
+from tests.support.memory import as_request
 from tests.support.tables import ROOT
 
 
@@ -22,6 +26,16 @@ def test_variables_are_read_by_type_and_empty_ones_are_unset():
 def test_a_bad_number_names_its_variable(text):
     with pytest.raises(Refusal, match="GAINTREE_THREADS must be a whole number"):
         Settings.from_environment({"GAINTREE_THREADS": text})
+
+
+def test_the_default_bounds_fit_the_machine_and_take_ten_million_rows_on_24_gb(monkeypatch):
+    defaults, machine = Settings(), quota.memory_bytes()
+    assert defaults.web_memory_bytes + defaults.run_memory_bytes < machine
+    monkeypatch.setattr(threads, "CORES", 64)
+    settings = Settings(web_processes=4, web_memory_bytes=defaults.web_memory_bytes * 24 * 10**9 // machine)
+    with as_request(Backend(settings).budget) as account:
+        footprint.charge_cells(10_000_000, 21, footprint.NUMBER_BYTES)
+        assert account.total > 5 * 10**9
 
 
 def test_printed_settings_hold_no_secret():

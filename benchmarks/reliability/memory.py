@@ -2,10 +2,12 @@
 
 Usage: python -m benchmarks.reliability.memory [CASE ...]
 
-It fails if the process grows past its bound, or if an answer is neither a success nor a clear refusal.
+The process runs under a limit of the operating system, past which its allocations fail. The benchmark
+fails if the process grows past its bound, if it is replaced, or if it gives an error but a clear refusal.
 """
 
 import io
+import resource
 import socket
 import sys
 import time
@@ -15,12 +17,14 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
 from http.client import HTTPConnection
+from itertools import tee
 
 import httpx
 import numpy as np
 import polars as pl
 import psutil
 
+from gaintree.settings import Settings
 from tests.support.service import Service
 from tests.support.tables import TENNIS, noisy_csv
 
@@ -29,6 +33,9 @@ from ..harness import peak_memory, print_table, seconds, serving
 BOUND = 1 << 30
 WIDER_BOUND = 3 << 30
 """For the cases in which a single request needs about a gigabyte."""
+
+FEW_THREADS = 40
+"""Enough for the cases that do not bring hundreds of clients."""
 
 Trial = Callable[[], list[int]]
 """Makes the requests, and gives the status of each. A case prepares a service, and returns its trial."""
@@ -158,23 +165,31 @@ CASES = [
 ]
 
 
+def cap(process: psutil.Process, bound: int, threads: int) -> None:
+    """Linux counts the whole stack of each thread toward this limit, though few of its pages are used."""
+    stack_bytes, _ = process.rlimit(resource.RLIMIT_STACK)
+    limit = process.memory_info().data + bound + threads * max(stack_bytes, 2 << 20)
+    process.rlimit(resource.RLIMIT_DATA, (limit, limit))
+
+
 def measure(case: Callable[[Service], Trial]) -> list[object]:
     bound = WIDER_BOUND if case in (large_tree, packed_uploads) else BOUND
     workers = 0 if case is vanishing_waiters else 1
     with serving(workers=workers, web_processes=1, web_memory_bytes=bound) as service:
         web = psutil.Process(service.logged("request")[0]["pid"])
         idle, trial, statuses = web.memory_info().rss, case(service), Counter[int]()
+        cap(web, bound, Settings.threads if case in (stalled_readers, vanishing_waiters) else FEW_THREADS)
         with peak_memory(service, web) as peak:
             elapsed = seconds(lambda: statuses.update(trial()))
-        growth = peak() - idle
-    has_passed = growth <= bound and min(statuses) < 300 and set(statuses) <= {200, 201, 429}
+        growth, has_survived = peak() - idle, web.is_running()
+    has_passed = has_survived and growth <= bound and min(statuses) < 300 and set(statuses) <= {200, 201, 429}
     answers = ", ".join(f"{count} of {status}" for status, count in sorted(statuses.items()))
     return [case.__doc__, answers, elapsed, growth >> 20, bound >> 20, "passed" if has_passed else "FAILED"]
 
 
 def main(*names: str) -> None:
-    rows = [measure(case) for case in CASES if not names or case.__name__ in names]
-    print_table(["Case", "Answers", "Seconds", "Growth, MiB", "Bound, MiB", "Verdict"], rows)
+    shown, rows = tee(measure(case) for case in CASES if not names or case.__name__ in names)
+    print_table(["Case", "Answers", "Seconds", "Growth, MiB", "Bound, MiB", "Verdict"], shown)
     sys.exit(any(row[-1] != "passed" for row in rows))
 
 

@@ -2,6 +2,7 @@ import json
 import resource
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
+from pathlib import Path
 
 import psutil
 import pytest
@@ -92,6 +93,12 @@ def test_no_workflow_outlasts_its_run(service, url, tennis):
     with closing(Database(url)) as database:
         jobs = Jobs(database, Settings())
         eventually(lambda: not jobs.client.list_workflows())
+
+
+@pytest.mark.skipif(not psutil.LINUX, reason="only Linux lets a process ask for this")
+def test_a_machine_out_of_memory_would_kill_a_worker_first(service):
+    scores = {each.pid: int(Path(f"/proc/{each.pid}/oom_score").read_text()) for each in service.processes()}
+    assert max(scores, key=scores.get) in service.worker_pids()
 
 
 def test_sixteen_clients_at_once_get_all_their_trees(service, tennis):
