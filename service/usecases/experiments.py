@@ -12,6 +12,7 @@ from ..store.job_datasets import hold_datasets
 from ..store.lists import Page
 from ..store.models import Dataset, Experiment, Run, new_id
 from ..store.shared_options import SharedValues
+from . import deletions
 from .backend import Backend, Document, public_fields
 from .idempotency import RequestKey, create_once, made_before
 from .run_spec import RunPlanner
@@ -131,8 +132,5 @@ def delete(backend: Backend, experiment_id: str, cascade: bool) -> None:
     with backend.write() as session:
         queries.get(session, Experiment, experiment_id, lock=True)
         if not cascade:
-            its_runs = Run.experiment_id == experiment_id
-            dependents.require_cascade(
-                dependents.deleted_runs(session, its_runs), dependents.deleted_aliases(session, its_runs)
-            )
+            dependents.require_cascade(*deletions.of_experiment(session, experiment_id))
         session.execute(sql.delete(Experiment).where(Experiment.id == experiment_id))

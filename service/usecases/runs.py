@@ -13,6 +13,7 @@ from ..store.lists import Page
 from ..store.models import Run, StoredTree
 from ..store.queries import Conflict, NotFound
 from ..store.shared_options import whole_options
+from . import deletions
 from .backend import Backend, Document
 from .idempotency import RequestKey, create_once, made_before
 from .jobs import job_fields, why_unsuccessful
@@ -105,8 +106,5 @@ def delete(backend: Backend, run_id: str, cascade: bool) -> None:
         if not cascade:
             if run.tree_id:  # so that no alias moves to the tree between the check and the deletion
                 queries.get(session, StoredTree, run.tree_id, lock=True)
-            dependents.require_cascade(
-                dependents.deleted_aliases(session, Run.id == run_id),
-                f"take the run out of experiment {run.experiment_id}" if run.experiment_id else "",
-            )
+            dependents.require_cascade(*deletions.of_run(session, run))
         session.execute(sql.delete(Run).where(Run.id == run_id))
