@@ -9,9 +9,10 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
+from ..errors import TooLarge
 from .budget import Account, Budget, Busy
 
-__all__ = ["Account", "Budget", "Busy", "charge", "charged", "current_account", "shared"]
+__all__ = ["Account", "Budget", "Busy", "TooLarge", "charge", "charged", "current_account", "shared"]
 
 Value = TypeVar("Value")
 

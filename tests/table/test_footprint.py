@@ -7,7 +7,6 @@ import polars as pl
 import pytest
 
 from gaintree import memory
-from gaintree.errors import TooLarge
 from gaintree.table import describe, pack
 from tests.table.reading import new_cells, read, refusal
 
@@ -50,7 +49,7 @@ def test_a_small_file_is_charged_for_what_it_unpacks_to(format, account):
 
 
 def test_rows_to_predict_are_charged_too(account):
-    with pytest.raises(TooLarge):
+    with pytest.raises(memory.TooLarge):
         new_cells(read("x,y\n1,a\n").table, parquet(2_000_000))
 
 
