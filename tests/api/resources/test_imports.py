@@ -142,3 +142,11 @@ def test_the_documents_of_earlier_releases_predict_as_they_did(client, stored):
 def test_a_damaged_document_is_refused_or_works_everywhere(client):
     accepted = sum(fuzz.try_case(client, seed) for seed in range(60))
     assert 5 < accepted < 55
+
+
+def test_drift_is_measured_for_a_tree_of_any_weight(client, document):
+    del document["training"]
+    for node in document["nodes"]:
+        node["counts"] = [count * 1e30 for count in node["counts"]]
+    url = client.post("/v1/trees", json=document).location
+    assert client.post(f"{url}/drift", data=TENNIS).json["drifted"] == []
