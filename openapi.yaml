@@ -1944,6 +1944,16 @@ components:
           minItems: 1
           type: array
           uniqueItems: true
+        smoothing:
+          items:
+            description: In regression, how far noisy targets are moved toward a boosted
+              fit.
+            maximum: 1.0
+            minimum: 0.0
+            type: number
+          minItems: 1
+          type: array
+          uniqueItems: true
         subtree_raising:
           items:
             description: Whether a child may take the place of its parent. For classes.
@@ -2613,6 +2623,12 @@ components:
           description: How strongly a node's estimate is drawn toward its ancestors',
             in rows.
           maximum: 1000000000000000.0
+          minimum: 0.0
+          type: number
+        smoothing:
+          description: In regression, how far noisy targets are moved toward a boosted
+            fit.
+          maximum: 1.0
           minimum: 0.0
           type: number
         subtree_raising:

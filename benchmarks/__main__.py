@@ -1,6 +1,7 @@
 """`make bench`: the builder beside its peers, then every endpoint."""
 
-from .speed import builder, endpoints
+from .building import builder
+from .speed import endpoints
 
 builder.main()
 endpoints.main()

@@ -15,7 +15,7 @@ from typing import Any
 import orjson
 
 from .errors import Refusal
-from .store.database import UNAVAILABLE, describe_outage
+from .store.engine.database import UNAVAILABLE, describe_outage
 
 log = logging.getLogger(__name__)
 

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from gaintree import kernels, learn, table
-from gaintree.store.database import Database
-from gaintree.store.schema import upgrade
+from gaintree.store.engine.database import Database
+from gaintree.store.engine.schema import upgrade
 from tests.support.postgres import Postgres, find_programs
 
 settings.register_profile(

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 from sqlalchemy import Text, cast, func, select
 
-from gaintree.store.database import Database
+from gaintree.store.engine.database import Database
 from gaintree.store.models import Experiment, Run
 from tests.support.runs import builder_of, cancel
 from tests.support.service import Service, eventually

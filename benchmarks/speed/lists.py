@@ -9,8 +9,8 @@ from typing import Any
 import httpx
 from sqlalchemy import insert, select
 
-from gaintree.store.database import Database
-from gaintree.store.maintenance import run_maintenance
+from gaintree.store.engine.database import Database
+from gaintree.store.engine.maintenance import run_maintenance
 from gaintree.store.models import (
     SCORES,
     Alias,

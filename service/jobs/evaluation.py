@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from ..evaluate import EvaluatedTree, TrainingData, evaluate_trees
 from ..learn import Cancelled
-from ..store.database import Database
+from ..store.engine.database import Database
 from ..store.job_datasets import describe
 from ..store.models import Dataset, Evaluation, StoredTree
 from ..store.queries import Conflict, NotFound

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from ..store.database import UNAVAILABLE
+from ..store.engine.database import UNAVAILABLE
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")

@@ -15,10 +15,10 @@ from sqlalchemy.orm import Session
 
 from ..errors import Refusal
 from ..settings import Settings
-from ..store.changes import QUEUED, announce
-from ..store.database import Database
+from ..store.engine.changes import QUEUED, announce
+from ..store.engine.database import Database
+from ..store.engine.schema import migration_lock, upgrade
 from ..store.models import Heartbeat, Job, Run, new_id
-from ..store.schema import migration_lock, upgrade
 from . import states
 from .turns import next_turn
 from .waiting import Waiters

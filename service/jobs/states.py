@@ -11,8 +11,8 @@ from sqlalchemy import ColumnElement, Connection, func, select, union_all, updat
 from sqlalchemy.orm import Session, load_only
 
 from ..errors import Refusal
-from ..store.changes import ENDED, announce
-from ..store.database import Database
+from ..store.engine.changes import ENDED, announce
+from ..store.engine.database import Database
 from ..store.models import ACTIVE, Evaluation, Job, Run, now
 
 MODELS: tuple[type[Job], ...] = (Run, Evaluation)

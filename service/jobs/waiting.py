@@ -10,8 +10,8 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, select
 
-from ..store.changes import ENDED, changes
-from ..store.database import UNAVAILABLE, Database
+from ..store.engine.changes import ENDED, changes
+from ..store.engine.database import UNAVAILABLE, Database
 from ..store.models import ACTIVE, Run
 
 log = logging.getLogger(__name__)

@@ -22,9 +22,9 @@ from sqlalchemy import Dialect, event
 
 from ..errors import Refusal
 from ..learn import Cancelled
-from ..store.changes import QUEUED, changes
-from ..store.database import UNAVAILABLE, Database
 from ..store.datasets import load_table
+from ..store.engine.changes import QUEUED, changes
+from ..store.engine.database import UNAVAILABLE, Database
 from ..store.models import Evaluation, Job, Run
 from ..store.shared_options import whole_options
 from ..table import Table

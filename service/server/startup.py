@@ -11,9 +11,9 @@ from sqlalchemy.exc import DBAPIError
 from .. import jobs, kernels, learn, table
 from ..errors import Refusal
 from ..settings import Settings
-from ..store.checks import check_requirements
-from ..store.database import UNAVAILABLE, Database, describe_outage
-from ..store.maintenance import run_maintenance
+from ..store.engine.checks import check_requirements
+from ..store.engine.database import UNAVAILABLE, Database, describe_outage
+from ..store.engine.maintenance import run_maintenance
 
 log = logging.getLogger(__name__)
 

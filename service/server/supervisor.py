@@ -25,8 +25,8 @@ from ..jobs import Jobs
 from ..jobs.recovery import Recovery
 from ..jobs.worker import Worker
 from ..settings import Settings
-from ..store.database import UNAVAILABLE, Database
-from ..store.maintenance import run_maintenance
+from ..store.engine.database import UNAVAILABLE, Database
+from ..store.engine.maintenance import run_maintenance
 from ..store.models import new_id
 from . import allocator
 from .http import Server

@@ -14,7 +14,7 @@ from sqlalchemy.orm import Session
 
 from .. import memory
 from ..tree import Tree, read_document
-from .database import Database
+from .engine.database import Database
 from .lists import Page, newest_ids
 from .models import Import, Run, StoredTree
 from .queries import NotFound

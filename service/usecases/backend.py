@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from ..jobs import Jobs
 from ..memory import Budget
 from ..settings import Settings
-from ..store.database import Database
+from ..store.engine.database import Database
 from ..store.queries import Conflict
 from ..store.trees import TreeCache
 from ..table import Limits

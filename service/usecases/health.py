@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..store import runs
-from ..store.checks import check_writable
+from ..store.engine.checks import check_writable
 from .backend import Backend, Document
 
 

@@ -13,8 +13,8 @@ from werkzeug import Response
 from .. import memory
 from ..api.http.headers import preferred_wait
 from ..api.http.parsing import parser, unknown
-from ..api.schemas.analysis import PrecisionQuery
 from ..api.schemas.datasets import UploadQuery
+from ..api.schemas.results.analysis import PrecisionQuery
 from ..errors import Refusal
 from ..table import ReadOptions, format_of
 

@@ -10,7 +10,7 @@ from sqlalchemy import delete
 from gaintree.app import create_app
 from gaintree.jobs import migrate
 from gaintree.settings import Settings
-from gaintree.store.database import Database
+from gaintree.store.engine.database import Database
 from gaintree.store.models import AliasMove, Dataset, Experiment, IdempotencyKey, StoredTree
 from tests.support.conformance import ConformingClient
 from tests.support.imports import check_import

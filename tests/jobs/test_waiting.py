@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from gaintree.jobs.waiting import Waiters, stopping_when
-from gaintree.store import changes
+from gaintree.store.engine import changes
 from gaintree.store.models import Run
 from tests.support.jobs import enqueue, stored
 from tests.support.service import eventually

@@ -8,8 +8,8 @@ from sqlalchemy import make_url
 from gaintree.errors import Refusal
 from gaintree.server.startup import migrate
 from gaintree.settings import Settings
-from gaintree.store.checks import check_writable
-from gaintree.store.database import UNAVAILABLE, Database
+from gaintree.store.engine.checks import check_writable
+from gaintree.store.engine.database import UNAVAILABLE, Database
 from tests.support.service import eventually
 
 

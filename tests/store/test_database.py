@@ -5,7 +5,7 @@ import psutil
 import pytest
 from sqlalchemy import text
 
-from gaintree.store.database import UNAVAILABLE, Database
+from gaintree.store.engine.database import UNAVAILABLE, Database
 from gaintree.store.models import Heartbeat
 
 

@@ -3,10 +3,10 @@ from datetime import timedelta
 
 from sqlalchemy import select, text
 
-from gaintree.store.database import Database
-from gaintree.store.maintenance import run_maintenance
+from gaintree.store.engine.database import Database
+from gaintree.store.engine.maintenance import run_maintenance
+from gaintree.store.engine.schema import upgrade
 from gaintree.store.models import IdempotencyKey, now
-from gaintree.store.schema import upgrade
 
 
 def test_only_old_idempotency_keys_are_forgotten(database):

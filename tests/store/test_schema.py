@@ -4,8 +4,8 @@ from alembic.migration import MigrationContext
 from sqlalchemy import text
 
 from gaintree.errors import Refusal
+from gaintree.store.engine.schema import upgrade
 from gaintree.store.models import Base
-from gaintree.store.schema import upgrade
 
 
 def test_the_migrations_equal_the_models(database):

@@ -15,7 +15,7 @@ from itertools import cycle, islice, product
 import httpx
 from sqlalchemy import make_url, select
 
-from gaintree.store.database import Database
+from gaintree.store.engine.database import Database
 from gaintree.store.models import Run, StoredTree
 
 from .disk import SmallDisk

@@ -9,7 +9,7 @@ import pytest
 
 from gaintree.jobs import Jobs
 from gaintree.settings import Settings
-from gaintree.store.database import Database
+from gaintree.store.engine.database import Database
 from tests.support.runs import builder_of, cancel, start_endless_run
 from tests.support.service import Service, eventually
 from tests.support.tables import TENNIS, noisy_csv

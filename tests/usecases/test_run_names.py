@@ -5,8 +5,8 @@ import pytest
 from gaintree.errors import Refusal
 from gaintree.table import ReadOptions
 from gaintree.usecases import datasets
-from gaintree.usecases.run_names import with_clean_names
-from gaintree.usecases.run_spec import plan_run
+from gaintree.usecases.jobs.run_names import with_clean_names
+from gaintree.usecases.jobs.run_spec import plan_run
 
 COMPOSED, COMBINING = "caf\u00e9", "cafe\u0301"
 

@@ -11,7 +11,7 @@ from werkzeug.http import HTTP_STATUS_CODES
 from ...errors import Refusal, TooLarge
 from ...jobs import QueueFull
 from ...memory import Busy
-from ...store.database import UNAVAILABLE
+from ...store.engine.database import UNAVAILABLE
 from ...store.queries import Conflict, NotFound
 from .telemetry import REQUEST_ID
 

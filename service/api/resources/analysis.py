@@ -7,7 +7,14 @@ from flask import Response, jsonify
 from ...usecases import analysis
 from ..http.blueprint import Blueprint
 from ..http.context import backend
-from ..schemas.analysis import BiasQuery, BiasSchema, DiffQuery, DiffSchema, GainTableSchema, PrecisionQuery
+from ..schemas.results.analysis import (
+    BiasQuery,
+    BiasSchema,
+    DiffQuery,
+    DiffSchema,
+    GainTableSchema,
+    PrecisionQuery,
+)
 
 gains_blueprint = Blueprint("gains", "How well each attribute tells the classes apart, under each criterion.")
 bias_blueprint = Blueprint("bias", "How easily each criterion is misled by columns with many values.")

@@ -6,12 +6,12 @@ from flask import Response, jsonify
 
 from ...evaluate import tabulate
 from ...table import write_csv
-from ...usecases import comparisons, experiments, runs
+from ...usecases.jobs import comparisons, experiments, runs
 from ..http.blueprint import Blueprint
 from ..http.context import backend
 from ..http.headers import MEDIA_TYPES, accepted_format, preferred_wait
 from ..schemas.common import WaitHeaders
-from ..schemas.comparisons import ComparisonQuery, ComparisonSchema, RunsComparisonQuery
+from ..schemas.results.comparisons import ComparisonQuery, ComparisonSchema, RunsComparisonQuery
 
 blueprint = Blueprint(
     "comparisons", "Which runs are better, which are equivalent, and whose trees are smaller."

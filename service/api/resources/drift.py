@@ -11,7 +11,7 @@ from ..http.context import backend
 from ..http.uploads import uploaded
 from ..schemas.bodies import ROWS_BODY
 from ..schemas.datasets import ReadQuery
-from ..schemas.drift import TreeDriftSchema
+from ..schemas.results.drift import TreeDriftSchema
 
 blueprint = Blueprint("drift", "Whether new rows are still like those that a tree was trained on.")
 

@@ -4,13 +4,12 @@ from typing import Any
 
 from flask import Response, jsonify
 
-from ...usecases import evaluations
+from ...usecases.jobs import evaluations
 from ..http.blueprint import Blueprint
 from ..http.context import backend
 from ..http.headers import preferred_wait, request_key
 from ..http.responses import LOCATION, created, listing
 from ..schemas.common import CascadeQuery, JobHeaders, LabelsSchema, WaitHeaders, page_of
-from ..schemas.curves import EvaluationCurvesSchema
 from ..schemas.evaluations import (
     EvaluationCurvesQuery,
     EvaluationEntrySchema,
@@ -18,6 +17,7 @@ from ..schemas.evaluations import (
     EvaluationsQuery,
     NewEvaluationSchema,
 )
+from ..schemas.results.curves import EvaluationCurvesSchema
 
 blueprint = Blueprint("evaluations", "An evaluation scores and compares stored trees on a labelled dataset.")
 

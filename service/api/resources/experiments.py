@@ -4,7 +4,7 @@ from typing import Any
 
 from flask import Response, jsonify
 
-from ...usecases import experiments
+from ...usecases.jobs import experiments
 from ..http.blueprint import Blueprint
 from ..http.context import backend
 from ..http.headers import preferred_wait, request_key

@@ -12,7 +12,7 @@ from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
-from ...store.database import UNAVAILABLE
+from ...store.engine.database import UNAVAILABLE
 from ...usecases import health
 from ..http.access import needs_no_key
 from ..http.blueprint import Blueprint

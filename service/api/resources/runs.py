@@ -5,13 +5,13 @@ from typing import Any
 from flask import Response, jsonify
 
 from ... import learn
-from ...usecases import runs
+from ...usecases.jobs import runs
 from ..http.blueprint import Blueprint
 from ..http.context import backend
 from ..http.headers import preferred_wait, request_key
 from ..http.responses import LOCATION, created, listing
 from ..schemas.common import CascadeQuery, JobHeaders, LabelsSchema, WaitHeaders, page_of
-from ..schemas.curves import CurvesQuery, CurvesSchema
+from ..schemas.results.curves import CurvesQuery, CurvesSchema
 from ..schemas.runs import CriteriaQuery, CriteriaSchema, NewRunSchema, RunSchema, RunsQuery
 
 blueprint = Blueprint("runs", "A run builds one tree from a dataset, and validates that choice.")

@@ -5,10 +5,10 @@ from marshmallow import Schema, fields, validate
 from ...evaluate import METRICS
 from ...store.models import ACTIVE, FINAL
 from .common import LabelsSchema, NamedPageQuery
-from .curves import CurvesQuery
-from .evaluation_results import TreePairSchema, TreeResultSchema
 from .fields import Text, about
 from .jobs import JobSchema
+from .results.curves import CurvesQuery
+from .results.evaluation_results import TreePairSchema, TreeResultSchema
 
 MAX_TREES = 20
 

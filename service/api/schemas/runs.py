@@ -10,8 +10,8 @@ from ...table import Task
 from .common import LabelsSchema, NamedPageQuery, page_of
 from .fields import Number, Text, Whole, about
 from .jobs import JobSchema
-from .metrics import MetricsSchema
 from .options import OptionsSchema
+from .results.metrics import MetricsSchema
 
 
 class ValidationSchema(Schema):

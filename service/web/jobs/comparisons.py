@@ -7,12 +7,13 @@ from urllib.parse import urlencode
 from flask import request
 
 from ...api.http.context import backend
-from ...api.schemas.comparisons import RunsComparisonQuery
+from ...api.schemas.results.comparisons import RunsComparisonQuery
 from ...api.schemas.runs import NewRunSchema
 from ...errors import Refusal
 from ...store.models import ACTIVE
-from ...usecases import browse, comparisons, runs
+from ...usecases import browse
 from ...usecases.backend import Document
+from ...usecases.jobs import comparisons, runs
 from .. import forms
 from ..charts import comparison as charts
 from ..rendering import page

@@ -7,10 +7,11 @@ from string import ascii_uppercase
 from typing import Any
 
 from ...api.http.context import backend
-from ...api.schemas.curves import CurvesQuery
+from ...api.schemas.results.curves import CurvesQuery
 from ...errors import Refusal
-from ...usecases import browse, evaluations
+from ...usecases import browse
 from ...usecases.backend import Document
+from ...usecases.jobs import evaluations
 from .. import forms
 from ..charts import comparison as comparison_charts
 from ..charts import curves as curve_charts

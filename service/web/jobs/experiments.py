@@ -4,12 +4,13 @@ from typing import Any
 
 from ... import learn
 from ...api.http.context import backend
-from ...api.schemas.comparisons import ComparisonQuery
 from ...api.schemas.experiments import NewExperimentSchema
+from ...api.schemas.results.comparisons import ComparisonQuery
 from ...errors import Refusal
 from ...evaluate import TASK_METRICS
 from ...store.models import ACTIVE
-from ...usecases import browse, comparisons, experiments
+from ...usecases import browse
+from ...usecases.jobs import comparisons, experiments
 from .. import forms
 from ..lists.choices import datasets_with_rows
 from ..rendering import MAX_ROWS, page

@@ -10,7 +10,8 @@ from ...api.schemas.evaluations import NewEvaluationSchema
 from ...api.schemas.fields import Text
 from ...errors import Refusal
 from ...table import FORMATS
-from ...usecases import browse, datasets, evaluations, preview, trees
+from ...usecases import browse, datasets, preview, trees
+from ...usecases.jobs import evaluations
 from .. import forms
 from ..lists.choices import datasets_with_rows, newest, rivals_of
 from ..rendering import page

@@ -11,7 +11,8 @@ from ...api.http.context import backend
 from ...api.schemas.fields import Text
 from ...api.schemas.runs import NewRunSchema
 from ...store.queries import NotFound
-from ...usecases import datasets, runs
+from ...usecases import datasets
+from ...usecases.jobs import runs
 from .. import forms
 from ..lists.choices import datasets_with_rows
 from ..rendering import page

@@ -7,8 +7,9 @@ from flask import request
 from ...api.http.context import backend
 from ...api.schemas.common import LabelsSchema
 from ...store.queries import Conflict, NotFound
-from ...usecases import aliases, browse, datasets, deletions, evaluations, experiments, runs, trees
+from ...usecases import aliases, browse, datasets, deletions, trees
 from ...usecases.backend import Document
+from ...usecases.jobs import evaluations, experiments, runs
 from .. import forms
 from ..rendering import page
 from ..site import blueprint

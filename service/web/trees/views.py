@@ -10,7 +10,8 @@ from ...api.http.context import backend
 from ...export import depth_that_fits
 from ...store.queries import Conflict
 from ...tree import Tree
-from ...usecases import browse, runs, trees
+from ...usecases import browse, trees
+from ...usecases.jobs import runs
 from .. import forms
 from ..charts import curves as curve_charts
 from ..charts import trees as tree_charts

@@ -1,4 +1,4 @@
-from gaintree.api.schemas.analysis import BiasSchema
+from gaintree.api.schemas.results.analysis import BiasSchema
 
 
 def test_the_probe_covers_every_criterion(client, upload):

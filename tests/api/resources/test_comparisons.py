@@ -5,7 +5,7 @@ import baycomp
 import numpy as np
 import pytest
 
-from gaintree.api.schemas.comparisons import ComparisonSchema
+from gaintree.api.schemas.results.comparisons import ComparisonSchema
 from tests.support.tables import noisy_csv
 
 WAIT = {"Prefer": "wait=120"}

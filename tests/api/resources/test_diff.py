@@ -1,4 +1,4 @@
-from gaintree.api.schemas.analysis import DiffSchema
+from gaintree.api.schemas.results.analysis import DiffSchema
 
 
 def diff(client, a, b, **query):

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from ..store.models import ACTIVE, Job
-from ..store.queries import Conflict
-from .backend import Document, public_fields
+from ...store.models import ACTIVE, Job
+from ...store.queries import Conflict
+from ..backend import Document, public_fields
 
 _STATE = ("status", "progress", "error", "warnings", "timing", "started_at", "finished_at")
 

@@ -6,9 +6,9 @@ from typing import Any
 
 from sqlalchemy import Connection, delete, false, text
 
-from ..errors import Refusal
+from ...errors import Refusal
+from ..models import Heartbeat
 from .database import Database
-from .models import Heartbeat
 
 _OLDEST_SQLITE = (3, 35)
 """The first with RETURNING."""

@@ -6,17 +6,17 @@ from typing import Any
 import sqlalchemy as sql
 from sqlalchemy.orm import Session
 
-from ..evaluate import draw_curves
-from ..store import dependents, queries, runs
-from ..store.job_datasets import hold_datasets
-from ..store.lists import Page
-from ..store.models import Run, StoredTree
-from ..store.queries import Conflict, NotFound
-from ..store.shared_options import whole_options
-from . import deletions
-from .backend import Backend, Document
-from .idempotency import RequestKey, create_once, made_before
-from .jobs import job_fields, why_unsuccessful
+from ...evaluate import draw_curves
+from ...store import dependents, queries, runs
+from ...store.job_datasets import hold_datasets
+from ...store.lists import Page
+from ...store.models import Run, StoredTree
+from ...store.queries import Conflict, NotFound
+from ...store.shared_options import whole_options
+from .. import deletions
+from ..backend import Backend, Document
+from ..idempotency import RequestKey, create_once, made_before
+from .common import job_fields, why_unsuccessful
 from .run_spec import plan_run
 
 _REQUEST = ("dataset_id", "experiment_id", "criterion", "validation")

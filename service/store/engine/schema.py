@@ -13,7 +13,7 @@ from alembic.config import Config
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
-from ..errors import Refusal
+from ...errors import Refusal
 from .database import Database
 
 _ADVISORY_LOCK = int.from_bytes(b"gaintree")

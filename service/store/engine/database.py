@@ -16,7 +16,7 @@ from sqlalchemy import URL, ColumnElement, Connection, Engine, create_engine, ev
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.orm import Session
 
-from ..errors import Refusal
+from ...errors import Refusal
 from .disk import Disk
 
 TIMEOUT_SECONDS = 60

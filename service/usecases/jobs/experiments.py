@@ -6,15 +6,15 @@ from typing import Any
 import sqlalchemy as sql
 from sqlalchemy.orm import Session
 
-from ..errors import Refusal
-from ..store import dependents, experiments, queries
-from ..store.job_datasets import hold_datasets
-from ..store.lists import Page
-from ..store.models import Dataset, Experiment, Run, new_id
-from ..store.shared_options import SharedValues
-from . import deletions
-from .backend import Backend, Document, public_fields
-from .idempotency import RequestKey, create_once, made_before
+from ...errors import Refusal
+from ...store import dependents, experiments, queries
+from ...store.job_datasets import hold_datasets
+from ...store.lists import Page
+from ...store.models import Dataset, Experiment, Run, new_id
+from ...store.shared_options import SharedValues
+from .. import deletions
+from ..backend import Backend, Document, public_fields
+from ..idempotency import RequestKey, create_once, made_before
 from .run_spec import RunPlanner
 
 MAIN_CRITERIA = ("information_gain", "gain_ratio", "v_per_value")

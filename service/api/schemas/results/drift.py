@@ -2,8 +2,8 @@
 
 from marshmallow import Schema, fields, validate
 
-from ...evaluate import CHANGES
-from .fields import about
+from ....evaluate import CHANGES
+from ..fields import about
 
 
 def _share(description: str, allow_none: bool = False) -> fields.Float:

@@ -4,18 +4,18 @@ from typing import Any
 
 from sqlalchemy.orm import Session
 
-from ..errors import Refusal
-from ..evaluate import check_evaluation, check_rope, draw_curves
-from ..jobs import size_of
-from ..store import evaluations, queries
-from ..store.datasets import require_rows
-from ..store.job_datasets import describe, hold_datasets
-from ..store.lists import Page
-from ..store.models import Evaluation, EvaluationTree
-from . import trees
-from .backend import Backend, Document
-from .idempotency import RequestKey, create_once, made_before
-from .jobs import job_fields, why_unsuccessful
+from ...errors import Refusal
+from ...evaluate import check_evaluation, check_rope, draw_curves
+from ...jobs import size_of
+from ...store import evaluations, queries
+from ...store.datasets import require_rows
+from ...store.job_datasets import describe, hold_datasets
+from ...store.lists import Page
+from ...store.models import Evaluation, EvaluationTree
+from .. import trees
+from ..backend import Backend, Document
+from ..idempotency import RequestKey, create_once, made_before
+from .common import job_fields, why_unsuccessful
 
 _FIELDS = ("tree_ids", "dataset_id", "metric", "rope", "summary", "best")
 

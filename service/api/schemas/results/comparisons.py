@@ -4,8 +4,8 @@ from typing import Any
 
 from marshmallow import Schema, fields, validate
 
-from ...evaluate import METRICS, SHEETS
-from .fields import CommaList, Text, about
+from ....evaluate import METRICS, SHEETS
+from ..fields import CommaList, Text, about
 
 
 class ComparisonQuery(Schema):

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from ..evaluate import compare
-from ..store.experiments import load_entries
-from ..store.models import Experiment, Run
-from ..store.queries import Conflict, NotFound, get
-from .backend import Backend, Document
+from ...evaluate import compare
+from ...store.experiments import load_entries
+from ...store.models import Experiment, Run
+from ...store.queries import Conflict, NotFound, get
+from ..backend import Backend, Document
 
 
 def of_experiment(backend: Backend, experiment_id: str, metric: str | None, rope: float | None) -> Document:

@@ -1,6 +1,6 @@
 """Building a tree over HTTP, beside each peer's fit in memory, on tables of many shapes.
 
-python -m benchmarks.speed.builder [--seed N] [SHAPE ...]
+python -m benchmarks.building.builder [--seed N] [SHAPE ...]
 """
 
 import argparse
@@ -11,9 +11,9 @@ from statistics import geometric_mean
 from typing import Any, NamedTuple
 
 from ..harness import EXAMPLES, peak_memory, print_table, serving
+from ..speed.upload import upload
 from . import peers
 from .shapes import SHAPES
-from .upload import upload
 
 LARGE = 100_000
 

@@ -6,8 +6,8 @@ metrics of its own task alone.
 
 from marshmallow import Schema, fields
 
-from ...evaluate import METRICS
-from .fields import about
+from ....evaluate import METRICS
+from ..fields import about
 
 FiguresSchema = Schema.from_dict({name: fields.Float(allow_none=True) for name in METRICS}, name="Figures")
 

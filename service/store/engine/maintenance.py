@@ -6,9 +6,9 @@ from datetime import timedelta
 
 from sqlalchemy import delete
 
+from ..models import IdempotencyKey, now
 from .database import Database
 from .disk import Disk
-from .models import IdempotencyKey, now
 
 KEY_LIFETIME = timedelta(hours=24)
 

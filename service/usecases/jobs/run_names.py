@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..errors import Refusal
-from ..table.cells import clean, respell
+from ...errors import Refusal
+from ...table.cells import clean, respell
 
 HOLD_NAMES = frozenset({"ignore", "weight_column", "class_weights", "costs", "group_by", "time_column"})
 

@@ -1,6 +1,6 @@
 """`fit` of the estimators beside scikit-learn's own, from the same pandas frame.
 
-python -m benchmarks.speed.estimators [ROWS]
+python -m benchmarks.building.estimators [ROWS]
 """
 
 import sys

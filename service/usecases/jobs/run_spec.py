@@ -6,15 +6,15 @@ from typing import Any, cast
 
 from sqlalchemy.orm import Session
 
-from .. import learn
-from ..errors import Refusal
-from ..evaluate import Validation, check_validation
-from ..jobs import size_of
-from ..jobs.execution import validation_fits
-from ..store.datasets import require_rows
-from ..store.job_datasets import describe
-from ..store.models import Run
-from ..table import Task
+from ... import learn
+from ...errors import Refusal
+from ...evaluate import Validation, check_validation
+from ...jobs import size_of
+from ...jobs.execution import validation_fits
+from ...store.datasets import require_rows
+from ...store.job_datasets import describe
+from ...store.models import Run
+from ...table import Task
 from .run_names import HOLD_NAMES, with_clean_names
 
 Fields = Mapping[str, Any]

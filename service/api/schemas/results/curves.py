@@ -2,7 +2,7 @@
 
 from marshmallow import Schema, fields, validate
 
-from .fields import about
+from ..fields import about
 
 
 def _figure(description: str) -> fields.Float:

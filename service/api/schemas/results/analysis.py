@@ -2,8 +2,8 @@
 
 from marshmallow import Schema, fields, validate
 
-from .common import ConditionSchema
-from .fields import Text, about
+from ..common import ConditionSchema
+from ..fields import Text, about
 
 
 class PrecisionQuery(Schema):

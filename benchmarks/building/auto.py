@@ -4,9 +4,9 @@ import tempfile
 from pathlib import Path
 
 from ..harness import median_seconds, print_table, serving
+from ..speed.upload import upload
 from . import peers
 from .shapes import SHAPES
-from .upload import upload
 
 
 def measure(shape: str) -> list[object]:

@@ -2,9 +2,9 @@
 
 from marshmallow import Schema, fields
 
+from ..fields import about
 from .comparisons import PairedTestSchema
 from .drift import DriftSchema
-from .fields import about
 from .metrics import AdjustmentSchema, MetricsSchema
 
 

@@ -1,0 +1,1 @@
+"""How fast trees are built, beside the peers."""

@@ -1,0 +1,1 @@
+"""What the service measures: metrics, curves, comparisons, evaluations, drift and gain tables."""

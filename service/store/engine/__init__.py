@@ -1,0 +1,1 @@
+"""The database itself: connections, notifications, checks at the start, migrations and disk space."""
