@@ -80,7 +80,7 @@ def words(identifier: str) -> str:
 def in_sentence(identifier: str) -> str:
     """Its words, with no capital unless they begin with a symbol or an abbreviation."""
     text = words(identifier)
-    return text if text.split()[0].isupper() else text.lower()
+    return text if text.partition(" ")[0].isupper() else text.lower()
 
 
 def spell_out(text: str, kept: Iterable[str | None] = ()) -> str:

@@ -21,7 +21,7 @@ class QuantityReport(MetricsReport):
     def __init__(self, table: Table, fold_count: int, adjustments: Mapping[str, str]) -> None:
         super().__init__(fold_count, adjustments)
         values = table.by_name[table.target].values
-        self.centre = values[len(values) // 2]
+        self.centre, self.span = values[len(values) // 2], np.ptp(values) or 1.0
 
     def _score(self, tree: Tree, test: HeldOut, groups: np.ndarray | None) -> TaskScores:
         assert tree.estimates
@@ -36,7 +36,7 @@ class QuantityReport(MetricsReport):
             totals=pool(by_part),
             without_groups=None if groups is None else leave_out_parts(by_part),
             # In single precision, sums that were taken in another order agree.
-            answers=(answers - self.centre).astype(np.float32),
+            answers=((answers - self.centre) / self.span).clip(-1e30, 1e30).astype(np.float32),
             for_curves=sample_rows(actual, predicted, weights, SAMPLE_ROWS // self.fold_count),
         )
 
