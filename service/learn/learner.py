@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from .params import make_params
 from .pruning.post_pruning import post_prune
 from .regression.estimates import with_estimates
 from .regression.intervals import with_intervals
-from .regression.smoothing import smooth
+from .regression.smoothing import Smoother
 from .scoring.registry import AUTO, find_criterion
 from .selection import auto
 from .selection.complexity import choose_complexity
@@ -53,16 +54,18 @@ class Learner:
     def fit(self, rows: np.ndarray | None = None, threads: int = 1) -> Tree:
         """A tree of these rows, in which no other row's target has any part."""
         config, selection = self._asked, None
+        fit = partial(self._fit, Smoother(self._table, self._matrix, self._attributes))
         if config.criterion == AUTO:
-            config, selection = auto.choose(self._table, self._given, self._ids, rows, self._fit, threads)
-        tree = self._fit(config, rows, threads, self._advance if rows is None else None)
+            config, selection = auto.choose(self._table, self._given, self._ids, rows, fit, threads)
+        tree = fit(config, rows, threads, self._advance if rows is None else None)
         if tree.estimates:
             settled = Configuration(tree.criterion, Options(**tree.options))
-            tree = with_intervals(tree, self._table, settled, rows, self._fit, threads)
+            tree = with_intervals(tree, self._table, settled, rows, fit, threads)
         return replace(tree, selection=selection)
 
     def _fit(
         self,
+        smoother: Smoother,
         config: Configuration,
         rows: np.ndarray | None,
         threads: int,
@@ -70,13 +73,13 @@ class Learner:
     ) -> Tree:
         table, (criterion, options) = self._table, config
         if options.pruning == "cost_complexity" and options.complexity is None:
-            options = replace(options, complexity=choose_complexity(table, config, rows, self._fit, threads))
+            complexity = choose_complexity(table, config, rows, partial(self._fit, smoother), threads)
+            options = replace(options, complexity=complexity)
         samples = training_samples(table, options, rows)
-        table = smooth(table, self._matrix, self._attributes, samples, options, self._check_cancelled)
+        table = smoother.smooth(samples, options, self._check_cancelled)
         params = make_params(table, self._matrix, samples, find_criterion(criterion, table.task), options)
-        nodes = TreeBuilder(self._matrix, params, samples, on_progress or self._check_cancelled).build(
-            threads
-        )
+        builder = TreeBuilder(self._matrix, params, samples, on_progress or self._check_cancelled)
+        nodes = builder.build(threads)
         tree = Tree(
             nodes, self._attributes, table.target, table.classes, table.conventions, criterion, vars(options)
         )

@@ -34,6 +34,8 @@ def explain_choice(
                 "reason": reason,
             }
         )
+    if tree.options.get("smoothing"):
+        summary += " Each decision is on the smoothed targets, and all other figures are of the real ones."
     return summary, decisions
 
 
@@ -43,8 +45,7 @@ def _summary(tree: Tree, node: int, any_scores: bool) -> str:
         name = tree.attributes[attribute].name
         return f"The test on {name} was chosen on only some of these rows; then pruning raised its subtree."
     if attribute != LEAF:
-        basis = " on the smoothed targets" if options.get("smoothing") else ""
-        return f"{tree.attributes[attribute].name} has the best {tree.criterion} score{basis}."
+        return f"{tree.attributes[attribute].name} has the best {tree.criterion} score."
     if tree.estimates and not tree.estimates.deviation[node]:
         return f"This is a leaf because all its rows have the same {tree.target}."
     if tree.classes and tree.weights[node] - tree.nodes.counts[node].max() <= TOLERANCE:

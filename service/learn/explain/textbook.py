@@ -14,7 +14,7 @@ from ..data.samples import Samples, training_samples
 from ..options import Options, columns_in_use
 from ..params import BuildParams, make_params
 from ..partitioner.sample_stack import SampleStack
-from ..regression.smoothing import smooth
+from ..regression.smoothing import Smoother
 from ..scoring.criterion import Criterion, RegressionSplit, Split
 from ..scoring.registry import RAISED, call_criterion, compiled, criteria
 from ..splitter.candidates import CANDIDATE, Outcome
@@ -27,6 +27,8 @@ MAX_BRANCHES = 1000
 """An attribute with more values than this lists only its heaviest; its figures still cover them all."""
 _BYTES_PER_SHOWN_FIGURE = 56
 """In an array, then as a Python object, then as JSON."""
+_COLUMNS_FOR_SMOOTHING = 16
+"""Smoothing holds every column as doubles, and about so many more."""
 
 
 class TextbookSplit(NamedTuple):
@@ -61,12 +63,11 @@ class AttributeScorer:
 
     def builders_candidates(self, samples: Samples) -> np.ndarray:
         """As the builder sees them, under the criterion and options."""
-        attributes, params = (
-            [column.attribute for column in self.columns],
-            self.params._replace(exhaustive=True),
-        )
-        table = smooth(self.table, self.matrix, attributes, self.training, self.options, lambda _: None)
+        table, params = self.table, self.params._replace(exhaustive=True)
         if self.options.smoothing:
+            smoother = Smoother(table, self.matrix, [column.attribute for column in self.columns])
+            with memory.charged(8 * table.rows * (len(self.columns) + _COLUMNS_FOR_SMOOTHING)):
+                table = smoother.smooth(self.training, self.options, lambda _: None)
             params = params._replace(quantities=table.quantities)
         totals = figures_of(table, samples, params.classes).totals
         with memory.charged(self._histogram_bytes(samples)):

@@ -18,9 +18,8 @@ def post_prune(tree: Tree, options: Options, class_weights: np.ndarray | None) -
         tree = tree.keeping(first_splits(tree, order, options.max_leaves))
     elif options.complexity is not None:
         tree = tree.keeping(cheapest_splits(tree, loss.error_shares() + options.complexity))
-    elif options.pruning == "error_based" and isinstance(
-        loss, SquaredLoss
-    ):  # the builder does it for classes
+    elif options.pruning == "error_based" and isinstance(loss, SquaredLoss):
+        # For classes the builder has done this, since raising a subtree needs the samples.
         tree = tree.keeping(cheapest_splits(tree, loss.pessimistic_errors(options.confidence)))
     if options.max_leaves is not None and tree.leaves > options.max_leaves:
         tree = tree.keeping(

@@ -5,7 +5,7 @@ others left over, overlooks less of the pattern and follows less of the noise. A
 a blend of that fit and the real targets predicts new rows better, and is as easy to read.
 """
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -23,6 +23,7 @@ from .estimates import with_estimates
 ROUNDS, LEARNING_RATE = 40, 0.15
 ROW_SHARE, MAX_ROWS = 0.5, 20_000
 """Each small tree is fitted to this share of the rows, and to so many at most."""
+_MAX_ROWS_TO_REMEMBER = 20_000
 _SMALL_TREE = Options(
     min_cases=5,
     max_depth=3,
@@ -33,28 +34,43 @@ _SMALL_TREE = Options(
 )
 
 
-def smooth(
-    table: Table,
-    matrix: TrainingMatrix,
-    attributes: Sequence[Attribute],
-    samples: Samples,
-    options: Options,
-    on_progress: Progress,
-) -> Table:
-    """The table in which the targets of these samples have moved toward the fit, by `options.smoothing`."""
-    if not options.smoothing:
-        return table
-    small_tree = replace(_SMALL_TREE, threshold_penalty=options.threshold_penalty)
-    params, rows = make_params(table, matrix, samples, variance, small_tree), samples.rows
-    residuals, cells = np.zeros(table.rows), table.cells(attributes, rows)
-    residuals[rows] = table.quantities[rows] - table.quantities[rows[0]]
-    residuals[rows] -= np.average(residuals[rows], weights=samples.weights)
-    random, count = np.random.default_rng(0), min(int(ROW_SHARE * len(rows)) + 1, MAX_ROWS)
-    for _ in range(ROUNDS):
-        some = samples.where(np.sort(random.choice(len(rows), count, replace=False)))
-        builder = TreeBuilder(matrix, params._replace(quantities=residuals), some, lambda _: on_progress(0))
-        tree = with_estimates(Tree(builder.build(threads=1), attributes, table.target, ()))
-        residuals[rows] -= LEARNING_RATE * predict_values(tree, cells[tree.tested])[0]
-    values, codes = np.unique(table.quantities - options.smoothing * residuals, return_inverse=True)
-    target = Column(table.target, "numeric", values, codes)
-    return replace(table, columns=[target if each.name == table.target else each for each in table.columns])
+class Smoother:
+    """Remembers its results for a small table, whose intervals are calibrated on folds that `auto` tried."""
+
+    def __init__(self, table: Table, matrix: TrainingMatrix, attributes: Sequence[Attribute]) -> None:
+        self._table, self._matrix, self._attributes = table, matrix, attributes
+        self._results: dict[Hashable, Table] = {}
+
+    def smooth(self, samples: Samples, options: Options, on_progress: Progress) -> Table:
+        """The table in which these samples' targets have moved toward the fit, by `options.smoothing`."""
+        if not options.smoothing:
+            return self._table
+        if self._table.rows > _MAX_ROWS_TO_REMEMBER:
+            return self._smoothed(samples, options, on_progress)
+        key = samples.packed.tobytes(), options.weight_unit, options.smoothing, options.threshold_penalty
+        if key not in self._results:
+            self._results[key] = self._smoothed(samples, options, on_progress)
+        return self._results[key]
+
+    def _smoothed(self, samples: Samples, options: Options, on_progress: Progress) -> Table:
+        table, residuals = self._table, self._boost(samples, options.threshold_penalty, on_progress)
+        values, codes = np.unique(table.quantities - options.smoothing * residuals, return_inverse=True)
+        target = Column(table.target, "numeric", values, codes)
+        columns = [target if each.name == table.target else each for each in table.columns]
+        return replace(table, columns=columns)
+
+    def _boost(self, samples: Samples, threshold_penalty: bool, on_progress: Progress) -> np.ndarray:
+        """By row of the table: what the fit leaves of each sample's target."""
+        table, matrix, rows = self._table, self._matrix, samples.rows
+        residuals, cells = np.zeros(table.rows), table.cells(self._attributes, rows)
+        residuals[rows] = table.quantities[rows] - table.quantities[rows[0]]
+        residuals[rows] -= np.average(residuals[rows], weights=samples.weights)
+        small_tree = replace(_SMALL_TREE, threshold_penalty=threshold_penalty)
+        params = make_params(table, matrix, samples, variance, small_tree)._replace(quantities=residuals)
+        random, count = np.random.default_rng(0), min(int(ROW_SHARE * len(rows)) + 1, MAX_ROWS)
+        for _ in range(ROUNDS):
+            some = samples.where(np.sort(random.choice(len(rows), count, replace=False)))
+            nodes = TreeBuilder(matrix, params, some, lambda _: on_progress(0)).build(threads=1)
+            tree = with_estimates(Tree(nodes, self._attributes, table.target, ()))
+            residuals[rows] -= LEARNING_RATE * predict_values(tree, cells[tree.tested])[0]
+        return residuals

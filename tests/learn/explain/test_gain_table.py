@@ -10,7 +10,7 @@ from scipy.stats import chi2_contingency
 from gaintree.learn import Learner, gain_table, node_gain_table, score_split
 from gaintree.tree import LEAF
 from tests.learn.naive import Test
-from tests.learn.tables import naive_builder, random_table, tables
+from tests.learn.tables import naive_builder, quantity_table, random_table, tables
 from tests.support.tables import make_table
 
 
@@ -89,3 +89,16 @@ def test_chi_square_agrees_with_scipy_and_does_not_underflow():
     small, large, huge = (score_split(counts * times)["chi_square"] for times in (1, 10**5, 10**6))
     assert small == pytest.approx(-math.log10(chi2_contingency(counts).pvalue))
     assert 1e5 < large < huge < math.inf
+
+
+def test_a_smoothed_tree_gives_the_scores_that_chose_its_splits_and_says_which_targets_they_are_of():
+    table = quantity_table(0, 300, [50, -5, 7], missing=0.1)
+    tree = Learner(table, "variance", {"smoothing": 0.7, "max_depth": 2}).fit()
+    for node, attribute in enumerate(tree.nodes.attribute):
+        gains = node_gain_table(table, tree, node)
+        assert "smoothed targets" in gains["summary"]
+        assert gains["mean"] == pytest.approx(tree.estimates.mean[node])
+        if attribute != LEAF:
+            assert gains["attributes"][attribute]["decision"]["score"] == pytest.approx(
+                tree.nodes.score[node]
+            )
