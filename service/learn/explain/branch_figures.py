@@ -8,6 +8,7 @@ from ...table import Table
 from ...tree import entropy, informative_value
 from ..data.samples import Samples
 from ..scoring.criterion import RegressionSplit, Split
+from ..target.moments import variance_of
 
 
 class ClassFigures:
@@ -69,7 +70,7 @@ class QuantityFigures:
         return regression_split(moments[:-1], self.totals[:3])
 
     def of_node(self) -> dict[str, Any]:
-        variance = float(_variance(self.totals[:3]))
+        variance = float(variance_of(self.totals[:3]))
         return {"mean": self.mean, "variance": variance, "deviation": variance**0.5}
 
     def of_split(self, split: RegressionSplit) -> dict[str, Any]:
@@ -86,7 +87,7 @@ class QuantityFigures:
 
     def of_branches(self, split: RegressionSplit, shares: np.ndarray) -> dict[str, list[Any]]:
         moments = split.moments
-        variances = _variance(moments)
+        variances = variance_of(moments)
         return {
             "weight": plain(moments[:, 0]),
             "mean": (self.mean + moments[:, 1] / moments[:, 0]).tolist(),
@@ -113,18 +114,11 @@ def class_split(counts: np.ndarray, totals: np.ndarray, classes: int) -> Split:
 
 def regression_split(moments: np.ndarray, totals: np.ndarray) -> RegressionSplit:
     moments = moments[moments[:, 0] > 0]
-    weight, variance, branches = float(totals[0]), float(_variance(totals)), moments[:, 0]
+    weight, variance, branches = float(totals[0]), float(variance_of(totals)), moments[:, 0]
     known_mean = moments[:, 1].sum() / (branches.sum() or 1)
     gain = float(branches @ (moments[:, 1] / branches - known_mean) ** 2) / weight
     gain = gain if gain > 1e-12 * variance else 0.0
     return RegressionSplit(moments, weight, variance, gain, 0.0, _split_information(branches, weight))
-
-
-def _variance(moments: np.ndarray) -> np.ndarray:
-    """Along the last axis. What is left of a difference of nearly equal sums counts as 0."""
-    weight, first, second = np.moveaxis(moments, -1, 0)
-    variance = second / weight - (first / weight) ** 2
-    return np.where(variance > 1e-14 * second / weight, variance, 0.0)
 
 
 def _split_information(branches: np.ndarray, weight: float) -> float:

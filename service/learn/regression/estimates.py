@@ -24,10 +24,17 @@ def sum_moments(tree: Tree, table: Table, samples: Samples, origin: float) -> np
     return np.concatenate(sums, axis=2)
 
 
-def with_true_figures(tree: Tree, table: Table, samples: Samples) -> Tree:
-    """A tree of smoothed targets keeps its values, but tells the mean and deviation of the real ones."""
+def with_real_targets(tree: Tree, table: Table, samples: Samples) -> Tree:
+    """Undo what smoothing and shrinkage should not show.
+
+    Either can take a value past every target, such as below 0 for a count. And a tree of smoothed targets
+    should tell the mean and deviation of the real ones.
+    """
     assert tree.estimates
-    origin = tree.estimates.mean[0]
-    moments = sum_moments(tree, table, samples, origin)[1]
-    mean, deviation = mean_and_deviation(np.column_stack([moments, np.full(len(tree), origin)]))
-    return replace(tree, estimates=tree.estimates._replace(mean=mean, deviation=deviation))
+    mean, deviation, value, *_ = tree.estimates
+    if tree.options["smoothing"]:
+        moments = sum_moments(tree, table, samples, origin=mean[0])[1]
+        mean, deviation = mean_and_deviation(np.column_stack([moments, np.full(len(tree), mean[0])]))
+    targets = table.quantities[samples.rows]
+    mean, value = np.clip([mean, value], targets.min(), targets.max())
+    return replace(tree, estimates=Estimates(mean, deviation, value, value, value))

@@ -21,13 +21,19 @@ WEIGHT, SUM, SQUARES, ORIGIN = range(4)
 _WIDTH = 3
 _OF_BIN = 1
 """The label of an entry that stands for a bin. Its position is that of the bin's totals among the weights."""
-_RELATIVE_TOLERANCE = 1e-10
+_RELATIVE_TOLERANCE, _ROUNDING = 1e-10, 1e-13
 
 
 def mean_and_deviation(totals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Of each row of the tree's totals."""
-    shift, squares = totals[:, SUM] / totals[:, WEIGHT], totals[:, SQUARES] / totals[:, WEIGHT]
-    return totals[:, ORIGIN] + shift, np.sqrt(np.maximum(squares - shift**2, 0))
+    return totals[:, ORIGIN] + totals[:, SUM] / totals[:, WEIGHT], np.sqrt(variance_of(totals))
+
+
+def variance_of(totals: np.ndarray) -> np.ndarray:
+    """Along the last axis. What is left of a difference of nearly equal sums counts as 0."""
+    shift, squares = totals[..., SUM] / totals[..., WEIGHT], totals[..., SQUARES] / totals[..., WEIGHT]
+    variance = squares - shift**2
+    return np.where(variance > _ROUNDING * squares, variance, 0.0)
 
 
 @inlined

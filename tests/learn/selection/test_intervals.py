@@ -6,7 +6,7 @@ import pytest
 from gaintree.learn import Learner
 from gaintree.table import Table
 from gaintree.tree import predict_values
-from tests.learn.tables import FULL, column, quantity_table
+from tests.learn.tables import FULL, column, fit, quantity_table, with_weights
 
 
 def answers(table, train, name="auto", **options):
@@ -32,3 +32,31 @@ def test_a_leaf_that_varies_more_has_a_wider_interval_and_a_price_stays_above_ze
     assert upper[1] - value[1] > value[1] - lower[1]
     assert lower.min() >= 0
     assert 0.87 < np.mean((lower <= actual) & (actual <= upper)) < 0.93
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_the_interval_of_a_leaf_with_many_zeros_holds_zero(sign):
+    is_ill = np.arange(4000) % 25 == 0
+    visits = sign * np.random.default_rng(0).poisson(np.where(is_ill, 1.0, 0.05))
+    table = Table([column("ill", is_ill.tolist(), True), column("y", visits.tolist(), True)], "y")
+    actual, _, lower, upper = answers(table, 2000, "variance")
+    assert np.mean((lower <= actual) & (actual <= upper), where=is_ill[2000:]) > 0.85
+
+
+def test_the_scale_of_the_weights_does_not_change_the_intervals():
+    table = quantity_table(1, 300, [200, 7])
+    trees = [
+        fit(with_weights(table, [weight] * 300), "variance", weight_column="w", **FULL)
+        for weight in (1, 5000)
+    ]
+    assert trees[1].estimates.upper == pytest.approx(trees[0].estimates.upper)
+
+
+def test_a_smoothed_tree_of_mostly_zeros_has_no_value_below_zero():
+    a, b = np.random.default_rng(0).integers(0, 4, (2, 600))
+    bills = np.where((a > 1) & (b > 1), 100.1 * a * b, 0)
+    columns = [column(name, cells.tolist(), True) for name, cells in zip("aby", (a, b, bills), strict=True)]
+    mean, deviation, value, lower, upper = fit(Table(columns, "y"), "variance", smoothing=1, **FULL).estimates
+    assert value.min() == mean.min() == 0
+    assert ((lower <= value) & (value <= upper)).all()
+    assert not deviation[mean < 1e-6].any()
