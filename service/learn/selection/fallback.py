@@ -6,16 +6,22 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from ...table import Table
+from ...table import Table, Task
 from ..data.samples import Samples
 from ..options import Configuration, Options, columns_in_use, with_defaults
 from ..scoring.built_in import gain_ratio, variance
 
 MIN_ROWS = 40
-_PLAIN = {
-    "classification": (gain_ratio.name, "C4.5's tree"),
-    "regression": (variance.name, "the plain variance tree"),
+_PLAIN: dict[Task, tuple[str, dict[str, Any], str]] = {
+    "classification": (gain_ratio.name, {}, "C4.5's tree"),
+    # On so few rows, a branch for each category would win the root, and pruning would then leave one leaf.
+    "regression": (
+        variance.name,
+        {"categorical_splits": "grouped"},
+        "a variance tree with grouped categories",
+    ),
 }
+"""The criterion, its own options and the name of its tree."""
 
 
 def why_no_choice(table: Table, options: Options, samples: Samples) -> str | None:
@@ -30,8 +36,8 @@ def plain_configuration(table: Table, given: Mapping[str, Any]) -> tuple[Configu
     """With the name of its tree. Its thresholds are training values, unless those are too long to read."""
     numeric = [each.values for each in columns_in_use(table, Options(**given)) if each.type == "numeric"]
     has_long_values = any(not np.array_equal(values.round(6), values) for values in numeric)
-    own: dict[str, Any] = {"shrinkage": 1, "thresholds": "round" if has_long_values else "data_value"}
-    criterion, name = _PLAIN[table.task]
+    criterion, own, name = _PLAIN[table.task]
+    own = own | {"shrinkage": 1, "thresholds": "round" if has_long_values else "data_value"}
     return Configuration(criterion, Options(**with_defaults(own | dict(given), table.task))), name
 
 

@@ -1,6 +1,7 @@
 """Regression trees equal scikit-learn's, and a plain builder's that works in exact fractions."""
 
 import math
+import re
 from collections import defaultdict
 from fractions import Fraction
 from itertools import combinations, pairwise
@@ -197,6 +198,26 @@ def test_each_way_of_pruning_predicts_new_rows_better_than_the_full_tree(options
         )
 
     assert error(options) < 0.85 * error(FULL)
+
+
+def test_auto_gives_its_reason_in_the_unit_of_the_target():
+    prices = 100_000 * (np.arange(200) % 2) + np.random.default_rng(0).normal(size=200) * 20_000
+    table = Table([column("x", [0, 1] * 100, True), column("y", prices.tolist(), True)], "y")
+    reason = fit(table, "auto").selection["reason"]
+    assert re.fullmatch(
+        r"On held-out rows its RMSE was \d\d,\d00, against 5\d,\d00 for a single leaf.", reason
+    )
+
+
+def test_auto_splits_a_few_rows_though_a_column_has_many_categories():
+    makers = np.random.default_rng(0).integers(0, 14, 30)
+    prices = 10 * (makers % 2) + np.random.default_rng(1).normal(size=30) * 2
+    table = Table(
+        [column("maker", [f"m{each}" for each in makers], False), column("y", prices.tolist(), True)], "y"
+    )
+    tree = fit(table, "auto")
+    assert 2 <= tree.leaves <= 4
+    assert np.corrcoef(predict_values(tree, table.cells(tree.inputs))[0], prices)[0, 1] > 0.9
 
 
 def test_a_plug_in_sees_each_branch_and_chooses_its_own_cut(monkeypatch):
