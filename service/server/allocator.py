@@ -17,7 +17,8 @@ def use_one_arena() -> None:
 
     Call it before Polars is imported and any thread starts.
     """
-    os.environ.setdefault("_RJEM_MALLOC_CONF", "narenas:1,tcache_max:1024")
+    inherited = os.environ.get("_RJEM_MALLOC_CONF")  # Polars sets it too, in any program that starts this one
+    os.environ["_RJEM_MALLOC_CONF"] = ",".join(filter(None, ["narenas:1,tcache_max:1024", inherited]))
     if _glibc:
         _glibc.mallopt(_M_ARENA_MAX, 1)
 
