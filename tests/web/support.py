@@ -35,6 +35,7 @@ def press(page, name):
 
 def follow(page, name):
     page.get_by_role("link", name=name, exact=True).first.click()
+    page.wait_for_load_state()  # unlike a person, Playwright can type into a page that is not yet drawn
 
 
 def paste(page, text):

@@ -9,7 +9,7 @@ def bearer(key):
 
 def every_operation(client):
     for rule in client.application.url_map.iter_rules():
-        path = rule.build(dict.fromkeys(rule.arguments, 1))[1]
+        path = rule.build(dict.fromkeys(rule.arguments, 1) | {"kind": "runs"}, append_unknown=False)[1]
         yield from ((method, path) for method in rule.methods)
 
 
@@ -74,7 +74,9 @@ def test_a_read_key_may_only_read_and_predict(make_client):
         if client.open(path, method=method, headers=bearer("reader")).status_code not in (401, 403)
     }
     reads = {each for each in every_operation(client) if each[0] in ("GET", "HEAD", "OPTIONS")}
-    assert allowed == reads | {("POST", "/v1/trees/1/predictions"), ("POST", "/v1/trees/1/predictions.csv")}
+    in_api = ["/v1/trees/1/predictions", "/v1/trees/1/predictions.csv", "/v1/trees/1/drift"]
+    in_pages = ["/preview", "/trees/1/predict", "/trees/1/predictions", "/trees/1/drift"]
+    assert allowed == reads | {("POST", path) for path in in_api + in_pages}
 
 
 def test_read_keys_alone_do_not_leave_the_service_open(make_client):
