@@ -17,7 +17,6 @@ from llvmlite import ir
 from numba.core import caching, cgutils
 from numba.core.ccallback import CFunc
 from numba.core.registry import cpu_target
-from numba.cpython.unsafe import numbers
 from numba.extending import intrinsic, overload
 
 _PACKAGE = Path(__file__).parent
@@ -127,10 +126,6 @@ def _prefetch(typing_context: Any, array: Any) -> Any:
 
 prefetch: Any = intrinsic(_prefetch)
 """In a kernel: start bringing the head of an array into the cache."""
-
-
-trailing_zeros: Any = numbers.trailing_zeros
-"""In a kernel: the index of an integer's lowest set bit."""
 
 
 def function_caller(argument_type: Any) -> Any:

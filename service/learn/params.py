@@ -12,6 +12,7 @@ from ..tree import TOLERANCE
 from .data.matrix import TrainingMatrix, mark_present, totals_width
 from .data.samples import Samples
 from .options import Options
+from .scoring.built_in import gini
 from .scoring.criterion import Criterion
 from .scoring.registry import compiled
 
@@ -33,6 +34,7 @@ class BuildParams(NamedTuple):
     criterion: int  # the address of its compiled score
     admits: int
     cuts_by_gain: bool  # whether the gain chooses an attribute's cut, or the criterion itself
+    is_gini: bool
     min_cases: float
     min_side_cap: float  # C4.5 asks more than min_cases of each side of a threshold, but no more than this
     max_depth: int
@@ -76,6 +78,7 @@ def make_params(
         criterion=compiled(criterion).address,
         admits=int(criterion.admits),
         cuts_by_gain=criterion.cuts_by_gain,
+        is_gini=criterion is gini,
         min_cases=float(options.min_cases),
         min_side_cap=0.0 if regression else 25.0,
         max_depth=UNLIMITED if options.max_depth is None else min(options.max_depth, UNLIMITED),

@@ -16,12 +16,12 @@ from ..partitioner.sample_stack import SampleStack
 from ..partitioner.workspace import PartitionBuffers, Status, Workspace
 from ..pruning.error_based import collapse, prune
 from ..splitter.splitter import Splitter
-from .grow import grow
+from .grow import SubtreeSize, grow
 from .subtree_pool import SubtreePool
 
 MIN_SUBTREE_ROWS = 1024
 """Fewer are not worth handing to another thread."""
-_MIN_CELLS_FOR_SUBTREES = 500_000
+_MIN_CELLS_FOR_THREADS = 200_000
 
 Progress = Callable[[float], None]
 """Is told of each further share of the weight that reaches leaves. It may raise to stop the build."""
@@ -37,30 +37,43 @@ class TreeBuilder:
     def build(self, threads: int) -> Nodes:
         """A large table is cut into the same subtrees whatever the threads, so not even rounding differs."""
         rows = len(self.samples.packed)
-        is_large = rows * len(self.matrix.columns) > _MIN_CELLS_FOR_SUBTREES and rows > 8 * MIN_SUBTREE_ROWS
+        is_large = rows * len(self.matrix.columns) > _MIN_CELLS_FOR_THREADS and rows > 8 * MIN_SUBTREE_ROWS
         with closing(SubtreePool(threads)) as pool:
             # The stack is most of a build's memory. No name holds it, so it is freed before pruning.
-            tree = self._grow(
-                SampleStack.presorted(self.matrix, self.samples, threads), 0, pool if is_large else None
-            )
+            tree = self._grow(self._root_stack(threads), 0, pool if is_large else None)
             for placeholder, subtree in pool.results():
                 tree = tree.grafted(placeholder, subtree)
-        return self._prune(tree, self.samples).to_nodes(self.matrix)
+        return self._prune(tree).to_nodes(self.matrix)
 
-    def _build_subtree(self, samples: Samples, stack: SampleStack, depth: int) -> NodeBuffer:
-        return self._prune(self._grow(stack, depth, None), samples)
+    def _root_stack(self, threads: int) -> SampleStack:
+        stack = SampleStack.of(self.matrix, self.samples, slots=len(self.matrix.sort_below))
+        return stack.presorted(self.matrix, threads)
+
+    def _build_subtree(
+        self, rows: np.ndarray, samples: Samples, stack: SampleStack, depth: int
+    ) -> NodeBuffer:
+        """On a copy of its rows, which lie close together and so stay in the cache."""
+        quantities = self.params.quantities[rows] if self.params.regression else self.params.quantities
+        share = samples.weights.sum() / self.weight
+        builder = TreeBuilder(
+            self.matrix.of_rows(rows),
+            self.params._replace(quantities=quantities),
+            samples,
+            lambda own_share: self.on_progress(share * own_share),
+        )
+        return builder._prune(builder._grow(stack, depth, None))
 
     def _grow(self, stack: SampleStack, depth: int, pool: SubtreePool | None) -> NodeBuffer:
         """With a pool, nodes of a middling size stay leaves here, and the pool builds their subtrees."""
         matrix, width, rows = self.matrix, self.params.width, int(stack.frames[0]["end"])
-        subtree_sizes = (max(MIN_SUBTREE_ROWS, rows // 256), rows // 5) if pool else (0, 0)
+        subtree = SubtreeSize(MIN_SUBTREE_ROWS, self.weight / 256, self.weight / 5 if pool else 0.0)
         root = NodeBuffer.with_root(width, rows // 4 + 64, depth)
         work = Workspace(matrix, self.params, stack, root, PartitionBuffers.of(matrix, rows))
         del stack, root  # the workspace may replace them with larger ones
         splitter, status = Splitter.of(matrix, rows, width), Status.PAUSED
         while status != Status.OK:
             work = work.with_capacity(status)
-            status, in_leaves = grow(work, splitter, subtree_sizes)
+            status, in_leaves = grow(work, splitter, subtree)
             self.on_progress(in_leaves / self.weight)
             if status == Status.CRITERION_RAISED:
                 message = "The criterion's plug-in raised an exception."
@@ -70,16 +83,16 @@ class TreeBuilder:
         return work.tree
 
     def _hand_over(self, work: Workspace, pool: SubtreePool) -> None:
-        placeholder, samples, stack = work.stack.pop_subtree(self.matrix, self.samples.classes)
+        placeholder, rows, samples, stack = work.stack.pop_subtree(self.matrix, self.samples.classes)
         depth = int(work.tree.nodes[placeholder]["depth"])
-        pool.submit(placeholder, partial(self._build_subtree, samples, stack, depth))
+        pool.submit(placeholder, partial(self._build_subtree, rows, samples, stack, depth))
 
-    def _prune(self, tree: NodeBuffer, samples: Samples) -> NodeBuffer:
+    def _prune(self, tree: NodeBuffer) -> NodeBuffer:
         if not self.params.error_pruning:
             return tree
         collapse(tree)
-        stack = SampleStack.of(self.matrix, samples, sorted_columns=0)
-        buffers = PartitionBuffers.of(self.matrix, len(samples.packed))
+        stack = SampleStack.of(self.matrix, self.samples, slots=0)
+        buffers = PartitionBuffers.of(self.matrix, len(self.samples.packed))
         work = Workspace(self.matrix, self.params, stack, tree, buffers)
         while (status := prune(work, np.empty(self.params.width))) != Status.OK:
             self.on_progress(0)

@@ -1,5 +1,7 @@
 """Growing a tree from the top. The loop keeps its own stack, so depth is no limit."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ...kernels import inlined, kernel
@@ -7,7 +9,7 @@ from ...tree import LEAF, TOLERANCE
 from ..params import BuildParams
 from ..partitioner.node_buffer import NodeBuffer, add_route
 from ..partitioner.partition import Mode, partition
-from ..partitioner.sample_stack import count_node, merge_missing, pop, top, top_samples
+from ..partitioner.sample_stack import count_node, merge_missing, pop, sort_top, top, top_samples
 from ..partitioner.workspace import CELLS_BETWEEN_PAUSES, Status, Workspace, check_capacity
 from ..pruning.error_estimate import will_be_pruned
 from ..scoring.registry import RAISED
@@ -17,11 +19,19 @@ from ..splitter.splitter import Splitter, choose_attribute, find_candidates
 from ..splitter.thresholds import place_threshold
 
 
+class SubtreeSize(NamedTuple):
+    """It is mainly a weight, since samples that are shared among branches would make many subtrees."""
+
+    least_samples: int
+    least_weight: float
+    most_weight: float
+
+
 @kernel
-def grow(work: Workspace, splitter: Splitter, subtree_sizes: tuple[int, int]) -> tuple[int, float]:
+def grow(work: Workspace, splitter: Splitter, subtree: SubtreeSize) -> tuple[int, float]:
     """Work through the stack's frames. Returns a Status, and the weight that has reached leaves.
 
-    It stops at a node whose number of samples is in the range `subtree_sizes`, for another thread to grow.
+    It stops at a node of the size `subtree`, for another thread to grow.
     """
     matrix, params, stack, tree, buffers = work
     effort, in_leaves = 0, 0.0
@@ -35,10 +45,14 @@ def grow(work: Workspace, splitter: Splitter, subtree_sizes: tuple[int, int]) ->
         node, attribute = tree.nodes[index], LEAF
         count_node(params, stack, tree)
         if _may_split(node.weight, node.errors, node.depth, params):
-            if not merge_missing(stack, buffers.scratch):
+            if not merge_missing(stack, buffers.scratch[0]):
                 return Status.SAMPLES_FULL.value, in_leaves
-            if subtree_sizes[0] <= node.samples < subtree_sizes[1]:
+            if (
+                node.samples >= subtree.least_samples
+                and subtree.least_weight <= node.weight < subtree.most_weight
+            ):
                 return Status.SUBTREE.value, in_leaves
+            sort_top(matrix, stack, buffers.scratch[0], buffers.counts)
             find_candidates(matrix, params, top_samples(stack), tree.totals[index], splitter)
             for candidate in splitter.candidates:
                 if candidate.score == RAISED:

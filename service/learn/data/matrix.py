@@ -1,24 +1,26 @@
 """A table encoded for the kernels. It is made once, and shared by every fold and criterion.
 
-A column with few values is a *histogram column*: it has a bin for each value, which each node fills in one
-pass over its samples. A column with many is a *sorted column*: it is sorted once, and splits keep its order.
+A node searches a column in one of two ways. While it has many more samples than the column has values, it
+adds them up in a *histogram*, with a bin for each value. Once it has fewer, it *sorts* them by that column,
+and the splits below it keep that order. A column with very many values has no bins, and is sorted at once.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...errors import Refusal
 from ...kernels import inlined, kernel
 from ...table import Column, Table
+from ...threads import in_parallel
 from ...tree import HIGHEST, offsets
-from .entries import CODE_SHIFT, LABEL_MASK, POSITION_MASK, position_of, with_position
+from .entries import LABEL_MASK, POSITION_MASK, position_of
 
 BLOCK = 32
-"""The histogram columns that are counted in one pass: one cache line of each row."""
+"""The columns whose bins are filled in one pass: one cache line of each row."""
 MIN_BINS = 32
-"""A column with no more values than this is always a histogram column."""
+"""A column with no more values than this has bins, however many classes there are."""
 MAX_BINS = 2**16 // BLOCK - 1
 """So that the bins of a whole block can be numbered in 16 bits."""
 MAX_HISTOGRAM_CELLS = 8192
@@ -28,12 +30,11 @@ MAX_QUANTITY = 1e100
 COLUMN = np.dtype(
     [
         ("size", np.int64),  # the number of values, which is also the code of a missing one
-        ("slot", np.int64),  # its index in `bins` or `sorted_codes`
-        ("first_bin", np.int64),  # where a histogram column begins in its block's histogram
+        ("slot", np.int64),  # its index in `attributes`
+        ("first_bin", np.int64),  # where its bins begin in its block's histogram
         ("first_value", np.int64),  # where its values and its missing code begin in `values`
         ("numeric", np.bool_),
         ("date", np.bool_),
-        ("sorted", np.bool_),
         ("has_missing", np.bool_),
     ],
     align=True,
@@ -41,47 +42,65 @@ COLUMN = np.dtype(
 
 
 class TrainingMatrix(NamedTuple):
+    """Columns have *slots* in the order in which they get sorted, so those without bins come first."""
+
     columns: np.ndarray  # (attributes,) COLUMN
-    histogram_columns: np.ndarray  # the attribute in each slot of `bins`
-    sorted_columns: np.ndarray  # the attribute in each slot of `sorted_codes`
-    bins: np.ndarray  # (rows, slots) uint16: each cell's code plus its column's first bin
-    sorted_codes: np.ndarray  # (slots, rows) uint32
+    attributes: np.ndarray  # by slot
+    sort_below: np.ndarray  # by slot, of those that ever get sorted: the fewest samples for a histogram
+    wide_codes: np.ndarray  # (slots without bins, rows) uint32
+    narrow_codes: np.ndarray  # (slots with bins, rows) uint16
+    bins: np.ndarray  # (rows, slots with bins) uint16: each cell's code plus its column's first bin
     values: np.ndarray  # of every attribute, end to end; only those of numbers and dates are filled in
     max_categories: int
     xlogx_table: np.ndarray  # n · log2(n) for each possible number of rows
 
+    def of_rows(self, rows: np.ndarray) -> "TrainingMatrix":
+        wide, narrow = self.wide_codes.take(rows, axis=1), self.narrow_codes.take(rows, axis=1)
+        return self._replace(wide_codes=wide, narrow_codes=narrow, bins=self.bins.take(rows, axis=0))
+
 
 def encode(table: Table, columns: Sequence[Column]) -> TrainingMatrix:
     _check_size(table, columns)
-    rows, layout = table.rows, np.zeros(len(columns), COLUMN)
+    rows, width, layout = table.rows, totals_width(table), np.zeros(len(columns), COLUMN)
     layout["size"] = sizes = np.array([len(column.values) for column in columns], np.int64)
     layout["numeric"] = [column.type != "categorical" for column in columns]
     layout["date"] = [column.type == "date" for column in columns]
-    layout["has_missing"] = [column.codes.max() == len(column.values) for column in columns]
-    most_bins = min(MAX_BINS, MAX_HISTOGRAM_CELLS // totals_width(table), rows // 8)
-    layout["sorted"] = sizes > max(MIN_BINS, most_bins)
     layout["first_value"] = offsets(sizes + 1)[:-1]
 
-    binned, presorted = np.flatnonzero(~layout["sorted"]), np.flatnonzero(layout["sorted"])
-    layout["slot"][binned] = slots = np.arange(len(binned))
-    layout["slot"][presorted] = np.arange(len(presorted))
-    starts = offsets(sizes[binned] + 1)[:-1]
-    layout["first_bin"][binned] = first_bins = starts - starts[slots // BLOCK * BLOCK]
+    is_wide = sizes > max(MIN_BINS, min(MAX_BINS, MAX_HISTOGRAM_CELLS // width))
+    # Sorted categories are added up into bins all the same, so they gain only where most bins stay empty.
+    sort_below = np.where(layout["numeric"], sizes * width // 2, sizes // 2 - 4)
+    sort_below[is_wide] = np.iinfo(np.int64).max
+    attributes, wide = np.argsort(-sort_below, kind="stable"), np.count_nonzero(is_wide)
+    layout["slot"][attributes] = np.arange(len(columns))
+    starts = offsets(sizes[attributes[wide:]] + 1)[:-1]
+    layout["first_bin"][attributes[wide:]] = first_bins = starts - starts[np.arange(len(starts)) & -BLOCK]
 
-    def codes(attributes: np.ndarray, dtype: type) -> np.ndarray:
-        return np.array([columns[index].codes for index in attributes], dtype).reshape(-1, rows)
+    wide_codes, narrow_codes = np.empty((wide, rows), np.uint32), np.empty((len(starts), rows), np.uint16)
+    codes, values = [*wide_codes, *narrow_codes], np.empty((sizes + 1).sum())
 
-    bins = np.add(codes(binned, np.uint16).T, first_bins.astype(np.uint16), order="C")
-    values = np.empty((sizes + 1).sum())
-    for column, start in zip(columns, layout["first_value"], strict=True):
+    def fill(attribute: int) -> bool:
+        column, start = columns[attribute], layout["first_value"][attribute]
+        codes[layout["slot"][attribute]][:] = column.codes
         if column.type != "categorical":
             values[start : start + len(column.values)] = column.values
             values[start + len(column.values)] = HIGHEST[column.type]
+        return bool(column.codes.max() == len(column.values))
+
+    layout["has_missing"] = in_parallel(fill, range(len(columns)), rows // 10)
     xlogx_table = np.arange(rows + 1.0)
     xlogx_table[1:] *= np.log2(xlogx_table[1:])
-    max_categories = int(sizes[~layout["numeric"]].max(initial=0))
-    sorted_codes = codes(presorted, np.uint32)
-    return TrainingMatrix(layout, binned, presorted, bins, sorted_codes, values, max_categories, xlogx_table)
+    return TrainingMatrix(
+        columns=layout,
+        attributes=attributes,
+        sort_below=sort_below[attributes[: np.count_nonzero(sort_below > 0)]],
+        wide_codes=wide_codes,
+        narrow_codes=narrow_codes,
+        bins=np.add(narrow_codes.T, first_bins.astype(np.uint16), order="C"),
+        values=values,
+        max_categories=int(sizes[~layout["numeric"]].max(initial=0)),
+        xlogx_table=xlogx_table,
+    )
 
 
 def totals_width(table: Table) -> int:
@@ -109,14 +128,11 @@ def _check_size(table: Table, columns: Sequence[Column]) -> None:
 
 
 @inlined
-def look_up_codes(matrix: TrainingMatrix, attribute: int, samples: np.ndarray, codes: np.ndarray) -> None:
-    slot, first_bin = np.uint64(matrix.columns[attribute].slot), matrix.columns[attribute].first_bin
-    if matrix.columns[attribute].sorted:
-        for index in range(len(samples)):
-            codes[index] = matrix.sorted_codes[slot, position_of(samples[index])]
-    else:
-        for index in range(len(samples)):
-            codes[index] = matrix.bins[position_of(samples[index]), slot] - first_bin
+def code_at(matrix: TrainingMatrix, slot: int, sample: int) -> Any:
+    if slot < len(matrix.wide_codes):
+        return np.int64(matrix.wide_codes[np.uint64(slot), position_of(sample)])
+    narrow_slot = np.uint64(slot - len(matrix.wide_codes))
+    return np.int64(matrix.narrow_codes[narrow_slot, position_of(sample)])
 
 
 @kernel
@@ -126,20 +142,8 @@ def mark_present(matrix: TrainingMatrix, samples: np.ndarray, present: np.ndarra
         column = matrix.columns[attribute]
         marks, unmarked = present[column.first_value :], column.size + column.has_missing
         for sample in samples:
-            row = position_of(sample)
-            if column.sorted:
-                code = np.int64(matrix.sorted_codes[column.slot, row])
-            else:
-                code = matrix.bins[row, column.slot] - column.first_bin
+            code = code_at(matrix, column.slot, sample)
             unmarked -= not marks[code]
             marks[code] = True
             if not unmarked:
                 break
-
-
-@kernel
-def fill_entries(codes: np.ndarray, samples: np.ndarray, entries: np.ndarray) -> None:
-    """The entries of one sorted column, not yet in order."""
-    for position in range(len(samples)):
-        code = np.int64(codes[position_of(samples[position])])
-        entries[position] = code << CODE_SHIFT | with_position(samples[position], position)

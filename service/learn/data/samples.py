@@ -39,9 +39,14 @@ class Samples(NamedTuple):
         return self._replace(packed=self.packed[kept], weights=self.weights[kept])
 
     def subsample(self, most: int) -> "Samples":
-        if len(self.packed) <= most:
-            return self
-        return self.where(np.sort(np.random.default_rng(0).choice(len(self.packed), most, replace=False)))
+        return self if len(self.packed) <= most else self.where(sample_of(len(self.packed), most))
+
+
+def sample_of(count: int, most: int) -> np.ndarray:
+    """The indices of a random choice among so many items, ascending. It is the same each time."""
+    if count <= most:
+        return np.arange(count)
+    return np.sort(np.random.default_rng(0).choice(count, most, replace=False, shuffle=False))
 
 
 def training_samples(table: Table, options: Options, rows: np.ndarray | None = None) -> Samples:

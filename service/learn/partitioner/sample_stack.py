@@ -1,6 +1,6 @@
 """The samples of the nodes that wait for their turn, with a stack of frames that says whose they are.
 
-A node's samples are one slice of the arrays. A split reorders it as [missing | heaviest branch | others].
+A node's samples are one slice of the arrays. A split reorders it by branch, with the missing samples first.
 A branch that takes no missing samples is used where it lies. One that does is merged with them in its turn.
 """
 
@@ -12,8 +12,10 @@ from ...kernels import inlined
 from ...threads import thread_map
 from .. import target
 from ..arrays import copy
-from ..data.matrix import TrainingMatrix, fill_entries
+from ..data.entries import POSITION_MASK
+from ..data.matrix import TrainingMatrix
 from ..data.samples import Samples
+from ..data.sorting import fill_entries, sort_entries
 from ..params import BuildParams
 from ..target import NodeSamples
 from .node_buffer import NodeBuffer
@@ -23,13 +25,16 @@ FRAME = np.dtype(
         ("node", np.int64),
         ("start", np.int64),
         ("end", np.int64),
+        ("sorted", np.int64),  # how many slots have these samples' entries
+        ("weight", np.float64),
         ("missing_start", np.int64),  # the parent's samples that lack its attribute, until they are merged
         ("missing_end", np.int64),
         ("share", np.float64),  # of each of those
         ("destination", np.int64),  # where the merged samples go
         ("free", np.int64),  # nothing in the arrays from here on is needed
-        ("heaviest", np.int64),  # once partitioned: the heaviest child, and where its samples end
-        ("heaviest_end", np.int64),
+        ("heaviest", np.int64),  # once partitioned: the heaviest child, and the slice of the others
+        ("others_start", np.int64),
+        ("others_end", np.int64),
         ("partitioned", np.bool_),
         ("unit_weights", np.bool_),  # whether every weight is 1
     ],
@@ -44,48 +49,57 @@ _ROWS_WORTH_A_THREAD = 2048
 class SampleStack(NamedTuple):
     samples: np.ndarray  # packed
     weights: np.ndarray
-    entries: np.ndarray  # (sorted columns, capacity); within a slice they are in order
+    entries: np.ndarray  # (slots, capacity); within a slice they are in order
     frames: np.ndarray  # FRAME
     height: np.ndarray  # (1,) the frames in use
 
     @classmethod
-    def of(cls, matrix: TrainingMatrix, samples: Samples, sorted_columns: int) -> "SampleStack":
-        """One frame, for the root. The caller fills in the entries."""
+    def of(cls, matrix: TrainingMatrix, samples: Samples, slots: int) -> "SampleStack":
+        """One frame, for the root, and space for the entries of so many slots."""
         rows = len(samples.packed)
         # Missing values need space to be shared out in. Memory that is never touched costs nothing.
         capacity = 4 * rows if matrix.columns["has_missing"].any() else rows
         stack = cls(
             samples=np.empty(capacity, np.int64),
             weights=np.empty(capacity),
-            entries=np.empty((sorted_columns, capacity), np.int64),
+            entries=np.empty((slots, capacity), np.int64),
             frames=np.zeros(256, FRAME),
             height=np.ones(1, np.int64),
         )
         stack.samples[:rows], stack.weights[:rows] = samples.packed, samples.weights
         root = stack.frames[0]
         root["end"], root["free"], root["unit_weights"] = rows, rows, (samples.weights == 1).all()
+        root["weight"] = samples.weights.sum()
         return stack
 
-    @classmethod
-    def presorted(cls, matrix: TrainingMatrix, samples: Samples, threads: int) -> "SampleStack":
-        """With the entries of every sorted column, in order."""
-        stack, rows = cls.of(matrix, samples, len(matrix.sorted_columns)), len(samples.packed)
+    def presorted(self, matrix: TrainingMatrix, threads: int) -> "SampleStack":
+        """With the root sorted by every column that has no bins."""
+        rows, slots = int(self.frames[0]["end"]), len(matrix.wide_codes)
 
         def sort(slot: int) -> None:
-            fill_entries(matrix.sorted_codes[slot], samples.packed, stack.entries[slot])
-            stack.entries[slot, :rows].sort()
+            fill_entries(matrix, slot, self.samples[:rows], self.entries[slot])
+            self.entries[slot, :rows].sort()
 
-        list(thread_map(sort, range(len(stack.entries)), threads if rows > _ROWS_WORTH_A_THREAD else 1))
-        return stack
+        list(thread_map(sort, range(slots), threads if rows > _ROWS_WORTH_A_THREAD else 1))
+        self.frames[0]["sorted"] = slots
+        return self
 
-    def pop_subtree(self, matrix: TrainingMatrix, classes: int) -> tuple[int, Samples, "SampleStack"]:
-        """Pop the top frame. Returns its node, a copy of its samples, and a stack with them as its root."""
+    def pop_subtree(
+        self, matrix: TrainingMatrix, classes: int
+    ) -> tuple[int, np.ndarray, Samples, "SampleStack"]:
+        """Pop the top frame, to build its subtree apart.
+
+        Returns its node, its rows, its samples as those of a table of just these rows, and their stack.
+        """
         self.height[0] -= 1
-        node, start, end = self.frames[self.height[0]][["node", "start", "end"]].item()
-        samples = Samples(self.samples[start:end].copy(), self.weights[start:end].copy(), classes)
+        node, start, end, slots = self.frames[self.height[0]][["node", "start", "end", "sorted"]].item()
+        rows = self.samples[start:end] & POSITION_MASK
+        packed = self.samples[start:end] - rows + np.arange(end - start)
+        samples = Samples(packed, self.weights[start:end].copy(), classes)
         stack = SampleStack.of(matrix, samples, len(self.entries))
-        stack.entries[:, : end - start] = self.entries[:, start:end]
-        return node, samples, stack
+        stack.entries[:slots, : end - start] = self.entries[:slots, start:end]
+        stack.frames[0]["sorted"] = slots
+        return node, rows, samples, stack
 
     def doubled(self) -> "SampleStack":
         arrays = self.samples, self.weights, self.entries
@@ -99,11 +113,13 @@ def top(stack: SampleStack) -> Frame:
 
 
 @inlined
-def push(stack: SampleStack, node: int, start: int, end: int, free: int, unit_weights: bool) -> None:
+def push(stack: SampleStack, parent: Frame, node: int, start: int, end: int) -> None:
+    """A frame for some of the samples of `parent`, which may itself have been popped."""
     stack.height[0] += 1
     frame = top(stack)
-    frame.node, frame.start, frame.end, frame.free = node, start, end, free
-    frame.missing_start, frame.missing_end, frame.partitioned, frame.unit_weights = 0, 0, False, unit_weights
+    frame.free, frame.sorted, frame.unit_weights = parent.free, parent.sorted, parent.unit_weights
+    frame.node, frame.start, frame.end = node, start, end
+    frame.missing_start, frame.missing_end, frame.partitioned = 0, 0, False
 
 
 @inlined
@@ -115,7 +131,19 @@ def pop(stack: SampleStack) -> None:
 def top_samples(stack: SampleStack) -> NodeSamples:
     start, end = top(stack).start, top(stack).end
     packed, weights = stack.samples[start:end], stack.weights[start:end]
-    return NodeSamples(packed, weights, top(stack).unit_weights, stack.entries, start)
+    return NodeSamples(packed, weights, top(stack).unit_weights, stack.entries[: top(stack).sorted], start)
+
+
+@inlined
+def sort_top(matrix: TrainingMatrix, stack: SampleStack, scratch: np.ndarray, counts: np.ndarray) -> None:
+    """Sort the top frame's samples by each further column for whose histogram they are too few."""
+    frame = top(stack)
+    samples = stack.samples[frame.start : frame.end]
+    while frame.sorted < len(stack.entries) and len(samples) < matrix.sort_below[frame.sorted]:
+        fill_entries(matrix, frame.sorted, samples, scratch)
+        codes = matrix.columns[matrix.attributes[frame.sorted]].size + 1
+        sort_entries(scratch[: len(samples)], counts[:codes], stack.entries[frame.sorted, frame.start :])
+        frame.sorted += 1
 
 
 @inlined
@@ -134,8 +162,8 @@ def merge_missing(stack: SampleStack, scratch: np.ndarray) -> bool:
     for index in range(missing):
         shared[index] = whole[index] * frame.share
     copy(stack.weights[frame.start : frame.end], stack.weights[start + missing :])
-    for column in range(len(stack.entries)):
-        entries = stack.entries[column]
+    for slot in range(frame.sorted):
+        entries = stack.entries[slot]
         copy(entries[frame.missing_start : frame.missing_end], scratch)
         _merge(scratch[:missing], entries[frame.start : frame.end], entries[start:end])
     frame.start, frame.end, frame.free = start, end, max(frame.free, end)
@@ -174,4 +202,9 @@ def count_node(params: BuildParams, stack: SampleStack, tree: NodeBuffer) -> Non
     totals[:] = 0
     add_up_top(params, stack, totals)
     node.weight, node.errors, node.scale = target.as_leaf(params, totals)
-    node.samples = frame.end - frame.start + frame.missing_end - frame.missing_start
+    node.samples = count_samples(frame)
+
+
+@inlined
+def count_samples(frame: Frame) -> int:
+    return frame.end - frame.start + frame.missing_end - frame.missing_start

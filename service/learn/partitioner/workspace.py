@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...kernels import inlined
-from ..data.matrix import TrainingMatrix
+from ..data.matrix import MAX_BINS, TrainingMatrix
 from ..params import BuildParams
 from .node_buffer import NODES, ROUTES, NodeBuffer, enlarged
 from .sample_stack import SampleStack
@@ -20,6 +20,8 @@ BUCKET = np.dtype(
     [("key", np.int64), ("child", np.int64), ("size", np.int64), ("start", np.int64), ("weight", np.float64)]
 )
 """The samples of one branch."""
+MISSING = 0
+"""The bucket of the samples that go down every branch."""
 
 
 class Status(IntEnum):
@@ -33,21 +35,29 @@ class Status(IntEnum):
 
 
 class PartitionBuffers(NamedTuple):
-    moves: np.ndarray  # by position: in turn a code, a key, a bucket, and a bucket with a new position
-    scratch: np.ndarray  # samples or entries on their way to a new position
-    weights: np.ndarray
+    moves: np.ndarray  # by position: where each sample went, for the entries to follow
+    scratch: np.ndarray  # (2, rows): samples or entries on their way to a new position
+    weights: np.ndarray  # likewise
     bucket_of: np.ndarray  # by key + 1; zero between calls
     side_of: np.ndarray  # by category: its side + 1; zero between calls
     buckets: np.ndarray  # BUCKET, for the widest possible split
     cursors: np.ndarray  # by bucket
+    counts: np.ndarray  # by code, for sorting
 
     @classmethod
     def of(cls, matrix: TrainingMatrix, rows: int) -> "PartitionBuffers":
-        moves, scratch = np.empty((2, rows), np.int64)
         bucket_of, side_of = np.zeros((2, matrix.max_categories + 3), np.int32)
         branches = min(rows, matrix.max_categories) + 3
-        buckets, cursors = np.empty(branches, BUCKET), np.empty(branches, np.int64)
-        return cls(moves, scratch, np.empty(rows), bucket_of, side_of, buckets, cursors)
+        return cls(
+            moves=np.empty(rows, np.int32),
+            scratch=np.empty((2, rows), np.int64),
+            weights=np.empty((2, rows)),
+            bucket_of=bucket_of,
+            side_of=side_of,
+            buckets=np.empty(branches, BUCKET),
+            cursors=np.empty(branches, np.int64),
+            counts=np.empty(MAX_BINS + 1, np.uint32),
+        )
 
 
 class Workspace(NamedTuple):

@@ -8,7 +8,7 @@ from .. import target
 from ..arrays import copy
 from ..partitioner.node_buffer import NODES, NONE, NodeBuffer, make_leaf, replace_node
 from ..partitioner.partition import Mode, partition
-from ..partitioner.sample_stack import add_up_top, count_node, merge_missing, pop, push, top
+from ..partitioner.sample_stack import add_up_top, count_node, count_samples, merge_missing, pop, push, top
 from ..partitioner.workspace import CELLS_BETWEEN_PAUSES, Status, Workspace, check_capacity
 from ..splitter.candidates import EVERY_BRANCH
 from .error_estimate import SLACK, estimate_errors
@@ -51,16 +51,18 @@ def prune(work: Workspace, scratch_totals: np.ndarray) -> int:
             if status != Status.OK.value:
                 return status
             continue
-        samples, weight = node.samples, node.weight
-        count_node(params, stack, tree)
         # Raising only ever adds samples, so the same number and weight mean the same samples.
-        if node.samples != samples or abs(node.weight - weight) > 1e-11 * weight:
+        if (
+            count_samples(top(stack)) != node.samples
+            or abs(top(stack).weight - node.weight) > 1e-11 * node.weight
+        ):
+            count_node(params, stack, tree)
             node.raised, node.pruned = True, False
         if node.attribute == LEAF:
             node.estimate, node.pruned = node.scale * estimate_errors(node.weight, node.errors, params), True
         if node.pruned:
             pop(stack)
-        elif merge_missing(stack, buffers.scratch):
+        elif merge_missing(stack, buffers.scratch[0]):
             partition(work, Mode.PRUNE)
         else:
             return Status.SAMPLES_FULL.value
@@ -108,15 +110,15 @@ def _estimate_raised(work: Workspace, totals: np.ndarray, limit: float) -> tuple
     # Where no sample is shared out, the child's own samples would land where they are: send only the others.
     only_others = not tree.nodes[parent.node].fractional
     estimate = tree.nodes[parent.heaviest].estimate if only_others else 0.0
-    start = parent.heaviest_end if only_others else parent.start
-    push(stack, parent.heaviest, start, parent.end, parent.free, parent.unit_weights)
+    start, end = (parent.others_start, parent.others_end) if only_others else (parent.start, parent.end)
+    push(stack, parent, parent.heaviest, start, end)
     while stack.height[0] > height and estimate <= limit:
         status = check_capacity(work)
         if status != Status.OK.value:
             return status, 0.0
         node = top(stack).node
         if node != NONE and tree.nodes[node].attribute != LEAF:
-            if not merge_missing(stack, buffers.scratch):
+            if not merge_missing(stack, buffers.scratch[0]):
                 return Status.SAMPLES_FULL.value, 0.0
             partition(work, Mode.TRIAL)
             continue

@@ -96,14 +96,15 @@ def binary_candidate(
     if needed >= target.most_removed(node, before):
         return
     cut, after, missing_key = NO_CUT, before, ABOVE
-    for key, cuts in ((ABOVE, missing_above), (BELOW, missing_below)):
-        _start_below(node, buffers, key, buffers.below)
-        found, impurity = target.best_cut(node, column, cuts, buffers, before - needed, after)
-        if found != NO_CUT:
-            cut, after, missing_key = found, impurity, key
-    candidate.merit = candidate.gain = _gain(node, before - after, known_weight) - candidate.penalty
-    if candidate.gain <= node.tolerance:  # then no cut pays its penalty, whichever the criterion prefers
-        return
+    if params.cuts_by_gain or penalty:
+        for key, cuts in ((ABOVE, missing_above), (BELOW, missing_below)):
+            _start_below(node, buffers, key, buffers.below)
+            found, impurity = target.best_cut(node, column, cuts, buffers, before - needed, after)
+            if found != NO_CUT:
+                cut, after, missing_key = found, impurity, key
+        candidate.merit = candidate.gain = _gain(node, before - after, known_weight) - candidate.penalty
+        if candidate.gain <= node.tolerance:  # then no cut pays its penalty, whichever the criterion prefers
+            return
     if not params.cuts_by_gain:
         candidate.merit = -np.inf
         for key, cuts in ((ABOVE, missing_above), (BELOW, missing_below)):
@@ -114,6 +115,8 @@ def binary_candidate(
                 return
             if found != NO_CUT:
                 cut, candidate.merit, missing_key = found, score, key
+        if cut == NO_CUT:  # a plug-in gave no number for any
+            return
 
     branches = buffers.branches[: 2 * len(node.totals)]
     _start_below(node, buffers, missing_key, branches)

@@ -12,11 +12,10 @@ from ..data.entries import POSITION_MASK, SortedEntries
 from ..data.matrix import BLOCK, TrainingMatrix
 from ..params import BuildParams
 from ..scoring.criterion import Admits
-from ..target import NodeSamples, NodeStats, ScanBuffers, StatsBuffers
+from ..target import SCORE_TOLERANCE, NodeSamples, NodeStats, ScanBuffers, StatsBuffers
 from .candidates import CANDIDATE, EVERY_BRANCH, Outcome, binary_candidate, multiway_candidate
 from .grouping import entries_by_ordering
 from .histogram import Histogram, bins_from_block, bins_from_entries, entries_by_value, fill_block
-from .threshold_scan import SCORE_TOLERANCE
 
 
 class Splitter(NamedTuple):
@@ -52,21 +51,18 @@ def find_candidates(
     node = target.node_stats(params, samples, totals, splitter.stats)
     histogram = splitter.histogram
     # One loop serves both kinds of column, so that `_find_candidate` is inlined and compiled only once.
-    for index in range(len(matrix.columns)):
-        bins = 0
-        if index < len(matrix.histogram_columns):
-            attribute, entries = matrix.histogram_columns[index], histogram.entries
-            if index % BLOCK == 0:
-                fill_block(node, matrix.bins, index, samples.packed, samples.weights, histogram.block)
-            bins = bins_from_block(node, matrix, index, samples.packed, histogram)
-        else:
-            slot = index - len(matrix.histogram_columns)
-            attribute = matrix.sorted_columns[slot]
+    for slot, attribute in enumerate(matrix.attributes):
+        column, bins, entries = matrix.columns[attribute], 0, histogram.entries
+        if slot < len(samples.entries):
             entries = samples.entries[slot, samples.start : samples.start + len(samples.packed)]
-            if not matrix.columns[attribute].numeric:
-                bins = bins_from_entries(
-                    node, SortedEntries(entries, samples.weights, POSITION_MASK, 0, 0), histogram
-                )
+            if not column.numeric:
+                in_order = SortedEntries(entries, samples.weights, POSITION_MASK, 0, 0)
+                bins = bins_from_entries(node, in_order, histogram)
+        else:
+            narrow_slot = slot - len(matrix.wide_codes)
+            if slot == len(samples.entries) or narrow_slot % BLOCK == 0:
+                fill_block(node, matrix.bins, narrow_slot, samples, histogram.block)
+            bins = bins_from_block(node, column.first_bin, column.size + 1, histogram)
         _find_candidate(node, matrix, params, attribute, bins, entries, samples, splitter)
 
 

@@ -12,10 +12,7 @@ from ..arrays import copy
 from ..data.entries import CODE_SHIFT, NO_CUT, CutRange, SortedEntries, code_of, weight_of
 from ..params import BuildParams
 from ..scoring.registry import RAISED
-from ..target import NodeStats, ScanBuffers
-
-SCORE_TOLERANCE = 1e-9
-"""Relative, since scores have any scale, and neighbouring cuts of a large node differ by little."""
+from ..target import SCORE_TOLERANCE, NodeStats, ScanBuffers
 
 
 @inlined
@@ -45,6 +42,8 @@ def best_cut_by_score(
     best: float,
 ) -> tuple[int, float]:
     """Like `target.best_cut`, but the cut with the highest score wins, before any penalty."""
+    if params.is_gini:
+        return target.best_cut_by_gini(node, column, cuts, buffers, best)
     width, entries, cut = len(node.totals), column.entries, NO_CUT
     scan, branches = target.copy_for_scan(node, buffers, buffers.doubles), buffers.branches[: 2 * width]
     before, running = target.impurity(node, buffers.known), target.start_scan(node, scan)

@@ -13,7 +13,8 @@ from ...kernels import inlined
 from . import class_counts, entropy_scan, moments, variance_scan
 from .class_counts import apply_class_weights, class_weight_of, nth_ordering
 from .entropy_scan import copy_for_scan
-from .node_stats import NodeSamples, NodeStats, ScanBuffers, StatsBuffers
+from .gini_scan import best_cut_by_gini
+from .node_stats import SCORE_TOLERANCE, NodeSamples, NodeStats, ScanBuffers, StatsBuffers
 
 
 def _by_task(for_classes: Callable[..., Any], for_quantities: Callable[..., Any]) -> Any:

@@ -23,8 +23,16 @@ def add_samples(
     params: BuildParams, samples: np.ndarray, weights: np.ndarray, share: float, totals: np.ndarray
 ) -> None:
     """Add a share of each sample to totals that have a place for every class of the table."""
+    if len(totals) != 2:
+        for index in range(len(samples)):
+            totals[label_of(samples[index])] += weights[index] * share
+        return
+    first = second = 0.0  # in registers, a sample need not wait for the store of the one before
     for index in range(len(samples)):
-        totals[label_of(samples[index])] += weights[index] * share
+        of_second = weights[index] * label_of(samples[index])
+        first, second = first + (weights[index] - of_second), second + of_second
+    totals[0] += first * share
+    totals[1] += second * share
 
 
 @inlined
@@ -116,7 +124,7 @@ def add_entries(node: NodeStats, column: SortedEntries, start: int, end: int, to
         for entry in entries:
             add_entry(node, column, entry, weight_of(column, entry), totals)
         return
-    first = second = 0.0  # in registers, an entry need not wait for the store of the one before
+    first = second = 0.0
     for entry in entries:
         weight = weight_of(column, entry)
         of_second = weight * node.index_of[label_of(entry)]

@@ -7,12 +7,15 @@ import numpy as np
 from ...kernels import inlined
 from .xlogx import xlogx
 
+SCORE_TOLERANCE = 1e-9
+"""Relative, since scores have any scale, and neighbouring cuts of a large node differ by little."""
+
 
 class NodeSamples(NamedTuple):
     packed: np.ndarray
     weights: np.ndarray
     unit_weights: bool  # whether every weight is 1
-    entries: np.ndarray  # (sorted columns, capacity), in which this node's begin at `start`
+    entries: np.ndarray  # (sorted slots, capacity), in which this node's begin at `start`
     start: int
 
 

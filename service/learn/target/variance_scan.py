@@ -19,17 +19,19 @@ def best_cut(
     entries, total, lower = column.entries, buffers.known[WEIGHT], buffers.below[WEIGHT]
     mean, before = buffers.known[SUM] / total, impurity(node, buffers.known)
     excess, margin = buffers.below[SUM] - mean * lower, node.tolerance * node.weight / total
-    cut, to_beat = NO_CUT, (before - min(limit, best)) / total + margin
+    # In a register, the compiler would work out the next `to_beat` at every entry, at thrice the time.
+    cut, to_beat = NO_CUT, buffers.terms
+    to_beat[0] = (before - min(limit, best)) / total + margin
     for index in range(cuts.end):
         entry = entries[np.uint64(index)]
         weight = weight_of(column, entry)
         lower, excess = lower + weight, excess + (sums_of(node, column, entry, weight)[0] - mean * weight)
         sides = lower * (total - lower)
-        if excess * excess <= to_beat * sides:
+        if excess * excess <= to_beat[0] * sides:
             continue
         if index >= cuts.start and code_of(entry) != code_of(entries[np.uint64(index + 1)]):
-            cut, to_beat = index, excess * excess / sides + margin
-    return cut, best if cut == NO_CUT else before - (to_beat - margin) * total
+            cut, to_beat[0] = index, excess * excess / sides + margin
+    return cut, best if cut == NO_CUT else before - (to_beat[0] - margin) * total
 
 
 @inlined

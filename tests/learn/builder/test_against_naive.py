@@ -1,11 +1,14 @@
 """The compiled builder gives the same tree as a plain one, whatever the table and the options."""
 
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gaintree.learn import Learner
+from gaintree.learn.data import matrix
 from gaintree.learn.scoring.built_in import BUILT_IN
 from gaintree.table import Table
 from tests.learn.tables import column, naive_builder, naive_outline, outline, random_table, tables
@@ -49,6 +52,14 @@ def test_weighted_rows_give_the_naive_tree(table, options):
     assert outline(tree) == naive_outline(
         naive_builder(table, "gain_ratio", options, weights=weights).build()
     )
+
+
+@settings(max_examples=60)
+@given(table=tables, options=options)
+def test_columns_without_bins_give_the_naive_tree(table, options):
+    with patch.multiple(matrix, MIN_BINS=3, MAX_HISTOGRAM_CELLS=0):
+        tree = Learner(table, "gain_ratio", options).fit()
+    assert outline(tree) == naive_outline(naive_builder(table, "gain_ratio", options).build())
 
 
 @pytest.mark.parametrize("missing", [0, 0.15])

@@ -11,7 +11,7 @@ from gaintree.learn import Cancelled, Learner, criteria, criterion
 from gaintree.learn.builder import builder
 from gaintree.table import Table
 from gaintree.tree import predict, write_document
-from tests.learn.tables import outline, random_table
+from tests.learn.tables import outline, quantity_table, random_table
 from tests.support.tables import make_table
 
 ID3 = {"min_cases": 1, "pruning": "none"}
@@ -55,6 +55,16 @@ def test_a_large_tree_is_the_same_on_any_number_of_threads_and_built_whole(optio
     assert len({write_document(tree) for tree in trees}) == 1
     monkeypatch.setattr(builder, "MIN_SUBTREE_ROWS", table.rows)
     assert outline(learner.fit()) == outline(trees[0])
+
+
+def test_a_large_regression_tree_is_the_same_in_subtrees_and_built_whole(monkeypatch):
+    table = quantity_table(2, 40_000, [3000, -7, 20, -300, 9000, -3, 6], missing=0.02)
+    learner = Learner(table, "variance", {"min_cases": 20})
+    in_subtrees = learner.fit(threads=2)
+    monkeypatch.setattr(builder, "MIN_SUBTREE_ROWS", table.rows)
+    whole = learner.fit()
+    assert in_subtrees.nodes.attribute.tolist() == whole.nodes.attribute.tolist()
+    assert in_subtrees.estimates.value == pytest.approx(whole.estimates.value)
 
 
 def test_a_tree_thousands_deep_is_built():
