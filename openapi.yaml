@@ -3424,6 +3424,8 @@ components:
             $ref: '#/components/schemas/Size'
           type: array
         tried:
+          description: Each kind of tree at its best. A large table compares them
+            on a sample.
           items:
             $ref: '#/components/schemas/Tried'
           type: array

@@ -99,7 +99,11 @@ class SelectionSchema(Schema):
     )
     rows = Whole(0, required=True)
     folds = Whole(0, required=True)
-    tried = fields.List(fields.Nested(TriedSchema), required=True)
+    tried = fields.List(
+        fields.Nested(TriedSchema),
+        required=True,
+        metadata=about("Each kind of tree at its best. A large table compares them on a sample."),
+    )
     sizes = fields.List(fields.Nested(SizeSchema), metadata=about("What each `max_leaves` would score."))
 
 

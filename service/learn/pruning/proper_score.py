@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...kernels import kernel
-from ...tree import Tree
+from ...tree import LEAF, Tree
 from .losses import Loss, saved_by_splits
 
 PENALTY_SHARE = 0.5
@@ -33,13 +33,15 @@ def order_splits(loss: Loss, rates: np.ndarray, penalties: np.ndarray) -> np.nda
     tree, as_leaf = loss.tree, loss.nats * np.einsum("ij,ij->i", loss.figures, rates)
     saved = saved_by_splits(tree, as_leaf) - PENALTY_SHARE * penalties
     prices, least_saved = np.zeros(len(tree), np.int64), np.empty(len(tree))
-    _count_prices(tree.nodes.first_child, tree.parents, saved, _PRICES, prices, least_saved)
-    return np.lexsort((-least_saved, -prices))[: np.count_nonzero(prices)]
+    splits = np.flatnonzero(tree.nodes.attribute != LEAF)
+    _count_prices(splits, tree.parents, saved, _PRICES, prices, least_saved)
+    kept = np.flatnonzero(prices)
+    return kept[np.lexsort((-least_saved[kept], (len(_PRICES) - prices[kept]).astype(np.uint8)))]
 
 
 @kernel
 def _count_prices(
-    first_child: np.ndarray,
+    splits: np.ndarray,
     parents: np.ndarray,
     saved: np.ndarray,
     prices: np.ndarray,
@@ -48,15 +50,16 @@ def _count_prices(
 ) -> None:
     """Count the prices at which each split stays. Afterwards `profit` is the least saved on its path."""
     for turn, price in enumerate(prices):
-        for node in range(len(saved) - 1, -1, -1):
-            is_open = first_child[node] < first_child[node + 1] and count[node] == turn
-            total = saved[node] - price if is_open else -np.inf
-            for child in range(first_child[node], first_child[node + 1]):
-                total += profit[child]
-            profit[node] = max(total, 0.0)
-        if profit[0] < 1e-9:
-            break
-        for node in range(len(saved)):
-            count[node] += profit[node] >= 1e-9 and (node == 0 or count[parents[node]] > turn)
+        for node in splits:
+            profit[node] = saved[node] - price
+        for node in splits[:0:-1]:
+            profit[parents[node]] += max(profit[node], 0.0)
+        left = 0
+        for node in splits:
+            stays = (profit[node] >= 1e-9) & ((node == 0) | (count[parents[node]] > turn))
+            splits[left] = node
+            count[node] += stays
+            left += stays
+        splits = splits[:left]
     for node in range(len(saved)):
         profit[node] = min(saved[node], profit[parents[node]]) if node else saved[node]

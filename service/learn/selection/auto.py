@@ -2,24 +2,24 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...table import Table
-from ...threads import thread_map
 from ..data.samples import Samples, training_samples
 from ..options import Configuration, Options, with_defaults
 from ..pruning.losses import score_name
 from ..scoring.built_in import gain_ratio, gini, information_gain, variance
-from .choice import HeldOutScores
 from .fallback import plain_configuration, why_no_choice
-from .inner_cv import Fit, inner_cv
+from .inner_cv import MANY_ROWS, Fit
 from .reason import explain_choice
-from .size_scores import score_sizes
+from .size_scores import cross_validate_sizes
 
 MAX_ROWS = 100_000
 """A larger table chooses on a sample."""
+ROWS_FOR_KIND = 8_000
+"""With MANY_ROWS, the kinds compete on trees of so many. Only the best is grown again, to choose its size."""
 STRENGTHS = (1, 2, 4, 8, 16, 32, 64, 128, 256, 512)
 SIZES = np.unique(np.round(2 ** np.arange(0, 16.1, 0.25))).astype(np.int64)
 
@@ -80,18 +80,48 @@ def choose(
     mean_weight = samples.weights.mean()
     if "weight_unit" not in given and not 0.5 <= mean_weight <= 3:
         given["weight_unit"] = float(f"{mean_weight:.2g}")
-    kinds = _list_kinds(table, given)
-    strengths = [asked.shrinkage] if "shrinkage" in given else STRENGTHS
-    sizes = _list_sizes(kinds[0].options)
-    scores = _cross_validate(table, samples, kinds, strengths, sizes, fit, threads)
-    merit = scores.merit(
-        by_cost=metric == "cost", charge_size=asked.max_leaves is None, classes=len(table.classes)
-    )
-    figures = scores.cost if metric == "cost" else scores.loss
+    kinds, first_round = _list_kinds(table, given), None
+    if len(samples.packed) > MANY_ROWS and len(kinds) > 1:
+        first_round = _compare(table, samples, kinds, given, fit, threads, ROWS_FOR_KIND)
+        kinds = [kinds[first_round.winner]]
+    last_round = _compare(table, samples, kinds, given, fit, threads)
+    chosen = last_round.configurations[last_round.winner]
+    return chosen, {
+        "chosen": _describe(chosen),
+        "reason": explain_choice(metric, last_round.tried[last_round.winner], last_round.by_size, asked),
+        **selection,
+        "folds": last_round.folds,
+        "tried": (first_round or last_round).tried,
+        "sizes": last_round.by_size,
+    }
+
+
+class _Comparison(NamedTuple):
+    configurations: list[Configuration]  # each kind at its best size and strength
+    tried: list[dict[str, Any]]  # the same, with their scores
+    winner: int
+    by_size: list[dict[str, Any]]
+    folds: int
+
+
+def _compare(
+    table: Table,
+    samples: Samples,
+    kinds: Sequence[Configuration],
+    given: Mapping[str, Any],
+    fit: Fit,
+    threads: int,
+    most_rows: int | None = None,
+) -> _Comparison:
+    strengths = [given["shrinkage"]] if "shrinkage" in given else STRENGTHS
+    sizes, by_cost, limit = _list_sizes(kinds[0].options), bool(given.get("costs")), given.get("max_leaves")
+    scores = cross_validate_sizes(table, samples, kinds, strengths, sizes, fit, threads, most_rows)
+    merit = scores.merit(by_cost, charge_size=limit is None, classes=len(table.classes))
+    figures = scores.cost if by_cost else scores.loss
 
     configurations, tried = [], []
     for kind, size in enumerate(merit.argmin(axis=1)):
-        max_leaves = asked.max_leaves if sizes is None else int(sizes[size])
+        max_leaves = limit if sizes is None else int(sizes[size])
         options = replace(
             kinds[kind].options, max_leaves=max_leaves, shrinkage=strengths[scores.strength[kind, size]]
         )
@@ -99,14 +129,7 @@ def choose(
         measured = {"score": float(figures[kind, size]), "leaves": float(scores.leaves[kind, size])}
         tried.append(_describe(configurations[-1]) | measured)
     winner = int(merit.min(axis=1).argmin())
-    by_size = scores.by_size(figures, sizes)
-    reason = explain_choice(metric, tried[winner], by_size, asked)
-    selection |= {"folds": scores.folds, "tried": tried, "sizes": by_size}
-    return configurations[winner], {
-        "chosen": _describe(configurations[winner]),
-        "reason": reason,
-        **selection,
-    }
+    return _Comparison(configurations, tried, winner, scores.by_size(figures, sizes), scores.folds)
 
 
 def _list_kinds(table: Table, given: Mapping[str, Any]) -> list[Configuration]:
@@ -129,31 +152,6 @@ def _list_sizes(options: Options) -> np.ndarray | None:
         return None
     limit = options.max_leaves or SIZES[-1]
     return np.append(SIZES[limit > SIZES], limit)
-
-
-def _cross_validate(
-    table: Table,
-    samples: Samples,
-    kinds: Sequence[Configuration],
-    strengths: Sequence[float],
-    sizes: np.ndarray | None,
-    fit: Fit,
-    threads: int,
-) -> HeldOutScores:
-    """One grown tree of each kind serves every strength and size."""
-    unpruned: dict[str, Any] = {} if sizes is None else {"pruning": "none", "max_leaves": None}
-
-    def score_fold(train: np.ndarray, test: Samples, threads: int) -> tuple[np.ndarray, float]:
-        def score(kind: Configuration) -> np.ndarray:
-            tree = fit(
-                Configuration(kind.criterion, replace(kind.options, shrinkage=0, **unpruned)), train, 1
-            )
-            return score_sizes(tree, table, test, strengths, sizes)
-
-        return np.array(list(thread_map(score, kinds, threads))), test.weighted().sum()
-
-    by_fold, tested = zip(*inner_cv(table, samples, score_fold, threads), strict=True)
-    return HeldOutScores.of(by_fold, sum(tested), len(samples.packed))
 
 
 def _describe(configuration: Configuration) -> dict[str, Any]:

@@ -1,18 +1,61 @@
 """The held-out score of one grown tree at every size and every strength of shrinkage."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from ...table import Table
+from ...threads import thread_map
 from ...tree import Tree
-from ..data.samples import Samples
+from ..data.samples import Samples, sample_of
+from ..options import Configuration
 from ..pruning.losses import loss_of
 from ..pruning.proper_score import leaves_after, order_splits
+from .choice import HeldOutScores
+from .inner_cv import Fit, inner_cv
+
+
+def cross_validate_sizes(
+    table: Table,
+    samples: Samples,
+    kinds: Sequence[Configuration],
+    strengths: Sequence[float],
+    sizes: np.ndarray | None,
+    fit: Fit,
+    threads: int,
+    most_rows: int | None,
+) -> HeldOutScores:
+    """One grown tree of each kind serves every strength and size.
+
+    With `most_rows` there is a single fold, which trains on so many rows and tests so many at most.
+    """
+    unpruned: dict[str, Any] = {} if sizes is None else {"pruning": "none", "max_leaves": None}
+
+    def score_fold(train: np.ndarray, test: Samples, threads: int) -> tuple[np.ndarray, float]:
+        if most_rows:
+            train, test = train[sample_of(len(train), most_rows)], test.subsample(most_rows)
+
+        def score(kind: Configuration) -> np.ndarray:
+            grown = Configuration(kind.criterion, replace(kind.options, shrinkage=0, **unpruned))
+            each = max(threads // len(kinds), 1)
+            return score_sizes(fit(grown, train, each), table, test, strengths, sizes, each)
+
+        return np.array(list(thread_map(score, kinds, min(threads, len(kinds))))), test.weighted().sum()
+
+    folds = inner_cv(table, samples, score_fold, threads, enough_tests=1 if most_rows else None)
+    by_fold, tested = zip(*folds, strict=True)
+    return HeldOutScores.of(by_fold, sum(tested), len(samples.packed))
 
 
 def score_sizes(
-    tree: Tree, table: Table, test: Samples, strengths: Sequence[float], sizes: np.ndarray | None
+    tree: Tree,
+    table: Table,
+    test: Samples,
+    strengths: Sequence[float],
+    sizes: np.ndarray | None,
+    threads: int = 1,
 ) -> np.ndarray:
     """(3, strengths, sizes): the proper score and the cost, both summed over the test rows, and the leaves.
 
@@ -20,17 +63,20 @@ def score_sizes(
     those changes in the order of pruning scores every size. Without `sizes`, the tree is scored whole.
     """
     loss = loss_of(tree, test.class_weights)
-    (ending, passing), penalties, scores = loss.held_out(table, test), loss.penalties(), []
-    for strength in strengths:
+    (ending, passing), penalties = loss.held_out(table, test), loss.penalties()
+
+    def score(strength: float) -> list[np.ndarray]:
         both = loss.rates(strength)
-        order = np.flatnonzero(np.diff(tree.nodes.first_child))
-        if sizes is not None:
+        if sizes is None:
+            order = np.flatnonzero(np.diff(tree.nodes.first_child))
+        else:
             order = order_splits(loss, both[0], penalties)
         leaves = leaves_after(tree, order)
         kept = [len(order)] if sizes is None else np.searchsorted(leaves, sizes, side="right") - 1
         totals = [_running_loss(tree, each, ending, passing, order)[kept] for each in both]
-        scores.append([*totals, leaves[kept]])
-    return np.array(scores).swapaxes(0, 1)
+        return [*totals, leaves[kept]]
+
+    return np.array(list(thread_map(score, strengths, threads))).swapaxes(0, 1)
 
 
 def _running_loss(

@@ -142,3 +142,14 @@ def test_a_tiny_table_of_long_numbers_gets_a_short_threshold():
 def test_an_id_may_have_gaps_and_repeats(name, cells, is_id):
     table = make_table({name: cells, "x": np.arange(100) % 3, "y": np.arange(100) < 50})
     assert Learner(table, "auto", {}).fit().selection["left_out"] == [name] * is_id
+
+
+def test_a_large_table_compares_the_kinds_on_a_sample_and_grows_only_the_best_again():
+    table = random_table(5, 24_000, [30, -5, 200], classes=3)
+    tree = Learner(table, "auto", {}).fit(threads=2)
+    selection, chosen = tree.selection, tree.selection["chosen"]
+    assert (len(selection["tried"]), selection["folds"], selection["rows"]) == (3, 1, 24_000)
+    assert selection == Learner(table, "auto", {}).fit().selection
+    assert outline(tree) == outline(Learner(table, chosen["criterion"], chosen["options"]).fit())
+    score = {size["leaves"]: size["score"] for size in selection["sizes"]}
+    assert score[chosen["options"]["max_leaves"]] < 1.02 * min(score.values()) < score[1]
