@@ -7,9 +7,9 @@ import numpy as np
 
 from .. import learn
 from ..errors import Refusal
+from ..prose import join_words
 from ..table import Table
 from ..tree import TOLERANCE
-from .prose import join_words
 
 NOISE_VALUES = (2, 10, 100)
 MAX_CELLS = 2_000_000

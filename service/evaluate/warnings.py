@@ -8,13 +8,13 @@ import numpy as np
 import orjson
 
 from ..learn.selection.reason import ONLY_ONE_LEAF
+from ..prose import MOST_NAMED, join_words, say_apart, say_quantity
 from ..table import Table
 from ..tree import LEAF, Tree
 from .comparison.paired import PairedScores, beat_baseline
 from .comparison.scores import FoldScores
 from .leaks import find_leak
 from .metrics import METRICS
-from .prose import MOST_NAMED, join_words, say_apart, say_quantity
 from .validation.settings import Validation
 
 Metrics = Mapping[str, Any]

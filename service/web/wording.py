@@ -9,10 +9,10 @@ import orjson
 
 from .. import export
 from ..evaluate import METRICS, TASK_METRICS
-from ..evaluate.prose import say_quantity
 from ..export import amount
 from ..export.labels import one_line
 from ..learn import AUTO, criteria, with_defaults
+from ..prose import say_quantity
 from .advice import LABELS
 
 NOTHING = "–"

@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 
 from ...errors import Refusal
+from ...prose import join_words
 from ...table import respell
 from ...table.cells import clean
 from ...tree import Tree
 from ..figures import divide, json_figures
-from ..prose import join_words
 from .scoring import own_probabilities, probability_blocks
 
 Document = dict[str, Any]

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from ...prose import join_words
 from ...tree import Tree
 from ..comparison.scores import FoldScores
 from ..comparison.summary.wording import Phrases, name_or_count, say_guessing
-from ..prose import join_words
 
 Pairs = Mapping[tuple[int, int], Mapping[str, Any]]
 

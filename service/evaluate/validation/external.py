@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from ...prose import join_words, say_quantity
 from ...table import Table
 from ...tree import Tree
 from ..held_out import HeldOut
-from ..prose import join_words, say_quantity
 from ..tasks import Classes, Curves, new_report
 from ..training_data import TrainingData
 from .overlap import describe_overlap

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...learn import strata, stratified_folds
+from ...prose import join_words
 from ...table import Table
-from ..prose import join_words
 from .settings import Validation
 
 NEVER_TESTED = -1

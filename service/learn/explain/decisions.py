@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from ...prose import say_apart, say_quantity
 from ...tree import LEAF, TOLERANCE, Tree
 from ..splitter.candidates import Outcome
 from ..splitter.splitter import score_tolerance
@@ -67,9 +68,9 @@ def _verdict(
     chosen, raised, score = tree.nodes.attribute[node], tree.nodes.raised[node], candidate["score"]
     if attribute == chosen and raised:
         won_with = tree.nodes.score[node]
-        return "raised", f"It won lower down, with {won_with:.4g}, and pruning raised its subtree."
+        return "raised", f"It won lower down, with {say_quantity(won_with)}, and pruning raised its subtree."
     if attribute == chosen:
-        return "won", f"Its score of {score:.4g} is the best."
+        return "won", f"Its score of {say_quantity(score)} is the best."
     match candidate["outcome"]:
         case Outcome.ONE_VALUE:
             return "one_value", "These rows do not differ in it."
@@ -78,16 +79,16 @@ def _verdict(
         case Outcome.NO_GAIN:
             return "no_gain", f"It removes no {'variance' if tree.estimates else 'entropy'} here."
         case Outcome.PENALTY:
-            gain, penalty = candidate["gain"] + candidate["penalty"], candidate["penalty"]
-            reason = f"Its gain of {gain:.4g} is below the threshold penalty, {penalty:.4g}."
-            return "threshold_penalty", reason
+            gain, penalty = say_apart(candidate["gain"] + candidate["penalty"], candidate["penalty"])
+            return "threshold_penalty", f"Its gain of {gain} is below the threshold penalty, {penalty}."
         case Outcome.BELOW_AVERAGE:
-            reason = f"Its gain of {candidate['gain']:.4g} is below the candidates' average."
+            reason = f"Its gain of {say_quantity(candidate['gain'])} is below the candidates' average."
             return "below_average_gain", reason
     if not score > tie:
         return "no_gain", "Its score is not above 0."
     if best - score > tie:
-        return "lower_score", f"Its score of {score:.4g} is below the best, {best:.4g}."
+        own, highest = say_apart(score, best)
+        return "lower_score", f"Its score of {own} is below the best, {highest}."
     if chosen == LEAF:
         return None
     if raised:

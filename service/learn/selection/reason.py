@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from ...prose import say_quantity
 from ..options import Options
 
 ONLY_ONE_LEAF = "The request allows only a single leaf."
@@ -31,5 +32,4 @@ def explain_choice(
 
 
 def _say(score: float) -> str:
-    """To three digits, and 23,900 in place of 2.39e+04."""
-    return f"{float(f'{score:.3g}'):,.12g}"
+    return say_quantity(score, digits=3)

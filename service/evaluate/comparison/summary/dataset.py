@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...prose import join_words
+from ....prose import join_words
 from ..recommendation import Row, best_of, is_smaller, lead
 from ..runs import ComparedRun
 from ..same_trees import group_same_trees, why_same

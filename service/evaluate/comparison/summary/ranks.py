@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from ....prose import join_words
 from ...metrics import METRICS
-from ...prose import join_words
 from ..recommendation import Row, is_smaller, outranks
 from .wording import (
     DOMINANT_SHARE,

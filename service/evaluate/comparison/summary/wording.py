@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from ....prose import join_words, say_quantity
 from ...metrics import METRICS, TASK_METRICS
-from ...prose import join_words, say_quantity
 from ..recommendation import Row, Verdicts, is_smaller
 
 MOST_SENTENCES = 3
