@@ -1,5 +1,6 @@
 """From a table to a tree. Start at `learner.py`; docs/architecture.md follows one split through the parts."""
 
+from .data.samples import sample_of
 from .explain.gain_table import gain_table, node_gain_table
 from .explain.textbook import score_attributes, score_moments, score_split
 from .learner import Cancelled, Learner

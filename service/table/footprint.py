@@ -9,7 +9,7 @@ from typing import cast
 import polars as pl
 
 from .. import memory
-from ..threads import threads_for
+from ..threads import in_parallel, threads_for
 from .raw import RawColumn
 
 NUMBER_BYTES = 24
@@ -36,10 +36,13 @@ def charge_distinct_texts(raws: Sequence[RawColumn], rows: int) -> None:
     """For columns to be read as categories or dates, in which each different text becomes a Python object."""
     if rows * len(raws) < _FEW_CELLS:
         return
-    for raw in raws:
+
+    def measure(raw: RawColumn) -> tuple[int, float]:
         text = raw.as_text()
-        length = float(text.str.len_bytes().cast(pl.Int64).sum()) / rows
-        charge_categories(cast(int, text.approx_n_unique()), length)
+        return cast(int, text.approx_n_unique()), float(text.str.len_bytes().cast(pl.Int64).sum()) / rows
+
+    for count, length in in_parallel(measure, raws, rows):
+        charge_categories(count, length)
 
 
 def charge_categories(count: int, length: float = 10) -> None:

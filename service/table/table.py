@@ -128,5 +128,11 @@ class Table:
         cells = np.empty((len(attributes), self.rows if rows is None else len(rows)))
         for line, attribute in zip(cells, attributes, strict=True):
             column = self.by_name[attribute.name]
-            line[:] = column.cell_of_code(attribute)[column.codes if rows is None else column.codes[rows]]
+            codes = column.codes if rows is None else column.codes.take(rows)
+            if column.type != "categorical" and len(codes) < len(
+                column.values
+            ):  # spares a copy of the values
+                line[:] = np.where(codes < len(column.values), column.values.take(codes, mode="clip"), np.nan)
+            else:
+                column.cell_of_code(attribute).take(codes, out=line, mode="clip")
         return cells

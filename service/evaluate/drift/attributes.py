@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from ...prose import say_apart, say_share
 from ...table import UNSEEN, Attribute, format_date
-from ..prose import say_apart, say_share
 from .bins import count_categories, count_ordered
 from .significance import ordered_evidence, rise_evidence, share_evidence, strongest, unordered_evidence
 

@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 
 from ...errors import Refusal
+from ...learn import sample_of
+from ...prose import join_words
 from ...tree import Tree
-from ..prose import join_words
 from ..training_data import TrainingData, count_training_rows
 from .attributes import AttributeDrift
 from .predictions import compare_predictions
-from .profile import profile_training, sample_of
+from .profile import profile_training
 from .without_profile import NOTE, compare_with_nodes
 
 Document = dict[str, Any]

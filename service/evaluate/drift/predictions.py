@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...prose import say_apart
+from ...table import Table
 from ...tree import LEAF, Tree
 from ..held_out import answer_rows
-from ..prose import say_apart
 from .significance import mean_evidence, share_evidence, strongest
 
 Document = dict[str, Any]
@@ -22,8 +23,21 @@ class Shift(NamedTuple):
     sentence: str
 
 
-def describe_predictions(tree: Tree, cells: np.ndarray) -> Document:
+def describe_training_predictions(tree: Tree, table: Table, sample: np.ndarray) -> Document:
+    """Where rows have no weights and each ends in one leaf, the leaves have counted them already."""
+    if tree.weights[0] == table.rows and not (tree.weights % 1).any():
+        return _describe_leaves(tree, len(sample))
+    return _describe_rows(tree, table.cells(tree.inputs, sample))
+
+
+def _describe_rows(tree: Tree, cells: np.ndarray) -> Document:
     return _describe(tree, answer_rows(tree, cells), None, cells.shape[1])
+
+
+def _describe_leaves(tree: Tree, rows: int) -> Document:
+    leaves = tree.nodes.attribute == LEAF
+    answers = tree.estimates.value if tree.estimates else tree.labels
+    return _describe(tree, answers[leaves], tree.weights[leaves], rows)
 
 
 def _describe(tree: Tree, answers: np.ndarray, weights: np.ndarray | None, rows: int) -> Document:
@@ -40,11 +54,9 @@ def _describe(tree: Tree, answers: np.ndarray, weights: np.ndarray | None, rows:
 def compare_predictions(
     tree: Tree, cells: np.ndarray, profile: Mapping[str, Any] | None, training_rows: int
 ) -> Document:
-    before, now = profile and profile["predictions"], describe_predictions(tree, cells)
+    before, now = profile and profile["predictions"], _describe_rows(tree, cells)
     if not before or before["nodes"] != len(tree):  # a trimmed tree carries the profile of the whole one
-        leaves = tree.nodes.attribute == LEAF
-        answers = tree.estimates.value if tree.estimates else tree.labels
-        before = _describe(tree, answers[leaves], tree.weights[leaves], training_rows)
+        before = _describe_leaves(tree, training_rows)
     shift = _shift_of_classes(tree, before, now) if tree.classes else _shift_of_values(tree, before, now)
     return {
         "drifted": shift.p_value < _LEVEL,

@@ -3,7 +3,7 @@
     rows         how many there were
     attributes   by name, for those that the tree tests: `missing`, and `counts` in the bins of `bins.py`.
                  Categories add `listed`. Numbers and dates add `edges` and `median`, and counters `step`.
-    predictions  what `predictions.describe_predictions` gives
+    predictions  what `predictions.describe_training_predictions` gives
     windows      hashes of a few windows of consecutive rows, by which the rows are known again
 
 Rows count alike, whatever their weight. Numbers, dates and predictions are counted in a sample.
@@ -13,12 +13,13 @@ from typing import Any
 
 import numpy as np
 
+from ...learn import sample_of
 from ...table import Column, Table, is_id
 from ...tree import Tree
 from ..held_out import target_of
 from ..row_hashes import WINDOW_ROWS, hash_rows, hash_windows
 from .bins import count_ordered
-from .predictions import describe_predictions
+from .predictions import describe_training_predictions
 
 Profile = dict[str, Any]
 
@@ -32,25 +33,17 @@ def profile_training(tree: Tree, table: Table) -> Profile:
     rows = sample_of(table.rows, _SAMPLE_ROWS)
     starts = np.linspace(0, table.rows - WINDOW_ROWS, min(table.rows // WINDOW_ROWS, MAX_WINDOWS), dtype=int)
     windows = starts[:, None] + np.arange(WINDOW_ROWS)
-    both = table.cells([*tree.inputs, target_of(tree)], np.append(rows, windows))
-    cells, window_cells = both[:-1, : len(rows)], both[:, len(rows) :]
+    window_cells = table.cells([*tree.inputs, target_of(tree)], windows.ravel())
     columns = [table.by_name[attribute.name] for attribute in tree.inputs]
     return {
         "rows": table.rows,
         "attributes": {
-            column.name: _of_categories(column) if column.type == "categorical" else _of_ordered(column, line)
-            for column, line in zip(columns, cells, strict=True)
+            column.name: _of_categories(column) if column.type == "categorical" else _of_ordered(column, rows)
+            for column in columns
         },
-        "predictions": describe_predictions(tree, cells),
+        "predictions": describe_training_predictions(tree, table, rows),
         "windows": _name_windows(hash_rows(window_cells).reshape(windows.shape)),
     }
-
-
-def sample_of(rows: int, most: int) -> np.ndarray:
-    """In ascending order."""
-    if rows <= most:
-        return np.arange(rows)
-    return np.sort(np.random.default_rng(0).choice(rows, most, replace=False, shuffle=False))
 
 
 def _of_categories(column: Column) -> Profile:
@@ -68,19 +61,22 @@ def _of_categories(column: Column) -> Profile:
     }
 
 
-def _of_ordered(column: Column, cells: np.ndarray) -> Profile:
-    known, values = cells[~np.isnan(cells)], column.values
-    ascending = np.sort(known) if len(known) else values[:1]
+def _of_ordered(column: Column, rows: np.ndarray) -> Profile:
+    """Codes are in the order of their values, and far quicker to sort."""
+    values, codes = column.values, column.codes.take(rows).astype(np.uint32)
+    known = codes[codes < len(values)]
+    ascending = np.sort(known) if len(known) else np.zeros(1, np.uint32)
     # The quantiles of the different values give detail where one value, such as 0, has most of the rows.
-    by_row, by_value = (each[(_EIGHTHS * (len(each) - 1)).astype(int)] for each in (ascending, values))
-    edges = np.unique(np.concatenate([by_row, by_value, values[:2]]))
+    by_row = ascending[(_EIGHTHS * (len(ascending) - 1)).astype(int)].tolist()
+    by_value = (_EIGHTHS * (len(values) - 1)).astype(int).tolist()
+    edges = np.array(sorted({*by_row, *by_value, min(1, len(values) - 1)}), np.uint32)
     profile = {
-        "missing": len(cells) - len(known),
-        "edges": edges.tolist(),
+        "missing": len(rows) - len(known),
+        "edges": values[edges].tolist(),
         "counts": count_ordered(ascending, edges).tolist(),
-        "median": float(by_row[len(by_row) // 2]),
+        "median": float(values[by_row[len(by_row) // 2]]),
     }
-    if _is_counter(column, known, edges):
+    if _is_counter(column, known, values[edges]):
         profile["step"] = float(values[-1] - values[0]) / (len(values) - 1)
     return profile
 
