@@ -7,6 +7,7 @@ import os
 import pty
 import subprocess
 import sys
+from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
@@ -144,3 +145,8 @@ def test_a_terminal_gets_no_control_characters_and_a_closed_pipe_no_traceback(ct
     assert subprocess.run(command, stdout=writer, stderr=subprocess.PIPE).stderr == b""
     for descriptor in (screen, terminal, writer):
         os.close(descriptor)
+
+
+def test_it_tells_its_version():
+    said = subprocess.check_output([GAINTREECTL, "--version"], text=True)
+    assert said == f"gaintreectl {version('gaintree-client')}\n"

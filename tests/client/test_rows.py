@@ -249,3 +249,8 @@ def test_rows_that_cannot_be_sent_are_explained(client, customers):
         client.upload(customers(), target=customers()["churn"])
     with pytest.raises(TypeError, match="keep and explain are for records and files"):
         client.predict("@any", customers(), explain=True)
+
+
+def test_integers_too_long_for_a_file_travel_as_text(client):
+    frame = pd.DataFrame({"account": [10**24 + row % 2 for row in range(8)], "y": ["a", "b"] * 4})
+    assert client.build(client.upload(frame), **PLAIN).predict(frame)["class"].tolist() == ["a", "b"] * 4

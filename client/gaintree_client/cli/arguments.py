@@ -4,6 +4,7 @@ import json
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
 from collections.abc import Callable
 from contextlib import suppress
+from importlib.metadata import version
 from typing import Any
 
 from ..client import DEFAULT_URL
@@ -27,6 +28,7 @@ def make_parser() -> ArgumentParser:
         formatter_class=RawDescriptionHelpFormatter,
         argument_default=SUPPRESS,
     )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {version('gaintree-client')}")
     _add_common(parser)
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 

@@ -104,7 +104,10 @@ def _storable(cells: pd.Series) -> pd.Series:
 
 
 def _is_plain(values: pd.Series | pd.Index) -> bool:
-    return types.infer_dtype(values) not in ("mixed", "mixed-integer", "interval", "period", "complex")
+    kind = types.infer_dtype(values)
+    if kind == "integer" and values.dtype.kind == "O":  # Python's integers may have any length
+        return all(abs(value) < 2**63 for value in values.dropna())
+    return kind not in ("mixed", "mixed-integer", "interval", "period", "complex")
 
 
 def _as_parquet_reads(cells: pd.Series) -> pd.Series:
