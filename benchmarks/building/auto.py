@@ -1,29 +1,28 @@
-"""What `auto` costs over HTTP, beside a C4.5 run and one C5.0 build called from R."""
+"""A default run over HTTP, which is `auto` with ten folds, beside one grid search of scikit-learn's tree."""
 
 import tempfile
 from pathlib import Path
 
-from ..harness import median_seconds, print_table, serving
+from ..harness import print_table, seconds, serving
 from ..speed.upload import upload
 from . import peers
+from .builder import SEED
 from .shapes import SHAPES
 
 
 def measure(shape: str) -> list[object]:
-    with tempfile.TemporaryDirectory() as folder, serving() as service:
-        SHAPES[shape](2027).write_csv(path := Path(folder, "table.csv"))
-        dataset = upload(service.url, path)
-        auto, c45 = (
-            median_seconds(lambda: service.build(dataset, criterion=criterion, validation=None), 3)  # noqa: B023
-            for criterion in ("auto", "gain_ratio")
-        )
-        c50 = peers.fit("C5.0", path, 60) if shape == "adult" and "C5.0" in peers.installed() else None
-    return [shape, auto, c45, auto / c45, *([c50.seconds, auto / c50.seconds] if c50 else ["", ""])]
+    with tempfile.TemporaryDirectory() as folder:
+        SHAPES[shape](SEED).write_csv(path := Path(folder, "table.csv"))
+        with serving() as service:
+            dataset = upload(service.url, path)
+            own = seconds(lambda: service.build(dataset, criterion="auto"))
+        search = peers.fit("grid search", path, limit=120)
+    return [shape, own, *([search.seconds, f"{search.seconds / own:.1f}×"] if search else ["Stopped", ""])]
 
 
 def main() -> None:
-    header = ["Shape", "auto, s", "C4.5, s", "Ratio", "C5.0, s", "Ratio"]
-    print_table(header, map(measure, ["adult", "numeric", "categorical"]))
+    header = ["Shape", "auto with ten folds, s", "Grid search, s", "Ahead"]
+    print_table(header, map(measure, ["20k-numeric", "50k-mixed", "100k-numeric", "200k-missing-3"]))
 
 
 if __name__ == "__main__":

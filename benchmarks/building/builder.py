@@ -1,131 +1,125 @@
 """Building a tree over HTTP, beside each peer's fit in memory, on tables of many shapes.
 
-python -m benchmarks.building.builder [--seed N] [SHAPE ...]
+python -m benchmarks.building.builder [--seed N] [--classic] [SHAPE ...]
 """
 
 import argparse
+import statistics
 import tempfile
 import time
+from collections.abc import Sequence
 from pathlib import Path
-from statistics import geometric_mean
 from typing import Any, NamedTuple
 
-from ..harness import EXAMPLES, peak_memory, print_table, serving
+from tests.support.service import Service
+
+from ..harness import EXAMPLES, peak_memory, print_table, seconds, serving
 from ..speed.upload import upload
 from . import peers
-from .shapes import SHAPES
+from .shapes import MIDDLE, SHAPES
 
-LARGE = 100_000
+SEED = 2027
+LARGE, HUGE = 100_000, 10_000_000
+
+
+class Seconds(NamedTuple):
+    upload: float
+    run: float
+    fetch: float
+    auto: float
 
 
 class Timing(NamedTuple):
     shape: str
     rows: int
-    run_seconds: float
-    build_seconds: float  # the builder's part of that
-    whole_seconds: float  # upload, run and fetch
+    own: Seconds
     leaves: int
     peak_bytes: int
     peers: dict[str, peers.Fit | None]
 
     @property
-    def fastest(self) -> peers.Fit:
-        return min(filter(None, self.peers.values()), key=lambda fit: fit.seconds)
+    def ratios(self) -> list[float]:
+        """How far ahead a run is, `auto`, and the whole way from the file; then the upload over pandas."""
+        exact = [fit for name, fit in self.peers.items() if fit and name != "LightGBM"]
+        fit, read, own = min(fit.seconds for fit in exact), exact[0].read_seconds, self.own
+        return [
+            fit / own.run,
+            fit / own.auto,
+            (read + fit) / (own.upload + own.run + own.fetch),
+            own.upload / read,
+        ]
 
-    @property
-    def ratios(self) -> tuple[float, float]:
-        """Reading takes what it took pandas, whichever peer is fastest."""
-        read_seconds = next(filter(None, self.peers.values())).read_seconds
-        return self.fastest.seconds / self.run_seconds, (
-            read_seconds + self.fastest.seconds
-        ) / self.whole_seconds
+
+def time_round(service: Service, path: Path, criterion: str) -> tuple[Seconds, int]:
+    """Each run has an upload of its own, so that no worker has the table in memory."""
+    started = time.perf_counter()
+    dataset = upload(service.url, path)
+    uploaded = time.perf_counter()
+    run = service.build(dataset, criterion=criterion, validation=None)
+    built = time.perf_counter()
+    tree = service.client.get(f"/v1/trees/{run['tree_id']}")
+    fetched, dataset = time.perf_counter(), upload(service.url, path)
+    auto = seconds(lambda: service.build(dataset, criterion="auto", validation=None))
+    return Seconds(uploaded - started, built - uploaded, fetched - built, auto), tree.json()["summary"][
+        "leaves"
+    ]
 
 
-def time_service(path: Path, criterion: str, rounds: int) -> tuple[float, float, float, int, int]:
-    """Each round uploads afresh, so that no worker has the table in memory. The median round counts."""
-    figures = []
+def time_service(path: Path, criterion: str, rounds: int) -> tuple[Seconds, int, int]:
     with serving() as service, peak_memory(service) as peak:
         for _ in range(10):  # a process's first requests also open connections and prepare statements
             service.build(upload(service.url, EXAMPLES / "tennis.csv"), validation=None)
-        for _ in range(rounds):
-            started = time.perf_counter()
-            dataset = upload(service.url, path)
-            uploaded = time.perf_counter()
-            run = service.build(dataset, criterion=criterion, validation=None)
-            built = time.perf_counter()
-            tree = service.client.get(f"/v1/trees/{run['tree_id']}")
-            figures.append((built - uploaded, run["timing"]["build_seconds"], time.perf_counter() - started))
-        return *sorted(figures)[rounds // 2], tree.json()["summary"]["leaves"], peak()
+        times, leaves = zip(*(time_round(service, path, criterion) for _ in range(rounds)), strict=True)
+        return Seconds(*map(statistics.median, zip(*times, strict=True))), leaves[0], peak()
 
 
-def time_shape(shape: str, seed: int, names: list[str]) -> Timing:
+def time_shape(shape: str, seed: int, names: Sequence[str]) -> Timing:
     with tempfile.TemporaryDirectory() as folder:
         frame, path = SHAPES[shape](seed), Path(folder, "table.csv")
         frame.write_csv(path)
-        rows, huge = len(frame), len(frame) > 1_000_000
-        criterion = "variance" if frame.dtypes[-1].is_float() else "gain_ratio"
+        rows, criterion = len(frame), "variance" if frame.dtypes[-1].is_float() else "gain_ratio"
         del frame
-        ours, fits = time_service(path, criterion, 1 if huge else 5), dict[str, peers.Fit | None]()
-        # A peer is stopped once it cannot be the fastest. At ten million rows only YDF is worth the wait.
-        # C5.0 and J48 build no regression trees.
-        for name in names[:1] if huge else names[:2] if criterion == "variance" else names:
-            best = min((fit.seconds for fit in fits.values() if fit), default=1800 if huge else 300)
-            fits[name] = peers.fit(name, path, 8 + rows / 100_000 + 1.5 * best)
+        ours = time_service(path, criterion, rounds=1 if rows >= HUGE else 5 if shape in MIDDLE else 3)
+        fits = dict[str, peers.Fit | None]()
+        for name in names:  # a peer is stopped once it cannot be the fastest
+            best = min((fit.seconds for fit in fits.values() if fit), default=1800 if rows >= HUGE else 40)
+            fits[name] = peers.fit(name, path, 6 + rows / 200_000 + 1.2 * best)
     return Timing(shape, rows, *ours, fits)
 
 
-def describe(timing: Timing, names: list[str]) -> list[Any]:
+def describe(timing: Timing) -> list[Any]:
     def cell(seconds: float, leaves: int) -> str:
         return f"{seconds:.3g} ({leaves:,})"
 
-    theirs = [
-        cell(fit.seconds, fit.leaves)
-        if (fit := timing.peers.get(name))
-        else "stopped"
-        if name in timing.peers
-        else ""
-        for name in names
-    ]
-    ours = cell(timing.run_seconds, timing.leaves)
-    ahead, whole_ahead = (f"{ratio:.1f}×" for ratio in timing.ratios)
-    return [
-        timing.shape,
-        timing.rows,
-        timing.build_seconds,
-        ours,
-        *theirs,
-        ahead,
-        timing.whole_seconds,
-        whole_ahead,
-        timing.peak_bytes // 10**6,
-    ]
+    theirs = [cell(fit.seconds, fit.leaves) if fit else "Stopped" for fit in timing.peers.values()]
+    ours, ratios = [cell(timing.own.run, timing.leaves), timing.own.auto], _times(timing.ratios)
+    return [timing.shape, timing.rows, *ours, *theirs, *ratios, timing.peak_bytes // 10**6]
+
+
+def _times(ratios: Sequence[float]) -> list[str]:
+    return [f"{ratio:.1f}×" for ratio in ratios]
 
 
 def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser()
-    parser.add_argument("shapes", nargs="*", default=list(SHAPES))
-    parser.add_argument("--seed", type=int, default=2027)
-    asked, names, timings = parser.parse_args(arguments), peers.installed(), []
+    parser.add_argument("shapes", nargs="*", default=[shape for shape in SHAPES if shape != "ten-million"])
+    parser.add_argument("--seed", type=int, default=SEED)
+    parser.add_argument("--classic", action="store_true", help="also time C5.0 and J48")
+    asked, timings = parser.parse_args(arguments), []
+    names = [*peers.EXACT, *(peers.classic() if asked.classic else []), "LightGBM"]
 
     def row(shape: str) -> list[Any]:
         timings.append(time_shape(shape, asked.seed, names))
-        return describe(timings[-1], names)
+        return describe(timings[-1])
 
-    header = [
-        "Shape",
-        "Rows",
-        "Builder, s",
-        "Run, s (leaves)",
-        *names,
-        "Ahead",
-        "CSV to tree, s",
-        "Ahead",
-        "Peak, MB",
-    ]
-    print_table(header, map(row, asked.shapes))
-    if large := [timing.ratios for timing in timings if timing.rows >= LARGE]:
-        run, whole = map(geometric_mean, zip(*large, strict=True))
-        print(f"\nFrom {LARGE:,} rows, geometric means: a run {run:.1f}×, CSV to tree {whole:.1f}×.")
+    ratios = ["Run ahead", "auto ahead", "CSV to tree ahead", "Upload over pandas"]
+    print_table(["Shape", "Rows", "Run", "auto", *names, *ratios, "Peak, MB"], map(row, asked.shapes))
+    groups = {
+        "Middle shapes": [each.ratios for each in timings if each.shape in MIDDLE],
+        f"From {LARGE:,} rows": [each.ratios for each in timings if each.rows >= LARGE],
+    }
+    means = {name: map(statistics.geometric_mean, zip(*group, strict=True)) for name, group in groups.items()}
+    print_table(["Geometric mean", *ratios], ([name, *_times([*mean])] for name, mean in means.items()))
 
 
 if __name__ == "__main__":

@@ -10,10 +10,17 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import joblib
+import lightgbm
+import numpy as np
 import pandas as pd
 import ydf
+from sklearn.model_selection import GridSearchCV
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
+from ..quality.probabilities import GRID
+
+EXACT = ["YDF", "scikit-learn"]
 WEKA = Path(os.environ.get("WEKA_JAR", "/usr/share/java/weka.jar"))
 
 _C50 = """
@@ -30,14 +37,10 @@ class Fit(NamedTuple):
     leaves: int
 
 
-def installed() -> list[str]:
+def classic() -> list[str]:
+    """Those of C5.0 and J48 that are installed. They are exact too, but never the fastest."""
     has_c50 = shutil.which("Rscript") and subprocess.run(["Rscript", "-e", "library(C50)"]).returncode == 0
-    return [
-        "YDF",
-        "scikit-learn",
-        *["C5.0"] * bool(has_c50),
-        *["J48"] * bool(shutil.which("java") and WEKA.exists()),
-    ]
+    return [*["C5.0"] * bool(has_c50), *["J48"] * bool(shutil.which("java") and WEKA.exists())]
 
 
 def fit(peer: str, path: Path, limit: float) -> Fit | None:
@@ -90,16 +93,47 @@ def _ydf(frame: pd.DataFrame) -> tuple[float, int]:
     return seconds, (model.num_nodes() + 1) // 2
 
 
-def _scikit_learn(frame: pd.DataFrame) -> tuple[float, int]:
-    """Categories are numbered, the quickest form for it, before the clock starts."""
-    model = DecisionTreeRegressor() if _is_regression(frame) else DecisionTreeClassifier(criterion="entropy")
-    model.set_params(min_samples_leaf=2, random_state=0)
+def _numbered(frame: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """The cells and the targets. Categories are numbered, which is scikit-learn's quickest form."""
     for name in frame.select_dtypes(exclude="number"):
         frame[name] = frame[name].astype("category").cat.codes.where(frame[name].notna())
-    cells, labels = frame.iloc[:, :-1].to_numpy("float32"), frame.iloc[:, -1].to_numpy()
+    return frame.iloc[:, :-1].to_numpy("float32"), frame.iloc[:, -1].to_numpy()
+
+
+def _scikit_learn(frame: pd.DataFrame) -> tuple[float, int]:
+    model = DecisionTreeRegressor() if _is_regression(frame) else DecisionTreeClassifier(criterion="entropy")
+    model.set_params(min_samples_leaf=2, random_state=0)
+    cells, labels = _numbered(frame)
     return _best_of_a_few(lambda: model.fit(cells, labels))[0], model.get_n_leaves()
 
 
+def _grid_search(frame: pd.DataFrame) -> tuple[float, int]:
+    """scikit-learn's tree, tuned on every core as in the benchmarks of quality."""
+    tree, (cells, labels) = DecisionTreeClassifier(random_state=0), _numbered(frame)
+    search = GridSearchCV(tree, GRID, scoring="neg_log_loss", cv=3, n_jobs=-1)
+    with joblib.parallel_config("threading"):
+        return _best_of_a_few(lambda: search.fit(cells, labels))[0], search.best_estimator_.get_n_leaves()
+
+
+def _lightgbm(frame: pd.DataFrame) -> tuple[float, int]:
+    """One tree, for the first class against the rest. The bins are made before the clock starts."""
+    is_regression = _is_regression(frame)
+    categorical = [index for index, dtype in enumerate(frame.dtypes[:-1]) if dtype.kind not in "if"]
+    cells, labels = _numbered(frame)
+    options = {"num_leaves": 1024, "min_data_in_leaf": 2, "verbose": -1}
+    options["objective"] = "regression" if is_regression else "binary"
+    targets = labels if is_regression else labels == labels.min()
+    dataset = lightgbm.Dataset(cells, targets, categorical_feature=categorical, params=options).construct()
+    seconds, model = _best_of_a_few(lambda: lightgbm.train(options, dataset, num_boost_round=1))
+    return seconds, model.dump_model()["tree_info"][0]["num_leaves"]
+
+
 if __name__ == "__main__":
+    builders = {
+        "YDF": _ydf,
+        "scikit-learn": _scikit_learn,
+        "grid search": _grid_search,
+        "LightGBM": _lightgbm,
+    }
     read_seconds, frame = _best_of_a_few(lambda: pd.read_csv(sys.argv[2]))
-    print(read_seconds, *{"YDF": _ydf, "scikit-learn": _scikit_learn}[sys.argv[1]](frame))
+    print(read_seconds, *builders[sys.argv[1]](frame))

@@ -11,7 +11,9 @@ from ..harness import EXAMPLES, reference_data
 
 _MEASUREMENTS: list[Callable[[np.ndarray], np.ndarray]] = [
     lambda normal: (50 + 10 * normal).round(1),
-    lambda normal: np.exp(8 + normal).round().astype(np.int64),  # like incomes, with tens of thousands of values
+    lambda normal: (
+        np.exp(8 + normal).round().astype(np.int64)
+    ),  # like incomes, with tens of thousands of values
     lambda normal: normal.round(2),
     lambda normal: (3 * normal).round().astype(np.int64),
     lambda normal: normal.round(3),

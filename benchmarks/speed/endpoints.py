@@ -1,4 +1,4 @@
-"""Milliseconds for every endpoint, on a small and a large table.
+"""Milliseconds for every endpoint and page, on a small and a large table.
 
 Usage: python -m benchmarks.speed.endpoints [ROWS]
 """
@@ -24,9 +24,9 @@ CSV = {"Accept": "text/csv"}
 def tour(service: Service, table: bytes, taken: dict[str, list[float]]) -> None:
     """Calls each endpoint once, on a dataset and trees that no cache has seen."""
 
-    def call(label: str, path: str, method: str = "GET", **request: Any) -> httpx.Response:
+    def call(label: str, path: str, method: str = "GET", root: str = "/v1", **request: Any) -> httpx.Response:
         started = time.perf_counter()
-        answer = service.client.request(method, f"/v1{path}", **request)
+        answer = service.client.request(method, root + path, **request)
         taken.setdefault(label, []).append(1000 * (time.perf_counter() - started))
         assert answer.is_success, answer.text
         return answer
@@ -56,7 +56,7 @@ def tour(service: Service, table: bytes, taken: dict[str, list[float]]) -> None:
     call("Comparison", f"/experiments/{experiment['id']}/comparison")
 
     tree = f"/trees/{run['tree_id']}"
-    call("Tree, first fetch", tree)
+    document = call("Tree, first fetch", tree).content
     call("Tree, again", tree)
     call("Tree, max_depth=3", f"{tree}?max_depth=3")
     call("Alias", "/aliases/timed", "PUT", json={"tree_id": run["tree_id"]})
@@ -72,7 +72,32 @@ def tour(service: Service, table: bytes, taken: dict[str, list[float]]) -> None:
         trim = "&max_depth=6" if format in ("svg", "dot", "nested") else ""
         call(f"Export, {format}{trim.replace('&', ', ')}", f"{tree}/export?format={format}{trim}")
 
-    for kind in ("criteria", "datasets", "runs", "trees", "experiments", "aliases"):
+    one_in_100 = b"".join(table.splitlines(keepends=True)[::100]) if len(table) > 10_000 else table
+    call("Version, 1% more rows", f"{dataset}/versions", "POST", content=io.BytesIO(one_in_100))
+    body = {"tree_ids": [run["tree_id"], other["tree_id"]], "dataset_id": dataset_id}
+    evaluation = call("Evaluation of two trees", "/evaluations", "POST", json=body, headers=WAIT).json()
+    call("Evaluation's curves", f"/evaluations/{evaluation['id']}/curves")
+    call("Drift of all rows", f"{tree}/drift", "POST", content=io.BytesIO(table))
+    call("Import", "/trees", "POST", content=document, headers={"Content-Type": "application/json"})
+    call("Alias", "/aliases/timed", "PUT", json={"tree_id": other["tree_id"]})
+    call("Alias's history", "/aliases/timed/history")
+    call("Rollback", "/aliases/timed/rollback", "POST")
+
+    pages = {
+        "dataset": dataset,
+        "build form": f"{dataset}/build",
+        "tree": f"/trees/{other['tree_id']}",
+        "node": f"{tree}/nodes/2",
+        "prediction form": f"{tree}/predict",
+        "experiment": f"/experiments/{experiment['id']}",
+        "evaluation": f"/evaluations/{evaluation['id']}",
+        "alias": "/aliases/timed",
+        "list of trees": "/trees",
+    }
+    for name, path in pages.items():
+        call(f"Page: {name}", path, root="")
+
+    for kind in ("criteria", "datasets", "runs", "trees", "experiments", "evaluations", "aliases"):
         call(f"List of {kind}", f"/{kind}")
     call("Delete a run", f"/runs/{other['id']}", "DELETE")
     call("Delete an experiment", f"/experiments/{experiment['id']}?cascade=true", "DELETE")
