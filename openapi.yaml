@@ -3424,8 +3424,8 @@ components:
             $ref: '#/components/schemas/Size'
           type: array
         tried:
-          description: Each kind of tree at its best. A large table compares them
-            on a sample.
+          description: Each kind of tree at its best. A large table adds the winner,
+            grown on more rows.
           items:
             $ref: '#/components/schemas/Tried'
           type: array

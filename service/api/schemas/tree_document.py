@@ -102,7 +102,7 @@ class SelectionSchema(Schema):
     tried = fields.List(
         fields.Nested(TriedSchema),
         required=True,
-        metadata=about("Each kind of tree at its best. A large table compares them on a sample."),
+        metadata=about("Each kind of tree at its best. A large table adds the winner, grown on more rows."),
     )
     sizes = fields.List(fields.Nested(SizeSchema), metadata=about("What each `max_leaves` would score."))
 

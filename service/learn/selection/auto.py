@@ -12,14 +12,17 @@ from ..options import Configuration, Options, with_defaults
 from ..pruning.losses import score_name
 from ..scoring.built_in import gain_ratio, gini, information_gain, variance
 from .fallback import plain_configuration, why_no_choice
-from .inner_cv import MANY_ROWS, Fit
+from .inner_cv import ENOUGH_TESTS, Fit
 from .reason import explain_choice
-from .size_scores import cross_validate_sizes
+from .size_scores import Effort, cross_validate_sizes
 
 MAX_ROWS = 100_000
 """A larger table chooses on a sample."""
-ROWS_FOR_KIND = 8_000
-"""With MANY_ROWS, the kinds compete on trees of so many. Only the best is grown again, to choose its size."""
+MANY_ROWS = 10_000
+"""A larger table chooses in two rounds: the kind on a sample, and then the size of that kind alone."""
+ROWS_FOR_KIND, TESTS_FOR_SIZE = 8_000, 4_000
+RARE = 0.05
+"""Where a smaller share of the rows lies outside the commonest class, those three figures grow to match."""
 STRENGTHS = (1, 2, 4, 8, 16, 32, 64, 128, 256, 512)
 SIZES = np.unique(np.round(2 ** np.arange(0, 16.1, 0.25))).astype(np.int64)
 
@@ -80,20 +83,29 @@ def choose(
     mean_weight = samples.weights.mean()
     if "weight_unit" not in given and not 0.5 <= mean_weight <= 3:
         given["weight_unit"] = float(f"{mean_weight:.2g}")
-    kinds, first_round = _list_kinds(table, given), None
-    if len(samples.packed) > MANY_ROWS and len(kinds) > 1:
-        first_round = _compare(table, samples, kinds, given, fit, threads, ROWS_FOR_KIND)
-        kinds = [kinds[first_round.winner]]
-    last_round = _compare(table, samples, kinds, given, fit, threads)
-    chosen = last_round.configurations[last_round.winner]
+    kinds, tried = _list_kinds(table, given), []
+    for effort in _plan_rounds(samples, len(kinds)):
+        compared = _compare(table, samples, kinds, given, fit, threads, effort)
+        kinds = [kinds[compared.winner]]
+        tried += compared.tried
+    chosen = compared.configurations[compared.winner]
     return chosen, {
         "chosen": _describe(chosen),
-        "reason": explain_choice(metric, last_round.tried[last_round.winner], last_round.by_size, asked),
+        "reason": explain_choice(metric, compared.tried[compared.winner], compared.by_size, asked),
         **selection,
-        "folds": last_round.folds,
-        "tried": (first_round or last_round).tried,
-        "sizes": last_round.by_size,
+        "folds": compared.folds,
+        "tried": tried,
+        "sizes": compared.by_size,
     }
+
+
+def _plan_rounds(samples: Samples, kinds: int) -> list[Effort]:
+    rows, others = len(samples.packed), len(samples.packed) - np.bincount(samples.labels).max()
+    scale = max(RARE * rows / others, 1) if others else 1
+    if rows <= MANY_ROWS * scale:
+        return [Effort(ENOUGH_TESTS, MAX_ROWS)]
+    for_kind, for_size = Effort(1, int(ROWS_FOR_KIND * scale)), Effort(int(TESTS_FOR_SIZE * scale), MAX_ROWS)
+    return [for_kind, for_size] if kinds > 1 else [for_size]
 
 
 class _Comparison(NamedTuple):
@@ -111,11 +123,11 @@ def _compare(
     given: Mapping[str, Any],
     fit: Fit,
     threads: int,
-    most_rows: int | None = None,
+    effort: Effort,
 ) -> _Comparison:
     strengths = [given["shrinkage"]] if "shrinkage" in given else STRENGTHS
     sizes, by_cost, limit = _list_sizes(kinds[0].options), bool(given.get("costs")), given.get("max_leaves")
-    scores = cross_validate_sizes(table, samples, kinds, strengths, sizes, fit, threads, most_rows)
+    scores = cross_validate_sizes(table, samples, kinds, strengths, sizes, fit, threads, effort)
     merit = scores.merit(by_cost, charge_size=limit is None, classes=len(table.classes))
     figures = scores.cost if by_cost else scores.loss
 

@@ -12,8 +12,8 @@ from ..options import Configuration
 from .folds import Result, map_folds, strata, stratified_folds
 
 FOLDS, REPEATS = 5, 2
-MANY_ROWS, ENOUGH_TESTS = 10_000, 4_000
-"""With more rows than the first, no further fold is built once the second have been tested."""
+ENOUGH_TESTS = 20_000
+"""No further fold is built once so many rows have been tested, so a large table needs just one."""
 
 Fit = Callable[[Configuration, np.ndarray, int], Tree]
 """From a configuration, training rows and a number of threads to a tree."""
@@ -24,12 +24,11 @@ def inner_cv(
     samples: Samples,
     work: Callable[[np.ndarray, Samples, int], Result],
     threads: int,
-    enough_tests: int | None = None,
+    enough_tests: int = ENOUGH_TESTS,
 ) -> list[Result]:
     """`work(training rows, test samples, threads)` for each fold. It takes two samples or more."""
     rows, labels, random = samples.rows, strata(table, samples.rows), np.random.default_rng(0)
     folds = min(FOLDS, len(rows))
-    enough_tests = enough_tests or (ENOUGH_TESTS if len(rows) > MANY_ROWS else REPEATS * len(rows))
     wanted = min(folds * REPEATS, math.ceil(enough_tests * folds / len(rows)))
     repeats = [stratified_folds(labels, folds, random) for _ in range(math.ceil(wanted / folds))]
     masks = [fold_of_row == fold for fold_of_row in repeats for fold in range(folds)][:wanted]

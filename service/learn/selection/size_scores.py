@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,6 +17,11 @@ from .choice import HeldOutScores
 from .inner_cv import Fit, inner_cv
 
 
+class Effort(NamedTuple):
+    enough_tests: int  # no further fold is built once so many rows have been tested
+    most_rows: int  # that a fold trains on, and that it tests
+
+
 def cross_validate_sizes(
     table: Table,
     samples: Samples,
@@ -25,17 +30,13 @@ def cross_validate_sizes(
     sizes: np.ndarray | None,
     fit: Fit,
     threads: int,
-    most_rows: int | None,
+    effort: Effort,
 ) -> HeldOutScores:
-    """One grown tree of each kind serves every strength and size.
-
-    With `most_rows` there is a single fold, which trains on so many rows and tests so many at most.
-    """
+    """One grown tree of each kind serves every strength and size."""
     unpruned: dict[str, Any] = {} if sizes is None else {"pruning": "none", "max_leaves": None}
 
     def score_fold(train: np.ndarray, test: Samples, threads: int) -> tuple[np.ndarray, float]:
-        if most_rows:
-            train, test = train[sample_of(len(train), most_rows)], test.subsample(most_rows)
+        train, test = train[sample_of(len(train), effort.most_rows)], test.subsample(effort.most_rows)
 
         def score(kind: Configuration) -> np.ndarray:
             grown = Configuration(kind.criterion, replace(kind.options, shrinkage=0, **unpruned))
@@ -44,7 +45,7 @@ def cross_validate_sizes(
 
         return np.array(list(thread_map(score, kinds, min(threads, len(kinds))))), test.weighted().sum()
 
-    folds = inner_cv(table, samples, score_fold, threads, enough_tests=1 if most_rows else None)
+    folds = inner_cv(table, samples, score_fold, threads, effort.enough_tests)
     by_fold, tested = zip(*folds, strict=True)
     return HeldOutScores.of(by_fold, sum(tested), len(samples.packed))
 

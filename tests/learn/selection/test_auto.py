@@ -148,8 +148,16 @@ def test_a_large_table_compares_the_kinds_on_a_sample_and_grows_only_the_best_ag
     table = random_table(5, 24_000, [30, -5, 200], classes=3)
     tree = Learner(table, "auto", {}).fit(threads=2)
     selection, chosen = tree.selection, tree.selection["chosen"]
-    assert (len(selection["tried"]), selection["folds"], selection["rows"]) == (3, 1, 24_000)
+    assert (len(selection["tried"]), selection["folds"], selection["rows"]) == (4, 1, 24_000)
+    assert chosen.items() <= selection["tried"][-1].items()
     assert selection == Learner(table, "auto", {}).fit().selection
     assert outline(tree) == outline(Learner(table, chosen["criterion"], chosen["options"]).fit())
     score = {size["leaves"]: size["score"] for size in selection["sizes"]}
     assert score[chosen["options"]["max_leaves"]] < 1.02 * min(score.values()) < score[1]
+
+
+def test_a_large_table_with_a_very_rare_class_tests_every_kind_on_all_its_rows():
+    risk, chance = np.random.default_rng(0).random((2, 20_000)).round(3)
+    table = make_table({"risk": risk, "y": (risk > 0.9) & (chance < 0.05)})
+    selection = Learner(table, "auto", {}).fit().selection
+    assert (len(selection["tried"]), selection["folds"]) == (3, 5)
