@@ -60,9 +60,8 @@ def time_round(service: Service, path: Path, criterion: str) -> tuple[Seconds, i
     tree = service.client.get(f"/v1/trees/{run['tree_id']}")
     fetched, dataset = time.perf_counter(), upload(service.url, path)
     auto = seconds(lambda: service.build(dataset, criterion="auto", validation=None))
-    return Seconds(uploaded - started, built - uploaded, fetched - built, auto), tree.json()["summary"][
-        "leaves"
-    ]
+    leaves = tree.json()["summary"]["leaves"]
+    return Seconds(uploaded - started, built - uploaded, fetched - built, auto), leaves
 
 
 def time_service(path: Path, criterion: str, rounds: int) -> tuple[Seconds, int, int]:

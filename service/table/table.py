@@ -129,9 +129,8 @@ class Table:
         for line, attribute in zip(cells, attributes, strict=True):
             column = self.by_name[attribute.name]
             codes = column.codes if rows is None else column.codes.take(rows)
-            if column.type != "categorical" and len(codes) < len(
-                column.values
-            ):  # spares a copy of the values
+            if column.type != "categorical" and len(codes) < len(column.values):
+                # For a few rows, this spares a copy of all the values.
                 line[:] = np.where(codes < len(column.values), column.values.take(codes, mode="clip"), np.nan)
             else:
                 column.cell_of_code(attribute).take(codes, out=line, mode="clip")

@@ -25,7 +25,7 @@ class Shift(NamedTuple):
 
 def describe_training_predictions(tree: Tree, table: Table, sample: np.ndarray) -> Document:
     """Where rows have no weights and each ends in one leaf, the leaves have counted them already."""
-    if tree.weights[0] == table.rows and not (tree.weights % 1).any():
+    if not tree.options.get("weight_column") and not (tree.weights % 1).any():
         return _describe_leaves(tree, len(sample))
     return _describe_rows(tree, table.cells(tree.inputs, sample))
 

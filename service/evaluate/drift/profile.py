@@ -6,7 +6,7 @@
     predictions  what `predictions.describe_training_predictions` gives
     windows      hashes of a few windows of consecutive rows, by which the rows are known again
 
-Rows count alike, whatever their weight. Numbers, dates and predictions are counted in a sample.
+Rows count alike, whatever their weight. Numbers and dates are counted in a sample.
 """
 
 from typing import Any

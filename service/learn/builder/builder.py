@@ -16,12 +16,12 @@ from ..partitioner.sample_stack import SampleStack
 from ..partitioner.workspace import PartitionBuffers, Status, Workspace
 from ..pruning.error_based import collapse, prune
 from ..splitter.splitter import Splitter
-from .grow import SubtreeSize, grow
+from .grow import Limits, grow
 from .subtree_pool import SubtreePool
 
 MIN_SUBTREE_ROWS = 1024
 """Fewer are not worth handing to another thread."""
-_MIN_CELLS_FOR_THREADS = 200_000
+_MIN_CELLS_FOR_SUBTREES = 200_000
 
 Progress = Callable[[float], None]
 """Is told of each further share of the weight that reaches leaves. It may raise to stop the build."""
@@ -37,17 +37,15 @@ class TreeBuilder:
     def build(self, threads: int) -> Nodes:
         """A large table is cut into the same subtrees whatever the threads, so not even rounding differs."""
         rows = len(self.samples.packed)
-        is_large = rows * len(self.matrix.columns) > _MIN_CELLS_FOR_THREADS and rows > 8 * MIN_SUBTREE_ROWS
+        is_large = rows * len(self.matrix.columns) > _MIN_CELLS_FOR_SUBTREES and rows > 8 * MIN_SUBTREE_ROWS
         with closing(SubtreePool(threads)) as pool:
             # The stack is most of a build's memory. No name holds it, so it is freed before pruning.
-            tree = self._grow(self._root_stack(threads), 0, pool if is_large else None)
+            tree = self._grow(
+                SampleStack.presorted(self.matrix, self.samples, threads), 0, pool if is_large else None
+            )
             for placeholder, subtree in pool.results():
                 tree = tree.grafted(placeholder, subtree)
         return self._prune(tree).to_nodes(self.matrix)
-
-    def _root_stack(self, threads: int) -> SampleStack:
-        stack = SampleStack.of(self.matrix, self.samples, slots=len(self.matrix.sort_below))
-        return stack.presorted(self.matrix, threads)
 
     def _build_subtree(
         self, rows: np.ndarray, samples: Samples, stack: SampleStack, depth: int
@@ -66,14 +64,25 @@ class TreeBuilder:
     def _grow(self, stack: SampleStack, depth: int, pool: SubtreePool | None) -> NodeBuffer:
         """With a pool, nodes of a middling size stay leaves here, and the pool builds their subtrees."""
         matrix, width, rows = self.matrix, self.params.width, int(stack.frames[0]["end"])
-        subtree = SubtreeSize(MIN_SUBTREE_ROWS, self.weight / 256, self.weight / 5 if pool else 0.0)
+        late = matrix.sort_below[len(matrix.wide_codes) :]
+        limits = Limits(
+            small=int(late.max(initial=0)),
+            subtree_samples=(MIN_SUBTREE_ROWS, rows // 2 if pool else 0),
+            # By their samples alone, a tree that shares samples among branches would have countless subtrees.
+            subtree_weights=(self.weight / 256, self.weight / 5),
+        )
+        small = SampleStack.empty(matrix, min(limits.small, rows), slots=len(matrix.sort_below))
         root = NodeBuffer.with_root(width, rows // 4 + 64, depth)
         work = Workspace(matrix, self.params, stack, root, PartitionBuffers.of(matrix, rows))
         del stack, root  # the workspace may replace them with larger ones
         splitter, status = Splitter.of(matrix, rows, width), Status.PAUSED
         while status != Status.OK:
-            work = work.with_capacity(status)
-            status, in_leaves = grow(work, splitter, subtree)
+            if small.height[0]:  # the status is about the stack that is in use
+                enlarged = work._replace(stack=small).with_capacity(status)
+                work, small = enlarged._replace(stack=work.stack), enlarged.stack
+            else:
+                work = work.with_capacity(status)
+            status, in_leaves = grow(work, small, splitter, limits)
             self.on_progress(in_leaves / self.weight)
             if status == Status.CRITERION_RAISED:
                 message = "The criterion's plug-in raised an exception."

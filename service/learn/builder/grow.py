@@ -9,7 +9,16 @@ from ...tree import LEAF, TOLERANCE
 from ..params import BuildParams
 from ..partitioner.node_buffer import NodeBuffer, add_route
 from ..partitioner.partition import Mode, partition
-from ..partitioner.sample_stack import count_node, merge_missing, pop, sort_top, top, top_samples
+from ..partitioner.sample_stack import (
+    SampleStack,
+    count_node,
+    merge_missing,
+    move_top,
+    pop,
+    sort_top,
+    top,
+    top_samples,
+)
 from ..partitioner.workspace import CELLS_BETWEEN_PAUSES, Status, Workspace, check_capacity
 from ..pruning.error_estimate import will_be_pruned
 from ..scoring.registry import RAISED
@@ -19,25 +28,28 @@ from ..splitter.splitter import Splitter, choose_attribute, find_candidates
 from ..splitter.thresholds import place_threshold
 
 
-class SubtreeSize(NamedTuple):
-    """It is mainly a weight, since samples that are shared among branches would make many subtrees."""
+class Limits(NamedTuple):
+    """The sizes at which a node leaves the main stack."""
 
-    least_samples: int
-    least_weight: float
-    most_weight: float
+    small: int  # with fewer samples, it moves to the small stack
+    subtree_samples: tuple[int, int]  # within both ranges, it is left for another thread to grow
+    subtree_weights: tuple[float, float]
 
 
 @kernel
-def grow(work: Workspace, splitter: Splitter, subtree: SubtreeSize) -> tuple[int, float]:
-    """Work through the stack's frames. Returns a Status, and the weight that has reached leaves.
+def grow(main: Workspace, small: SampleStack, splitter: Splitter, limits: Limits) -> tuple[int, float]:
+    """Work through the frames of both stacks. Returns a Status, and the weight that has reached leaves.
 
-    It stops at a node of the size `subtree`, for another thread to grow.
+    Only small nodes sort the columns that have bins. They do so on a stack of their own, so that the main one
+    needs no space for those entries.
     """
-    matrix, params, stack, tree, buffers = work
+    matrix, params, _, tree, buffers = main
     effort, in_leaves = 0, 0.0
-    while stack.height[0]:
+    while small.height[0] or main.stack.height[0]:
         if effort > CELLS_BETWEEN_PAUSES:
             return Status.PAUSED.value, in_leaves
+        stack = small if small.height[0] else main.stack
+        work = Workspace(matrix, params, stack, tree, buffers)
         status = check_capacity(work)
         if status != Status.OK.value:
             return status, in_leaves
@@ -47,11 +59,11 @@ def grow(work: Workspace, splitter: Splitter, subtree: SubtreeSize) -> tuple[int
         if _may_split(node.weight, node.errors, node.depth, params):
             if not merge_missing(stack, buffers.scratch[0]):
                 return Status.SAMPLES_FULL.value, in_leaves
-            if (
-                node.samples >= subtree.least_samples
-                and subtree.least_weight <= node.weight < subtree.most_weight
-            ):
+            if not small.height[0] and _is_subtree(node.samples, node.weight, limits):
                 return Status.SUBTREE.value, in_leaves
+            if not small.height[0] and node.samples < limits.small:
+                move_top(stack, small)
+                continue
             sort_top(matrix, stack, buffers.scratch[0], buffers.counts)
             find_candidates(matrix, params, top_samples(stack), tree.totals[index], splitter)
             for candidate in splitter.candidates:
@@ -66,6 +78,12 @@ def grow(work: Workspace, splitter: Splitter, subtree: SubtreeSize) -> tuple[int
             _set_split(work, splitter, attribute, index)
             partition(work, Mode.GROW)
     return Status.OK.value, in_leaves
+
+
+@inlined
+def _is_subtree(samples: int, weight: float, limits: Limits) -> bool:
+    (fewest, most), (lightest, heaviest) = limits.subtree_samples, limits.subtree_weights
+    return fewest <= samples < most and lightest <= weight < heaviest
 
 
 @inlined

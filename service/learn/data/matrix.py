@@ -68,7 +68,8 @@ def encode(table: Table, columns: Sequence[Column]) -> TrainingMatrix:
     layout["first_value"] = offsets(sizes + 1)[:-1]
 
     is_wide = sizes > max(MIN_BINS, min(MAX_BINS, MAX_HISTOGRAM_CELLS // width))
-    # Sorted categories are added up into bins all the same, so they gain only where most bins stay empty.
+    # A sorted entry costs about two cells of a histogram. Sorted categories are added up into bins all the
+    # same, so they gain only at a node that lacks most of them. A column of very few is never sorted.
     sort_below = np.where(layout["numeric"], sizes * width // 2, sizes // 2 - 4)
     sort_below[is_wide] = np.iinfo(np.int64).max
     attributes, wide = np.argsort(-sort_below, kind="stable"), np.count_nonzero(is_wide)

@@ -133,8 +133,7 @@ class AttributeScorer:
 
     def _candidates(self, samples: Samples, totals: np.ndarray, params: BuildParams) -> np.ndarray:
         splitter = Splitter.of(self.matrix, len(samples.packed), params.width)
-        stack = SampleStack.of(self.matrix, samples, slots=len(self.matrix.wide_codes))
-        entries = stack.presorted(self.matrix, threads=2).entries
+        entries = SampleStack.presorted(self.matrix, samples, threads=2).entries
         node = NodeSamples(samples.packed, samples.weights, (samples.weights == 1).all(), entries, start=0)
         find_candidates(self.matrix, params, node, totals, splitter)
         return splitter.candidates[:-1]

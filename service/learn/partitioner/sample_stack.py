@@ -54,35 +54,40 @@ class SampleStack(NamedTuple):
     height: np.ndarray  # (1,) the frames in use
 
     @classmethod
-    def of(cls, matrix: TrainingMatrix, samples: Samples, slots: int) -> "SampleStack":
-        """One frame, for the root, and space for the entries of so many slots."""
-        rows = len(samples.packed)
-        # Missing values need space to be shared out in. Memory that is never touched costs nothing.
+    def empty(cls, matrix: TrainingMatrix, rows: int, slots: int) -> "SampleStack":
+        """For a node of so many rows, and the entries of so many slots."""
+        # Missing values need space to be shared out in.
         capacity = 4 * rows if matrix.columns["has_missing"].any() else rows
-        stack = cls(
+        return cls(
             samples=np.empty(capacity, np.int64),
             weights=np.empty(capacity),
             entries=np.empty((slots, capacity), np.int64),
             frames=np.zeros(256, FRAME),
-            height=np.ones(1, np.int64),
+            height=np.zeros(1, np.int64),
         )
-        stack.samples[:rows], stack.weights[:rows] = samples.packed, samples.weights
+
+    @classmethod
+    def of(cls, matrix: TrainingMatrix, samples: Samples, slots: int) -> "SampleStack":
+        """One frame, for the root. The caller fills in the entries."""
+        rows = len(samples.packed)
+        stack = cls.empty(matrix, rows, slots)
+        stack.samples[:rows], stack.weights[:rows], stack.height[0] = samples.packed, samples.weights, 1
         root = stack.frames[0]
-        root["end"], root["free"], root["unit_weights"] = rows, rows, (samples.weights == 1).all()
-        root["weight"] = samples.weights.sum()
+        root["end"], root["free"], root["sorted"] = rows, rows, slots
+        root["weight"], root["unit_weights"] = samples.weights.sum(), (samples.weights == 1).all()
         return stack
 
-    def presorted(self, matrix: TrainingMatrix, threads: int) -> "SampleStack":
-        """With the root sorted by every column that has no bins."""
-        rows, slots = int(self.frames[0]["end"]), len(matrix.wide_codes)
+    @classmethod
+    def presorted(cls, matrix: TrainingMatrix, samples: Samples, threads: int) -> "SampleStack":
+        """With the entries of every column that has no bins, in order."""
+        stack, rows = cls.of(matrix, samples, len(matrix.wide_codes)), len(samples.packed)
 
         def sort(slot: int) -> None:
-            fill_entries(matrix, slot, self.samples[:rows], self.entries[slot])
-            self.entries[slot, :rows].sort()
+            fill_entries(matrix, slot, samples.packed, stack.entries[slot])
+            stack.entries[slot, :rows].sort()
 
-        list(thread_map(sort, range(slots), threads if rows > _ROWS_WORTH_A_THREAD else 1))
-        self.frames[0]["sorted"] = slots
-        return self
+        list(thread_map(sort, range(len(stack.entries)), threads if rows > _ROWS_WORTH_A_THREAD else 1))
+        return stack
 
     def pop_subtree(
         self, matrix: TrainingMatrix, classes: int
@@ -92,13 +97,12 @@ class SampleStack(NamedTuple):
         Returns its node, its rows, its samples as those of a table of just these rows, and their stack.
         """
         self.height[0] -= 1
-        node, start, end, slots = self.frames[self.height[0]][["node", "start", "end", "sorted"]].item()
+        node, start, end = self.frames[self.height[0]][["node", "start", "end"]].item()
         rows = self.samples[start:end] & POSITION_MASK
         packed = self.samples[start:end] - rows + np.arange(end - start)
         samples = Samples(packed, self.weights[start:end].copy(), classes)
         stack = SampleStack.of(matrix, samples, len(self.entries))
-        stack.entries[:slots, : end - start] = self.entries[:slots, start:end]
-        stack.frames[0]["sorted"] = slots
+        stack.entries[:, : end - start] = self.entries[:, start:end]
         return node, rows, samples, stack
 
     def doubled(self) -> "SampleStack":
@@ -132,6 +136,20 @@ def top_samples(stack: SampleStack) -> NodeSamples:
     start, end = top(stack).start, top(stack).end
     packed, weights = stack.samples[start:end], stack.weights[start:end]
     return NodeSamples(packed, weights, top(stack).unit_weights, stack.entries[: top(stack).sorted], start)
+
+
+@inlined
+def move_top(stack: SampleStack, other: SampleStack) -> None:
+    """Make the top frame, which has merged its missing samples, the root of another stack."""
+    frame = top(stack)
+    start, end = frame.start, frame.end
+    copy(stack.samples[start:end], other.samples)
+    copy(stack.weights[start:end], other.weights)
+    for slot in range(frame.sorted):
+        copy(stack.entries[slot, start:end], other.entries[slot])
+    push(other, frame, frame.node, 0, end - start)
+    top(other).free = end - start
+    pop(stack)
 
 
 @inlined

@@ -1,6 +1,6 @@
 """Moving a node's samples to the sides of a threshold, or of two groups of categories.
 
-Which side a sample takes is a coin toss to the processor, so no loop here has an `if` for it. Each item is
+Which side a sample takes is a coin toss to the processor, so no loop here jumps on it. Each item is
 written to both sides, and only one side's cursor advances.
 """
 
@@ -18,7 +18,7 @@ from .workspace import MISSING, PartitionBuffers, Workspace
 _SHARED = 2
 """In place of a side, for a sample that goes down both."""
 _SIDE_BITS = 2
-"""A move has a sample's side in its lowest bits, and above them the change in its position."""
+"""A move is the change in a sample's position, over two bits: one for ABOVE and one for _SHARED."""
 
 
 @inlined
@@ -72,9 +72,8 @@ def _move_samples(work: Workspace, may_add_routes: bool) -> tuple[int, int, int]
         side = missing_key if code == missing_code else side
         buffers.scratch[BELOW, np.uint64(below)] = buffers.scratch[ABOVE, np.uint64(above)] = sample
         if not unit_weights:
-            buffers.weights[BELOW, np.uint64(below)] = buffers.weights[ABOVE, np.uint64(above)] = weights[
-                index
-            ]
+            weight = weights[index]
+            buffers.weights[BELOW, np.uint64(below)] = buffers.weights[ABOVE, np.uint64(above)] = weight
         if has_entries:
             moves[index] = ((above if side else below) - index) << _SIDE_BITS | side
         below, above = below + 1 - side, above + side
@@ -103,9 +102,8 @@ def _move_entries_with_missing(entries: np.ndarray, buffers: PartitionBuffers) -
     for index in range(len(entries)):
         move = buffers.moves[position_of(entries[index])]
         entry = entries[index] + (move >> _SIDE_BITS)
-        entries[np.uint64(shared)] = lower[np.uint64(index - shared - above)] = upper[np.uint64(above)] = (
-            entry
-        )
+        entries[np.uint64(shared)] = entry
+        lower[np.uint64(index - shared - above)] = upper[np.uint64(above)] = entry
         shared, above = shared + (move & _SHARED > 0), above + (move & ABOVE)
     copy(lower[: len(entries) - shared - above], entries[shared:])
     copy(upper[:above], entries[len(entries) - above :])

@@ -124,7 +124,7 @@ def add_entries(node: NodeStats, column: SortedEntries, start: int, end: int, to
         for entry in entries:
             add_entry(node, column, entry, weight_of(column, entry), totals)
         return
-    first = second = 0.0
+    first = second = 0.0  # as in `add_samples`
     for entry in entries:
         weight = weight_of(column, entry)
         of_second = weight * node.index_of[label_of(entry)]

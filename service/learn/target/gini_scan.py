@@ -13,11 +13,8 @@ def best_cut_by_gini(
 ) -> tuple[int, float]:
     """A cut removes Σ excess² · total / (lower · upper), where the excess of a class is its weight below the
     cut less its even share."""
-    (below, known, shares), entries, cut = (
-        copy_for_scan(node, buffers, buffers.doubles),
-        column.entries,
-        NO_CUT,
-    )
+    scan = copy_for_scan(node, buffers, buffers.doubles)
+    below, known, shares, entries, cut = scan.below, scan.known, scan.terms, column.entries, NO_CUT
     lower, total = total_weight(node, below), total_weight(node, known)
     for label in range(len(known)):
         shares[label] = known[label] / total
