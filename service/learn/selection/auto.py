@@ -64,7 +64,8 @@ def choose(
     """The configuration for these rows, and the tree's `selection`. What the request gave always stands."""
     given = {**given, "ignore": [*given.get("ignore", ()), *ids]}
     asked = Options(**given)
-    samples = training_samples(table, asked, rows).subsample(MAX_ROWS)
+    everything = training_samples(table, asked, rows)
+    samples, all_rows = everything.subsample(MAX_ROWS), len(everything.packed)
     metric = "cost" if asked.costs else score_name(len(table.classes))
     selection = {"left_out": ids, "metric": metric, "rows": len(samples.packed)}
     if obstacle := why_no_choice(table, asked, samples):
@@ -83,12 +84,16 @@ def choose(
     mean_weight = samples.weights.mean()
     if "weight_unit" not in given and not 0.5 <= mean_weight <= 3:
         given["weight_unit"] = float(f"{mean_weight:.2g}")
-    kinds, tried = _list_kinds(table, given), []
-    for effort in _plan_rounds(samples, len(kinds)):
+    kinds, tried = _list_kinds(table, given, all_rows), []
+    for effort in _plan_rounds(samples, all_rows, len(kinds)):
         compared = _compare(table, samples, kinds, given, fit, threads, effort)
         kinds = [kinds[compared.winner]]
         tried += compared.tried
     chosen = compared.configurations[compared.winner]
+    if all_rows > MAX_ROWS and "min_cases" not in given:
+        # Leaves that the sample was too small to show are slow to grow, and would hardly ever be kept.
+        min_cases = max(chosen.options.min_cases, 2 * all_rows // MAX_ROWS)
+        chosen = chosen._replace(options=replace(chosen.options, min_cases=min_cases))
     return chosen, {
         "chosen": _describe(chosen),
         "reason": explain_choice(metric, compared.tried[compared.winner], compared.by_size, asked),
@@ -99,12 +104,13 @@ def choose(
     }
 
 
-def _plan_rounds(samples: Samples, kinds: int) -> list[Effort]:
+def _plan_rounds(samples: Samples, all_rows: int, kinds: int) -> list[Effort]:
     rows, others = len(samples.packed), len(samples.packed) - np.bincount(samples.labels).max()
     scale = max(RARE * rows / others, 1) if others else 1
     if rows <= MANY_ROWS * scale:
         return [Effort(ENOUGH_TESTS, MAX_ROWS)]
-    for_kind, for_size = Effort(1, int(ROWS_FOR_KIND * scale)), Effort(int(TESTS_FOR_SIZE * scale), MAX_ROWS)
+    for_kind = Effort(1, max(int(ROWS_FOR_KIND * scale), all_rows // 16))
+    for_size = Effort(int(TESTS_FOR_SIZE * scale), MAX_ROWS)
     return [for_kind, for_size] if kinds > 1 else [for_size]
 
 
@@ -144,7 +150,7 @@ def _compare(
     return _Comparison(configurations, tried, winner, scores.by_size(figures, sizes), scores.folds)
 
 
-def _list_kinds(table: Table, given: Mapping[str, Any]) -> list[Configuration]:
+def _list_kinds(table: Table, given: Mapping[str, Any], rows: int) -> list[Configuration]:
     implied: dict[str, Any] = (
         {"pruning": "error_based"} if given.keys() & {"confidence", "subtree_raising"} else {}
     )
@@ -153,7 +159,8 @@ def _list_kinds(table: Table, given: Mapping[str, Any]) -> list[Configuration]:
         kind = Configuration(
             criterion, Options(**with_defaults(_SHARED | own | implied | dict(given), table.task))
         )
-        if kind not in kinds:
+        # With so many rows there is little noise left for smoothing to remove, and it takes long.
+        if kind not in kinds and not ("smoothing" in own and rows > MAX_ROWS):
             kinds.append(kind)
     return kinds
 

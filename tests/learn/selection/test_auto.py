@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 
 from gaintree.learn import Learner, Options
 from gaintree.learn.data.samples import training_samples
+from gaintree.learn.selection import auto
 from gaintree.learn.selection.size_scores import score_sizes
 from gaintree.table import Table, read_table
 from gaintree.tree import predict
-from tests.learn.tables import GROUPED, fit, outline, random_table, tables
+from tests.learn.tables import GROUPED, fit, outline, quantity_table, random_table, tables
 from tests.support.tables import TENNIS, make_table
 
 
@@ -161,3 +162,12 @@ def test_a_large_table_with_a_very_rare_class_tests_every_kind_on_all_its_rows()
     table = make_table({"risk": risk, "y": (risk > 0.9) & (chance < 0.05)})
     selection = Learner(table, "auto", {}).fit().selection
     assert (len(selection["tried"]), selection["folds"]) == (3, 5)
+
+
+def test_a_table_larger_than_the_sample_gets_larger_leaves_and_no_smoothing(monkeypatch):
+    monkeypatch.setattr(auto, "MAX_ROWS", 200)
+    table = quantity_table(0, 1000, [30, -5, 200])
+    tree = Learner(table, "auto", {}).fit()
+    assert tree.options["min_cases"] == 10
+    assert [each["options"]["smoothing"] for each in tree.selection["tried"]] == [0, 0]
+    assert Learner(table, "auto", {"min_cases": 3}).fit().options["min_cases"] == 3
