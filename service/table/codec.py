@@ -18,7 +18,7 @@ from typing import Any
 import numpy as np
 import orjson
 
-from ..threads import in_parallel
+from ..threads import in_parallel, thread_map, threads_for
 from .fixed_point import FixedPoint, to_fixed_point
 from .table import Column, Conventions, Table
 
@@ -49,11 +49,8 @@ def unpack(chunks: Iterable[bytes]) -> Table:
     header = orjson.loads(next(blocks).data)
     if header["format"] != FORMAT:
         raise ValueError(f"The table is stored in format {header['format']}, from a later release.")
-    columns = []
-    for head in header["columns"]:
-        values = _unpack_values(next(blocks), head)
-        codes = _unpack_integers(next(blocks), head["code_bytes"])
-        columns.append(Column(head["name"], head["type"], values, codes))
+    packed = ((head, next(blocks), next(blocks)) for head in header["columns"])
+    columns = list(thread_map(_unpack_column, packed, threads_for(header["rows"] // 10)))
     stored = header["conventions"].items()
     conventions: dict[str, Any] = {
         key: tuple(value) if type(value) is list else value for key, value in stored
@@ -76,6 +73,13 @@ def _pack_column(column: Column) -> tuple[dict[str, Any], Any, Any]:
         values = column.values.astype("<f8", copy=False)
     head["code_bytes"], codes = _pack_integers(column.codes, len(column.values))
     return head, values, codes
+
+
+def _unpack_column(packed: tuple[dict[str, Any], np.ndarray, np.ndarray]) -> Column:
+    head, values, codes = packed
+    return Column(
+        head["name"], head["type"], _unpack_values(values, head), _unpack_integers(codes, head["code_bytes"])
+    )
 
 
 def _unpack_values(block: np.ndarray, head: dict[str, Any]) -> np.ndarray:

@@ -22,6 +22,8 @@ from .subtree_pool import SubtreePool
 MIN_SUBTREE_ROWS = 1024
 """Fewer are not worth handing to another thread."""
 _MIN_CELLS_FOR_SUBTREES = 200_000
+_SUBTREE_ROWS = 60_000
+"""The memory of larger subtrees would come fresh from the system each time, and be cleared first."""
 
 Progress = Callable[[float], None]
 """Is told of each further share of the weight that reaches leaves. It may raise to stop the build."""
@@ -69,7 +71,10 @@ class TreeBuilder:
             small=int(late.max(initial=0)),
             subtree_samples=(MIN_SUBTREE_ROWS, rows // 2 if pool else 0),
             # By their samples alone, a tree that shares samples among branches would have countless subtrees.
-            subtree_weights=(self.weight / 256, self.weight / 5),
+            subtree_weights=(
+                self.weight / 256,
+                self.weight * float(np.clip(_SUBTREE_ROWS / rows, 1 / 32, 1 / 5)),
+            ),
         )
         small = SampleStack.empty(matrix, min(limits.small, rows), slots=len(matrix.sort_below))
         root = NodeBuffer.with_root(width, rows // 4 + 64, depth)
