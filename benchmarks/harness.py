@@ -66,7 +66,10 @@ def peak_memory(service: Service, *only: psutil.Process) -> Iterator[Callable[[]
         nonlocal peak
         while not done.wait(0.02):
             with suppress(psutil.NoSuchProcess):
-                peak = max(peak, *(process.memory_info().rss for process in only or service.processes()))
+                processes = only or service.processes()  # listing them often would take a tenth of a core
+                for _ in range(25):
+                    peak = max(peak, *(process.memory_info().rss for process in processes))
+                    done.wait(0.02)
 
     threading.Thread(target=sample, daemon=True).start()
     try:
