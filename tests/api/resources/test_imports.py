@@ -130,7 +130,7 @@ def test_a_bad_document_is_refused_and_nothing_is_stored(client, document, chang
 @pytest.mark.parametrize("stored", sorted(STORED.glob("*")), ids=lambda folder: folder.name)
 def test_the_documents_of_earlier_releases_predict_as_they_did(client, stored):
     answers = json.loads((stored / "sqlite/answers.json").read_text())
-    documents = [answer for (path, _), answer in answers if path.startswith("/v1/trees/@")]
+    documents = [answer for (path, table), answer in answers if path.startswith("/v1/trees/@") and not table]
     predictions = [(table, answer) for (path, table), answer in answers if path.endswith("/predictions")]
     assert documents
     for document, (table, then) in zip(documents, predictions, strict=True):
