@@ -11,6 +11,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from scipy.stats import gmean
+
 from tests.support.service import Service
 
 from ..harness import EXAMPLES, peak_memory, print_table, seconds, serving
@@ -117,8 +119,8 @@ def main(arguments: list[str] | None = None) -> None:
         "Middle shapes": [each.ratios for each in timings if each.shape in MIDDLE],
         f"From {LARGE:,} rows": [each.ratios for each in timings if each.rows >= LARGE],
     }
-    means = {name: map(statistics.geometric_mean, zip(*group, strict=True)) for name, group in groups.items()}
-    print_table(["Geometric mean", *ratios], ([name, *_times([*mean])] for name, mean in means.items()))
+    means = ([name, *_times(gmean(group))] for name, group in groups.items() if group)
+    print_table(["Geometric mean", *ratios], means)
 
 
 if __name__ == "__main__":

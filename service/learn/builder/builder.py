@@ -22,7 +22,7 @@ from .subtree_pool import SubtreePool
 MIN_SUBTREE_ROWS = 1024
 """Fewer are not worth handing to another thread."""
 _MIN_CELLS_FOR_SUBTREES = 200_000
-_SUBTREE_ROWS = 60_000
+_SUBTREE_ROWS = 125_000
 """The memory of larger subtrees would come fresh from the system each time, and be cleared first."""
 
 Progress = Callable[[float], None]

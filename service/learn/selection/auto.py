@@ -11,18 +11,12 @@ from ..data.samples import Samples, training_samples
 from ..options import Configuration, Options, with_defaults
 from ..pruning.losses import score_name
 from ..scoring.built_in import gain_ratio, gini, information_gain, variance
+from .effort import MAX_ROWS, Effort, fewest_cases, plan_rounds
 from .fallback import plain_configuration, why_no_choice
-from .inner_cv import ENOUGH_TESTS, Fit
+from .inner_cv import Fit
 from .reason import explain_choice
-from .size_scores import Effort, cross_validate_sizes
+from .size_scores import cross_validate_sizes
 
-MAX_ROWS = 100_000
-"""A larger table chooses on a sample."""
-MANY_ROWS = 10_000
-"""A larger table chooses in two rounds: the kind on a sample, and then the size of that kind alone."""
-ROWS_FOR_KIND, TESTS_FOR_SIZE = 8_000, 4_000
-RARE = 0.05
-"""Where a smaller share of the rows lies outside the commonest class, those three figures grow to match."""
 STRENGTHS = (1, 2, 4, 8, 16, 32, 64, 128, 256, 512)
 SIZES = np.unique(np.round(2 ** np.arange(0, 16.1, 0.25))).astype(np.int64)
 
@@ -85,14 +79,13 @@ def choose(
     if "weight_unit" not in given and not 0.5 <= mean_weight <= 3:
         given["weight_unit"] = float(f"{mean_weight:.2g}")
     kinds, tried = _list_kinds(table, given, all_rows), []
-    for effort in _plan_rounds(samples, all_rows, len(kinds)):
+    for effort in plan_rounds(samples, all_rows, len(table.columns), len(kinds)):
         compared = _compare(table, samples, kinds, given, fit, threads, effort)
         kinds = [kinds[compared.winner]]
         tried += compared.tried
     chosen = compared.configurations[compared.winner]
-    if all_rows > MAX_ROWS and "min_cases" not in given:
-        # Leaves that the sample was too small to show are slow to grow, and would hardly ever be kept.
-        min_cases = max(chosen.options.min_cases, 2 * all_rows // MAX_ROWS)
+    if "min_cases" not in given:
+        min_cases = max(chosen.options.min_cases, fewest_cases(samples, all_rows))
         chosen = chosen._replace(options=replace(chosen.options, min_cases=min_cases))
     return chosen, {
         "chosen": _describe(chosen),
@@ -102,16 +95,6 @@ def choose(
         "tried": tried,
         "sizes": compared.by_size,
     }
-
-
-def _plan_rounds(samples: Samples, all_rows: int, kinds: int) -> list[Effort]:
-    rows, others = len(samples.packed), len(samples.packed) - np.bincount(samples.labels).max()
-    scale = max(RARE * rows / others, 1) if others else 1
-    if rows <= MANY_ROWS * scale:
-        return [Effort(ENOUGH_TESTS, MAX_ROWS)]
-    for_kind = Effort(1, max(int(ROWS_FOR_KIND * scale), all_rows // 16))
-    for_size = Effort(int(TESTS_FOR_SIZE * scale), MAX_ROWS)
-    return [for_kind, for_size] if kinds > 1 else [for_size]
 
 
 class _Comparison(NamedTuple):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -14,12 +14,8 @@ from ..options import Configuration
 from ..pruning.losses import loss_of
 from ..pruning.proper_score import leaves_after, order_splits
 from .choice import HeldOutScores
+from .effort import Effort
 from .inner_cv import Fit, inner_cv
-
-
-class Effort(NamedTuple):
-    enough_tests: int  # no further fold is built once so many rows have been tested
-    most_rows: int  # that a fold trains on, and that it tests
 
 
 def cross_validate_sizes(

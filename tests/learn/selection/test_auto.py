@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from gaintree.learn import Learner, Options
 from gaintree.learn.data.samples import training_samples
-from gaintree.learn.selection import auto
+from gaintree.learn.selection import auto, effort
 from gaintree.learn.selection.size_scores import score_sizes
 from gaintree.table import Table, read_table
 from gaintree.tree import predict
@@ -165,9 +165,16 @@ def test_a_large_table_with_a_very_rare_class_tests_every_kind_on_all_its_rows()
 
 
 def test_a_table_larger_than_the_sample_gets_larger_leaves_and_no_smoothing(monkeypatch):
-    monkeypatch.setattr(auto, "MAX_ROWS", 200)
+    for module in (auto, effort):
+        monkeypatch.setattr(module, "MAX_ROWS", 200)
     table = quantity_table(0, 1000, [30, -5, 200])
     tree = Learner(table, "auto", {}).fit()
     assert tree.options["min_cases"] == 10
     assert [each["options"]["smoothing"] for each in tree.selection["tried"]] == [0, 0]
     assert Learner(table, "auto", {"min_cases": 3}).fit().options["min_cases"] == 3
+
+
+def test_a_wide_table_also_chooses_in_two_rounds(monkeypatch):
+    monkeypatch.setattr(effort, "MANY_CELLS", 10_000)
+    selection = Learner(random_table(5, 5000, [30, -5, 200]), "auto", {}).fit().selection
+    assert (len(selection["tried"]), selection["folds"]) == (4, 4)
