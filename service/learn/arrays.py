@@ -13,6 +13,14 @@ def copy(source: np.ndarray, destination: np.ndarray) -> None:
 
 
 @inlined
+def add_up(numbers: np.ndarray) -> float:
+    total = 0.0
+    for number in numbers:
+        total += number
+    return total
+
+
+@inlined
 def sort_in_place(words: np.ndarray) -> None:
     """Shell's sort: an insertion sort on the usual short lists, and quick enough on long ones."""
     gap = 1

@@ -66,16 +66,7 @@ class TreeBuilder:
     def _grow(self, stack: SampleStack, depth: int, pool: SubtreePool | None) -> NodeBuffer:
         """With a pool, nodes of a middling size stay leaves here, and the pool builds their subtrees."""
         matrix, width, rows = self.matrix, self.params.width, int(stack.frames[0]["end"])
-        late = matrix.sort_below[len(matrix.wide_codes) :]
-        limits = Limits(
-            small=int(late.max(initial=0)),
-            subtree_samples=(MIN_SUBTREE_ROWS, rows // 2 if pool else 0),
-            # By their samples alone, a tree that shares samples among branches would have countless subtrees.
-            subtree_weights=(
-                self.weight / 256,
-                self.weight * float(np.clip(_SUBTREE_ROWS / rows, 1 / 32, 1 / 5)),
-            ),
-        )
+        limits = self._limits(rows, in_subtrees=pool is not None)
         small = SampleStack.empty(matrix, min(limits.small, rows), slots=len(matrix.sort_below))
         root = NodeBuffer.with_root(width, rows // 4 + 64, depth)
         work = Workspace(matrix, self.params, stack, root, PartitionBuffers.of(matrix, rows))
@@ -95,6 +86,15 @@ class TreeBuilder:
             if pool and status == Status.SUBTREE:
                 self._hand_over(work, pool)
         return work.tree
+
+    def _limits(self, rows: int, in_subtrees: bool) -> Limits:
+        largest_share = min(max(_SUBTREE_ROWS / rows, 1 / 32), 1 / 5)
+        return Limits(
+            small=int(self.matrix.sort_below[len(self.matrix.wide_codes) :].max(initial=0)),
+            subtree_samples=(MIN_SUBTREE_ROWS, rows // 2 if in_subtrees else 0),
+            # By their samples alone, a tree that shares samples among branches would have countless subtrees.
+            subtree_weights=(self.weight / 256, self.weight * largest_share),
+        )
 
     def _hand_over(self, work: Workspace, pool: SubtreePool) -> None:
         placeholder, rows, samples, stack = work.stack.pop_subtree(self.matrix, self.samples.classes)

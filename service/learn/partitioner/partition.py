@@ -44,9 +44,8 @@ def partition(work: Workspace, mode: Mode) -> None:
         bucket = buckets[heaviest_first(rank, heaviest)]
         push(stack, frame, bucket.child, start + bucket.start, start + bucket.start + bucket.size)
         child = top(stack)
-        child.share, child.weight = bucket.weight / known_weight, bucket.weight
+        child.share = bucket.weight / known_weight
         if missing and child.share > TOLERANCE:
-            child.weight += child.share * buckets[MISSING].weight
             child.missing_start, child.missing_end = start, start + missing
             child.destination = start if rank == 1 and mode == Mode.GROW else child.free
 

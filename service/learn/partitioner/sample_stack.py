@@ -26,7 +26,6 @@ FRAME = np.dtype(
         ("start", np.int64),
         ("end", np.int64),
         ("sorted", np.int64),  # how many slots have these samples' entries
-        ("weight", np.float64),
         ("missing_start", np.int64),  # the parent's samples that lack its attribute, until they are merged
         ("missing_end", np.int64),
         ("share", np.float64),  # of each of those
@@ -74,7 +73,7 @@ class SampleStack(NamedTuple):
         stack.samples[:rows], stack.weights[:rows], stack.height[0] = samples.packed, samples.weights, 1
         root = stack.frames[0]
         root["end"], root["free"], root["sorted"] = rows, rows, slots
-        root["weight"], root["unit_weights"] = samples.weights.sum(), (samples.weights == 1).all()
+        root["unit_weights"] = (samples.weights == 1).all()
         return stack
 
     @classmethod
@@ -220,9 +219,10 @@ def count_node(params: BuildParams, stack: SampleStack, tree: NodeBuffer) -> Non
     totals[:] = 0
     add_up_top(params, stack, totals)
     node.weight, node.errors, node.scale = target.as_leaf(params, totals)
-    node.samples = count_samples(frame)
+    node.samples = frame.end - frame.start + frame.missing_end - frame.missing_start
 
 
 @inlined
-def count_samples(frame: Frame) -> int:
-    return frame.end - frame.start + frame.missing_end - frame.missing_start
+def count_whole_samples(frame: Frame) -> int:
+    """How many samples a frame has if each of them weighs 1, and otherwise −1."""
+    return frame.end - frame.start if frame.unit_weights and frame.missing_start == frame.missing_end else -1

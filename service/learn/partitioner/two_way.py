@@ -7,7 +7,7 @@ written to both sides, and only one side's cursor advances.
 import numpy as np
 
 from ...kernels import inlined
-from ..arrays import copy
+from ..arrays import add_up, copy
 from ..data.entries import position_of
 from ..data.matrix import code_at
 from ..splitter.candidates import ABOVE, BELOW, EVERY_BRANCH
@@ -40,7 +40,7 @@ def move_two_ways(work: Workspace, may_add_routes: bool) -> int:
         bucket = buffers.buckets[count]
         bucket.key, bucket.start, bucket.size, bucket.weight = key, start, size, size
         if not frame.unit_weights:
-            bucket.weight = _sum(stack.weights[frame.start + start : frame.start + start + size])
+            bucket.weight = add_up(stack.weights[frame.start + start : frame.start + start + size])
         start += size
         count += size > 0 or count == MISSING
     return count
@@ -115,11 +115,3 @@ def _mark_sides(tree: NodeBuffer, node: int, side_of: np.ndarray, marked: bool) 
     while route != NONE:
         side_of[tree.routes[route].category] = tree.routes[route].side + 1 if marked else 0
         route = tree.routes[route].next
-
-
-@inlined
-def _sum(weights: np.ndarray) -> float:
-    total = 0.0
-    for weight in weights:
-        total += weight
-    return total

@@ -8,7 +8,15 @@ from .. import target
 from ..arrays import copy
 from ..partitioner.node_buffer import NODES, NONE, NodeBuffer, make_leaf, replace_node
 from ..partitioner.partition import Mode, partition
-from ..partitioner.sample_stack import add_up_top, count_node, count_samples, merge_missing, pop, push, top
+from ..partitioner.sample_stack import (
+    add_up_top,
+    count_node,
+    count_whole_samples,
+    merge_missing,
+    pop,
+    push,
+    top,
+)
 from ..partitioner.workspace import CELLS_BETWEEN_PAUSES, Status, Workspace, check_capacity
 from ..splitter.candidates import EVERY_BRANCH
 from .error_estimate import SLACK, estimate_errors
@@ -51,12 +59,11 @@ def prune(work: Workspace, scratch_totals: np.ndarray) -> int:
             if status != Status.OK.value:
                 return status
             continue
-        # Raising only ever adds samples, so the same number and weight mean the same samples.
-        if (
-            count_samples(top(stack)) != node.samples
-            or abs(top(stack).weight - node.weight) > 1e-11 * node.weight
-        ):
+        samples, weight = node.samples, node.weight
+        if not count_whole_samples(top(stack)) == samples == weight:
             count_node(params, stack, tree)
+        # Raising only ever adds samples, so the same number and weight mean the same samples.
+        if node.samples != samples or abs(node.weight - weight) > 1e-11 * weight:
             node.raised, node.pruned = True, False
         if node.attribute == LEAF:
             node.estimate, node.pruned = node.scale * estimate_errors(node.weight, node.errors, params), True

@@ -2,9 +2,8 @@
 
 import math
 
-import numpy as np
-
 from ...kernels import inlined
+from ..arrays import add_up
 from .criterion import Admits, RegressionSplit, Split, criterion
 
 
@@ -47,7 +46,7 @@ def gini(split: Split) -> float:
         purity += branch_squares / total
         known += total
     for label in range(split.counts.shape[1]):
-        squares += _sum(split.counts[:, label]) ** 2
+        squares += add_up(split.counts[:, label]) ** 2
     after_penalty = split.gain / (split.gain + split.penalty) if split.penalty else 1.0
     return after_penalty * (purity - squares / known) / split.weight
 
@@ -58,13 +57,13 @@ def chi_square(split: Split) -> float:
     known = ratios = 0.0
     classes = 0
     for label in range(split.counts.shape[1]):
-        of_class = _sum(split.counts[:, label])
+        of_class = add_up(split.counts[:, label])
         if of_class > 0:
             known += of_class
             classes += 1
             for branch in split.counts:
                 if branch[label] > 0:
-                    ratios += branch[label] ** 2 / (_sum(branch) * of_class)
+                    ratios += branch[label] ** 2 / (add_up(branch) * of_class)
     freedom = (len(split.counts) - 1) * (classes - 1)
     if freedom == 0 or ratios - 1 < 1e-12:
         return 0.0
@@ -77,11 +76,11 @@ def mdl(split: Split) -> float:
     """Kononenko's minimum description length: what the split saves once each branch has paid for itself."""
     known = saved = 0.0
     for label in range(split.counts.shape[1]):
-        of_class = _sum(split.counts[:, label])
+        of_class = add_up(split.counts[:, label])
         known += of_class
         saved -= math.lgamma(of_class + 1)
     for branch in split.counts:
-        saved -= math.lgamma(_sum(branch) + split.classes)
+        saved -= math.lgamma(add_up(branch) + split.classes)
         for weight in branch:
             if weight:
                 saved += math.lgamma(weight + 1)
@@ -111,14 +110,6 @@ BUILT_IN = (
     *(information_gain, gain_ratio, v_per_value, gain_per_value, gini, chi_square, mdl),
     *(variance, variance_ratio, variance_per_value),
 )
-
-
-@inlined
-def _sum(weights: np.ndarray) -> float:
-    total = 0.0
-    for weight in weights:
-        total += weight
-    return total
 
 
 @inlined
