@@ -22,6 +22,7 @@ from gaintree.store.models import (
     SortKey,
     StoredTree,
     new_id,
+    now,
 )
 from tests.support.service import Service
 from tests.support.tables import TENNIS
@@ -72,7 +73,8 @@ def fill(database: Database) -> dict[str, list[str]]:
             }
             copy(StoredTree, id=tree_id, **origin)
             rows[SortKey] += [{**origin, "metric": name, "value": round(pick.random(), 3)} for name in SCORES]
-    rows[Alias] = [{"name": f"alias-{tree['id']}", "tree_id": tree["id"]} for tree in rows[StoredTree][:1000]]
+    for tree in rows[StoredTree][:1000]:
+        rows[Alias].append({"name": f"alias-{tree['id']}", "tree_id": tree["id"], "updated_at": now()})
     for model, its_rows in rows.items():
         with database.writer.begin() as connection:
             connection.execute(insert(model.__table__), its_rows)
